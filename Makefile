@@ -1,0 +1,102 @@
+# The libraries, the command and the tests. make/*.mk add the other targets; `make help` lists all.
+BUILD ?= build
+NVCC ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
+CUDA ?= $(if $(NVCC),1,0)
+CFLAGS ?= -O3 -g
+CXXFLAGS ?= $(CFLAGS)
+NVCCFLAGS ?= -O3 -lineinfo
+WERROR ?= -Werror
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all test clean
+
+# Contraction is off so that the CPU and the GPU round alike.
+TT_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE -DTT_CUDA_BUILD=$(CUDA)
+TT_HOST_FLAGS = -fPIC -fvisibility=hidden -fopenmp -ffp-contract=off -fno-math-errno
+WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion -Wformat=2 \
+           -Wno-format-truncation $(WERROR)
+TT_CFLAGS = -std=c11 $(TT_HOST_FLAGS) $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+TT_CXXFLAGS = -std=c++17 $(TT_HOST_FLAGS) $(WARNINGS)
+TT_NVCCFLAGS = -std=c++17 --fmad=false $(CUDA_ARCH) $(if $(WERROR),-Werror all-warnings) \
+               $(addprefix -Xcompiler=,$(TT_HOST_FLAGS) -Wall -Wextra)
+CORE_LIBS = -fopenmp -lm
+IO_PACKAGES = hdf5 jansson
+IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(IO_PACKAGES)))
+IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++
+
+ifeq ($(CUDA),1)
+CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
+COMMON_GPUS = 75 80 86 90
+GPUS ?= $(or $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+                            sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p')),$(COMMON_GPUS))
+CUDA_ARCH := $(foreach gpu,$(GPUS),-gencode=arch=compute_$(gpu),code=sm_$(gpu)) \
+             -gencode=arch=compute_$(lastword $(GPUS)),code=compute_$(lastword $(GPUS))
+CORE_LIBS += -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt -lpthread
+sources = $(filter-out %_nocuda.c,$(wildcard $(foreach type,c cpp cu,$(1:%=%/*.$(type)))))
+else
+sources = $(wildcard $(foreach type,c cpp,$(1:%=%/*.$(type))))
+endif
+# $(call objects,FOLDERS): X.cu is built with CUDA only, X_nocuda.c without it only.
+objects = $(patsubst %,$(BUILD)/obj/%.o,$(call sources,$(1)))
+
+CORE_OBJECTS := $(call objects,core mesh walk tally tally/kernels tally/kernels/*)
+IO_OBJECTS := $(call objects,io io/*)
+CLI_OBJECTS := $(call objects,cli cli/*)
+TEST_SUPPORT := $(call objects,tests/support)
+TESTS := $(patsubst $(BUILD)/obj/tests/%,$(BUILD)/tests/%, \
+                    $(basename $(basename $(call objects,tests))))
+# These archives keep the internal names, for the tests and the benchmark.
+INTERNAL_LIBS = $(BUILD)/obj/io.a $(BUILD)/obj/core.a
+LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filter %.a,$^)
+
+all: $(BUILD)/tracktally ## build the command and the libraries
+
+# Rebuilds everything when a setting changes.
+SETTINGS = $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
+$(BUILD)/settings: FORCE
+	@mkdir -p $(@D)
+	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
+FORCE:
+
+$(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
+	@mkdir -p $(@D) && echo "  CC    $<"
+	@$(CC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/settings
+	@mkdir -p $(@D) && echo "  CXX   $<"
+	@$(CXX) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.cu.o: %.cu $(BUILD)/settings
+	@mkdir -p $(@D) && echo "  NVCC  $<"
+	@$(NVCC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/io/%.o $(BUILD)/obj/tests/%.o: TT_CPPFLAGS += $(IO_CPPFLAGS)
+$(BUILD)/obj/tests/%.o: WERROR =
+
+$(BUILD)/obj/core.a: $(CORE_OBJECTS)
+$(BUILD)/obj/io.a: $(IO_OBJECTS)
+$(BUILD)/obj/test_support.a: $(TEST_SUPPORT)
+$(BUILD)/obj/%.a:
+	@mkdir -p $(@D) && rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/tracktally: $(CLI_OBJECTS) $(INTERNAL_LIBS)
+	@echo "  LINK  $@"
+	@$(LINK) $(CLI_LIBS) $(IO_LIBS) $(CORE_LIBS)
+
+TEST_RECIPE = @mkdir -p $(@D) && echo "  LINK  $@" && \
+              $(LINK) $(TEST_LIBS) -lcmocka $(IO_LIBS) $(CORE_LIBS)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $(BUILD)/obj/test_support.a $(INTERNAL_LIBS)
+	$(TEST_RECIPE)
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.cu.o $(BUILD)/obj/test_support.a $(INTERNAL_LIBS)
+	$(TEST_RECIPE)
+
+test: all $(TESTS) ## build and run the tests
+	@tests/run $(BUILD) $(TESTS) $(TEST_SCRIPTS)
+
+clean: ## remove the build folder
+	rm -rf $(BUILD)
+
+-include $(wildcard make/*.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,161 @@
+/* Segment arrays in host, pinned or device memory. A buffer's arrays share one allocation. */
+#include "core/device.h"
+#include "core/error.h"
+#include "core/fields.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+
+/* Arrays start on multiples of this many segments, so that a warp's loads are aligned. */
+enum { ALIGNMENT = 32 };
+#define MAX_SEGMENTS (INT64_C(1) << 44)
+
+#define FIELD(array)                                                                               \
+    {                                                                                              \
+        (char *)(array), sizeof *(array)                                                           \
+    }
+
+tt_fields tt_fields_of(const tt_segments *segments)
+{
+    return (tt_fields){{FIELD(segments->x), FIELD(segments->y), FIELD(segments->z),
+                        FIELD(segments->u), FIELD(segments->v), FIELD(segments->w),
+                        FIELD(segments->length), FIELD(segments->energy), FIELD(segments->weight),
+                        FIELD(segments->material), FIELD(segments->history)}};
+}
+
+unsigned tt_optional_fields(const tt_segments *segments)
+{
+    return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
+           (segments->material ? TT_MATERIAL : 0) | (segments->history ? TT_HISTORY : 0);
+}
+
+tt_segments tt_buffer_segments(const tt_buffer *buffer)
+{
+    return (tt_segments){buffer->count,  buffer->x,      buffer->y,        buffer->z,
+                         buffer->u,      buffer->v,      buffer->w,        buffer->length,
+                         buffer->energy, buffer->weight, buffer->material, buffer->history,
+                         buffer->memory};
+}
+
+#define FROM(array, first) ((array) ? (array) + (first) : NULL)
+
+tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count)
+{
+    return (tt_segments){count,
+                         FROM(segments->x, first),
+                         FROM(segments->y, first),
+                         FROM(segments->z, first),
+                         FROM(segments->u, first),
+                         FROM(segments->v, first),
+                         FROM(segments->w, first),
+                         FROM(segments->length, first),
+                         FROM(segments->energy, first),
+                         FROM(segments->weight, first),
+                         FROM(segments->material, first),
+                         FROM(segments->history, first),
+                         segments->memory};
+}
+
+void tt_buffer_free(tt_buffer *buffer)
+{
+    if (buffer == NULL) {
+        return;
+    }
+    if (buffer->memory == TT_HOST) {
+        free(buffer->x);
+    } else {
+        tt_device_release(buffer->memory, buffer->x);
+    }
+    *buffer = (tt_buffer){.memory = buffer->memory, .fields = buffer->fields};
+}
+
+static void *carve(char **next, size_t bytes, bool wanted)
+{
+    char *start = *next;
+    *next += wanted ? bytes : 0;
+    return wanted ? start : NULL;
+}
+
+static tt_status allocate(tt_buffer *buffer, tt_error *error)
+{
+    const size_t column = (size_t)buffer->capacity * sizeof(double);
+    const int wide = 7 + __builtin_popcount(buffer->fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY));
+    const size_t bytes = (size_t)wide * column + (buffer->fields & TT_MATERIAL ? column / 2 : 0);
+    void *block = NULL;
+    if (buffer->memory != TT_HOST) {
+        TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
+    } else if ((block = aligned_alloc(64, bytes)) == NULL) {
+        return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
+                       (double)bytes * 1e-9);
+    }
+    char *next = block;
+    double **required[] = {&buffer->x, &buffer->y, &buffer->z,     &buffer->u,
+                           &buffer->v, &buffer->w, &buffer->length};
+    for (size_t field = 0; field < sizeof required / sizeof *required; field++) {
+        *required[field] = carve(&next, column, true);
+    }
+    buffer->energy = carve(&next, column, buffer->fields & TT_ENERGY);
+    buffer->weight = carve(&next, column, buffer->fields & TT_WEIGHT);
+    buffer->history = carve(&next, column, buffer->fields & TT_HISTORY);
+    buffer->material = carve(&next, column / 2, buffer->fields & TT_MATERIAL);
+    return TT_OK;
+}
+
+static tt_status copy_to_end(tt_buffer *buffer, const tt_segments *segments, tt_error *error)
+{
+    const tt_segments own = tt_buffer_segments(buffer);
+    const tt_fields to = tt_fields_of(&own);
+    const tt_fields from = tt_fields_of(segments);
+    for (int field = 0; field < TT_FIELD_COUNT && segments->count > 0; field++) {
+        if (to.field[field].data == NULL) {
+            continue;
+        }
+        if (from.field[field].data == NULL) {
+            return TT_FAIL(error, TT_BAD_INPUT, "the segments lack an array that the buffer has");
+        }
+        char *end = to.field[field].data + (size_t)buffer->count * to.field[field].size;
+        const size_t bytes = (size_t)segments->count * to.field[field].size;
+        if (buffer->memory == TT_DEVICE || segments->memory == TT_DEVICE) {
+            TT_TRY(tt_device_copy(end, from.field[field].data, bytes, NULL, error));
+        } else {
+            memcpy(end, from.field[field].data, bytes);
+        }
+    }
+    buffer->count += segments->count;
+    return TT_OK;
+}
+
+tt_status tt_buffer_reserve(tt_buffer *buffer, int64_t capacity, tt_error *error)
+{
+    if (capacity <= buffer->capacity) {
+        return TT_OK;
+    }
+    if (capacity > MAX_SEGMENTS) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    tt_buffer grown = {.memory = buffer->memory,
+                       .fields = buffer->fields,
+                       .capacity = tt_divide_up(capacity, ALIGNMENT) * ALIGNMENT};
+    TT_TRY(allocate(&grown, error));
+    const tt_segments kept = tt_buffer_segments(buffer);
+    const tt_status status = copy_to_end(&grown, &kept, error);
+    if (status != TT_OK) {
+        tt_buffer_free(&grown);
+        return status;
+    }
+    tt_buffer_free(buffer);
+    *buffer = grown;
+    return TT_OK;
+}
+
+tt_status tt_buffer_append(tt_buffer *buffer, const tt_segments *segments, tt_error *error)
+{
+    if (segments->count < 0 || segments->count > MAX_SEGMENTS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
+    }
+    const int64_t needed = buffer->count + segments->count;
+    if (needed > buffer->capacity) {
+        TT_TRY(tt_buffer_reserve(buffer, tt_max(needed, buffer->capacity / 2 * 3), error));
+    }
+    return copy_to_end(buffer, segments, error);
+}

@@ -1,0 +1,73 @@
+/* Checked CUDA calls, and launch shapes from the device's limits. */
+#ifndef TT_CORE_CUDA_CALL_CUH
+#define TT_CORE_CUDA_CALL_CUH
+
+#include "core/error.h"
+#include "core/numbers.h"
+
+#include <cuda_runtime.h>
+
+static inline tt_status tt_cuda_status(cudaError_t result, const char *call, tt_error *error)
+{
+    if (result == cudaSuccess) {
+        return TT_OK;
+    }
+    cudaGetLastError(); /* or the next launch check would report it again */
+    return TT_FAIL(error, TT_NO_RESOURCE, "CUDA: %s in %s", cudaGetErrorString(result), call);
+}
+
+/* Returns from the calling function, which has a tt_error *error, if the call fails. */
+#define TT_CUDA(...) TT_TRY(tt_cuda_status((__VA_ARGS__), #__VA_ARGS__, error))
+
+static inline tt_status tt_device_limit(cudaDeviceAttr limit, int *value, tt_error *error)
+{
+    int device = 0;
+    TT_CUDA(cudaGetDevice(&device));
+    TT_CUDA(cudaDeviceGetAttribute(value, limit, device));
+    return TT_OK;
+}
+
+struct tt_launch_shape {
+    int64_t work;      /* threads that would have something to do */
+    int threads = 256; /* per block */
+    int shared_bytes = 0;
+};
+
+/* Launches as many blocks as the work needs and the device holds at once; kernels stride. */
+template <typename... Parameters, typename... Arguments>
+tt_status tt_launch(void (*kernel)(Parameters...), tt_launch_shape shape, void *stream,
+                    tt_error *error, const Arguments &...arguments)
+{
+    if (shape.work <= 0) {
+        return TT_OK;
+    }
+    int processors = 0;
+    int blocks_each = 0;
+    TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
+    if (shape.shared_bytes > 0) {
+        /* Always the device's maximum, so that threads launching other sizes cannot clash. */
+        int most = 0;
+        TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &most, error));
+        TT_CUDA(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
+    }
+    TT_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, shape.threads,
+                                                          shape.shared_bytes));
+    const auto blocks = static_cast<unsigned>(
+        tt_min(tt_divide_up(shape.work, shape.threads), processors * tt_max(blocks_each, 1)));
+    kernel<<<blocks, shape.threads, shape.shared_bytes, static_cast<cudaStream_t>(stream)>>>(
+        arguments...);
+    TT_CUDA(cudaGetLastError());
+    return TT_OK;
+}
+
+static __device__ __forceinline__ int64_t tt_thread_index()
+{
+    return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
+
+static __device__ __forceinline__ int64_t tt_thread_count()
+{
+    return static_cast<int64_t>(gridDim.x) * blockDim.x;
+}
+
+#endif

@@ -1,0 +1,92 @@
+#include "core/cuda_call.cuh"
+#include "core/device.h"
+
+#include <dlfcn.h>
+
+const char *tt_device_obstacle(void)
+{
+    int count = 0;
+    const cudaError_t result = cudaGetDeviceCount(&count);
+    if (result == cudaSuccess && count > 0) {
+        return nullptr;
+    }
+    cudaGetLastError();
+    if (result == cudaErrorInsufficientDriver) {
+        return "no NVIDIA driver, or one older than this build's CUDA";
+    }
+    return result == cudaSuccess || result == cudaErrorNoDevice ? "no NVIDIA GPU found"
+                                                                : cudaGetErrorString(result);
+}
+
+bool tt_device_is_started(void)
+{
+    /* The runtime loads the driver on first use, and any question put to it is such a use. */
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+    if (driver != nullptr) {
+        dlclose(driver);
+    }
+    return driver != nullptr;
+}
+
+int tt_device_count(void)
+{
+    int count = 0;
+    return tt_device_obstacle() == nullptr && cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+tt_status tt_device_select(int index, tt_error *error)
+{
+    TT_CUDA(cudaSetDevice(index));
+    return TT_OK;
+}
+
+tt_status tt_device_free_bytes(size_t *bytes, tt_error *error)
+{
+    size_t total = 0;
+    TT_CUDA(cudaMemGetInfo(bytes, &total));
+    return TT_OK;
+}
+
+tt_status tt_device_allocate(tt_memory memory, size_t bytes, void **pointer, tt_error *error)
+{
+    *pointer = nullptr;
+    if (memory == TT_PINNED) {
+        TT_CUDA(cudaMallocHost(pointer, bytes));
+        return TT_OK;
+    }
+    const cudaError_t result = cudaMalloc(pointer, bytes);
+    if (result != cudaErrorMemoryAllocation) {
+        return tt_cuda_status(result, "cudaMalloc", error);
+    }
+    cudaGetLastError();
+    size_t free_bytes = 0;
+    TT_TRY(tt_device_free_bytes(&free_bytes, error));
+    return TT_FAIL(error, TT_NO_RESOURCE, "out of GPU memory: %.3g GB needed, %.3g GB free",
+                   static_cast<double>(bytes) * 1e-9, static_cast<double>(free_bytes) * 1e-9);
+}
+
+void tt_device_release(tt_memory memory, void *pointer)
+{
+    if (pointer != nullptr) {
+        tt_cuda_status(memory == TT_PINNED ? cudaFreeHost(pointer) : cudaFree(pointer), "cudaFree",
+                       nullptr);
+    }
+}
+
+tt_status tt_device_copy(void *to, const void *from, size_t bytes, void *stream, tt_error *error)
+{
+    TT_CUDA(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, static_cast<cudaStream_t>(stream)));
+    return tt_device_wait(stream, error);
+}
+
+tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *error)
+{
+    TT_CUDA(cudaMemsetAsync(pointer, 0, bytes, static_cast<cudaStream_t>(stream)));
+    return TT_OK;
+}
+
+tt_status tt_device_wait(void *stream, tt_error *error)
+{
+    TT_CUDA(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));
+    return TT_OK;
+}

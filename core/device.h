@@ -1,0 +1,24 @@
+/* The CUDA runtime for C callers. Without CUDA in the build, every call says so. */
+#ifndef TT_CORE_DEVICE_H
+#define TT_CORE_DEVICE_H
+
+#include "core/qualifiers.h"
+#include "tracktally.h"
+
+TT_BEGIN_C
+/* Why no GPU can be used, or NULL if one can. Starts the driver. */
+const char *tt_device_obstacle(void);
+/* Whether this process has paid for starting the GPU. Cheap, and does not start it. */
+bool tt_device_is_started(void);
+tt_status tt_device_free_bytes(size_t *bytes, tt_error *error);
+/* `memory` is TT_PINNED or TT_DEVICE. */
+tt_status tt_device_allocate(tt_memory memory, size_t bytes, void **pointer, tt_error *error);
+void tt_device_release(tt_memory memory, void *pointer);
+/* Copies between any two memories in stream order, and waits. */
+tt_status tt_device_copy(void *to, const void *from, size_t bytes, void *stream, tt_error *error);
+/* Queues the zeroing of device memory. */
+tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *error);
+tt_status tt_device_wait(void *stream, tt_error *error);
+TT_END_C
+
+#endif

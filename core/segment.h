@@ -1,0 +1,93 @@
+/* One segment, and what makes it valid. */
+#ifndef TT_CORE_SEGMENT_H
+#define TT_CORE_SEGMENT_H
+
+#include "core/qualifiers.h"
+#include "tracktally.h"
+
+#include <float.h>
+#include <math.h>
+
+#define TT_DIRECTION_TOLERANCE 1e-3
+
+typedef struct tt_segment {
+    double position[3], direction[3];
+    double length, energy, weight;
+    int32_t material;
+    int64_t history;
+} tt_segment;
+
+TT_INLINE tt_segment tt_segment_at(const tt_segments *segments, int64_t index)
+{
+    tt_segment segment;
+    segment.position[0] = segments->x[index];
+    segment.position[1] = segments->y[index];
+    segment.position[2] = segments->z[index];
+    segment.direction[0] = segments->u[index];
+    segment.direction[1] = segments->v[index];
+    segment.direction[2] = segments->w[index];
+    segment.length = segments->length[index];
+    segment.energy = segments->energy ? segments->energy[index] : 0.0;
+    segment.weight = segments->weight ? segments->weight[index] : 1.0;
+    segment.material = segments->material ? segments->material[index] : 0;
+    segment.history = segments->history ? segments->history[index] : 0;
+    return segment;
+}
+
+TT_INLINE void tt_buffer_put(const tt_buffer *buffer, int64_t index, const tt_segment *segment)
+{
+    buffer->x[index] = segment->position[0];
+    buffer->y[index] = segment->position[1];
+    buffer->z[index] = segment->position[2];
+    buffer->u[index] = segment->direction[0];
+    buffer->v[index] = segment->direction[1];
+    buffer->w[index] = segment->direction[2];
+    buffer->length[index] = segment->length;
+    if (buffer->energy) {
+        buffer->energy[index] = segment->energy;
+    }
+    if (buffer->weight) {
+        buffer->weight[index] = segment->weight;
+    }
+    if (buffer->material) {
+        buffer->material[index] = segment->material;
+    }
+    if (buffer->history) {
+        buffer->history[index] = segment->history;
+    }
+}
+
+TT_INLINE double tt_square_norm(const double vector[3])
+{
+    return vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2];
+}
+
+TT_INLINE bool tt_is_finite(double value)
+{
+    return fabs(value) <= DBL_MAX;
+}
+
+TT_INLINE bool tt_is_unit(const double direction[3])
+{
+    const double shortest = 1 - TT_DIRECTION_TOLERANCE;
+    const double longest = 1 + TT_DIRECTION_TOLERANCE;
+    const double square = tt_square_norm(direction);
+    return square >= shortest * shortest && square <= longest * longest;
+}
+
+TT_INLINE bool tt_segment_is_valid(const tt_segment *segment)
+{
+    return tt_is_finite(segment->position[0]) && tt_is_finite(segment->position[1]) &&
+           tt_is_finite(segment->position[2]) && tt_is_unit(segment->direction) &&
+           segment->length >= 0 && tt_is_finite(segment->length) && tt_is_finite(segment->energy) &&
+           tt_is_finite(segment->weight);
+}
+
+TT_BEGIN_C
+/* Writes the field at fault in an invalid segment, its value and the remedy. */
+void tt_segment_explain(const tt_segment *segment, char *text, size_t size);
+/* Fails with the index and cause of the first invalid one among host segments. */
+tt_status tt_segments_check(const tt_segments *segments, tt_error *error);
+TT_END_C
+
+#endif

@@ -1,0 +1,36 @@
+/* A mesh as kernels see it: plain data, in the memory of the processor that reads it. */
+#ifndef TT_MESH_GRID_H
+#define TT_MESH_GRID_H
+
+#include "core/qualifiers.h"
+#include "tracktally.h"
+
+typedef struct tt_grid_axis {
+    int32_t count;
+    const double *edges; /* count + 1 */
+    /* For an angle, the cosine and sine of each edge, 2 * (count + 1) values; else NULL. */
+    const double *trig;
+    double low, high;
+    double bins_per_unit; /* count / (high - low), to guess a bin before checking its edges */
+} tt_grid_axis;
+
+typedef struct tt_grid {
+    tt_mesh_kind kind;
+    tt_edge_rule edge_rule;
+    tt_grid_axis axis[3];
+    double origin[3];
+    double centre[3], radius; /* of a sphere that holds the mesh */
+} tt_grid;
+
+/* One segment's visit to one voxel. */
+typedef struct tt_crossing {
+    int32_t index[3];
+    double length;
+} tt_crossing;
+
+TT_BEGIN_C
+/* The grid points into the mesh. */
+tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule);
+TT_END_C
+
+#endif
