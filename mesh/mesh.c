@@ -1,0 +1,190 @@
+#include "core/error.h"
+#include "mesh/angle.h"
+#include "mesh/axis.h"
+#include "mesh/grid.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+struct tt_mesh {
+    tt_mesh_options options; /* whose edges are those of the tables */
+    tt_axis_tables tables[3];
+};
+
+static const tt_axis_role roles[][3] = {
+    [TT_CARTESIAN] = {TT_AXIS_X, TT_AXIS_Y, TT_AXIS_Z},
+    [TT_CYLINDRICAL] = {TT_AXIS_RING, TT_AXIS_PHI, TT_AXIS_Z},
+    [TT_SPHERICAL] = {TT_AXIS_SHELL, TT_AXIS_THETA, TT_AXIS_PHI}};
+
+static tt_status check_origin(const tt_mesh_options *options, tt_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        if (options->kind == TT_CARTESIAN && options->origin[a] != 0) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "a Cartesian mesh takes no origin; shift its edges instead");
+        }
+        if (!(fabs(options->origin[a]) <= TT_MAX_COORDINATE)) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "origin %c is %g; it must be a finite number between -%g and %g",
+                           "xyz"[a], options -> origin[a], TT_MAX_COORDINATE, TT_MAX_COORDINATE);
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status check_counts(const tt_mesh_options *options, tt_error *error)
+{
+    const tt_axis *axis = options->axis;
+    for (int a = 0; a < 3; a++) {
+        TT_TRY(tt_axis_check_count(&axis[a], roles[options->kind][a], error));
+    }
+    if (axis[0].count * axis[1].count > TT_MAX_BINS / axis[2].count) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a mesh of %" PRId64 " x %" PRId64 " x %" PRId64
+                       " voxels has too many bins; use at most %" PRId64,
+                       axis[0].count, axis[1].count, axis[2].count, TT_MAX_BINS);
+    }
+    return TT_OK;
+}
+
+static tt_status check_volumes(const tt_mesh *mesh, tt_error *error)
+{
+    int64_t least[3] = {0};
+    double volume = 1;
+    for (int a = 0; a < 3; a++) {
+        const double *measures = mesh->tables[a].measures;
+        for (int64_t n = 1; n < mesh->options.axis[a].count; n++) {
+            least[a] = measures[n] < measures[least[a]] ? n : least[a];
+        }
+        volume = volume < DBL_MIN ? 0 : volume * measures[least[a]];
+    }
+    if (volume < DBL_MIN) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the volume of voxel %" PRId64 ",%" PRId64 ",%" PRId64
+                       " is too small for a double; move its edges further apart",
+                       least[0], least[1], least[2]);
+    }
+    return TT_OK;
+}
+
+static tt_status build(const tt_mesh_options *options, tt_mesh *mesh, tt_error *error)
+{
+    mesh->options.kind = options->kind;
+    for (int a = 0; a < 3; a++) {
+        const int64_t count = options->axis[a].count;
+        TT_TRY(tt_axis_build(&options->axis[a], roles[options->kind][a], &mesh->tables[a], error));
+        const double *edges = mesh->tables[a].edges;
+        mesh->options.axis[a] = (tt_axis){count, edges[0], edges[count], edges};
+        mesh->options.origin[a] = options->origin[a] + 0.0; /* never -0 */
+    }
+    return check_volumes(mesh, error);
+}
+
+tt_status tt_mesh_create(const tt_mesh_options *options, tt_mesh **mesh, tt_error *error)
+{
+    *mesh = NULL;
+    if ((unsigned)options->kind >= sizeof roles / sizeof *roles) {
+        return TT_FAIL(error, TT_BAD_INPUT, "mesh kind %d is not a tt_mesh_kind", options->kind);
+    }
+    TT_TRY(check_counts(options, error));
+    TT_TRY(check_origin(options, error));
+    tt_mesh *made = calloc(1, sizeof *made);
+    if (made == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    const tt_status status = build(options, made, error);
+    if (status != TT_OK) {
+        tt_mesh_destroy(made);
+        return status;
+    }
+    *mesh = made;
+    return TT_OK;
+}
+
+tt_status tt_mesh_create_cube(int64_t count, double width, tt_mesh **mesh, tt_error *error)
+{
+    *mesh = NULL;
+    if (count < 1 || !(width > 0 && width <= DBL_MAX)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a cube of %" PRId64 " voxels of width %g; both must be positive and finite",
+                       count, width);
+    }
+    const double half = (double)count * width / 2;
+    const tt_axis axis = {.count = count, .low = -half, .high = half};
+    return tt_mesh_create(&(tt_mesh_options){.axis = {axis, axis, axis}}, mesh, error);
+}
+
+void tt_mesh_destroy(tt_mesh *mesh)
+{
+    for (int a = 0; mesh != NULL && a < 3; a++) {
+        tt_axis_free(&mesh->tables[a]);
+    }
+    free(mesh);
+}
+
+const tt_mesh_options *tt_mesh_describe(const tt_mesh *mesh)
+{
+    return &mesh->options;
+}
+
+double tt_mesh_volume(const tt_mesh *mesh, int64_t i, int64_t j, int64_t k)
+{
+    return mesh->tables[0].measures[i] * mesh->tables[1].measures[j] * mesh->tables[2].measures[k];
+}
+
+void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[3])
+{
+    double point[3] = {coordinates[0], coordinates[1], coordinates[2]};
+    double trig[2];
+    if (mesh->options.kind == TT_SPHERICAL) { /* to r, phi, z */
+        tt_angle_trig(tt_angle_of(point[1]), trig);
+        point[1] = point[2];
+        point[2] = point[0] * trig[0];
+        point[0] *= trig[1];
+    }
+    if (mesh->options.kind != TT_CARTESIAN) {
+        tt_angle_trig(tt_angle_of(point[1]), trig);
+        point[1] = point[0] * trig[1];
+        point[0] *= trig[0];
+    }
+    for (int a = 0; a < 3; a++) {
+        xyz[a] = mesh->options.origin[a] + point[a];
+    }
+}
+
+void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3])
+{
+    const tt_mesh_options *options = &mesh->options;
+    const double radius = options->axis[0].high;
+    for (int a = 0; a < 3; a++) {
+        const bool straight = roles[options->kind][a] <= TT_AXIS_Z;
+        low[a] = options->origin[a] + (straight ? options->axis[a].low : -radius);
+        high[a] = options->origin[a] + (straight ? options->axis[a].high : radius);
+    }
+}
+
+tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
+{
+    tt_grid grid = {.kind = mesh->options.kind, .edge_rule = edge_rule};
+    double low[3];
+    double high[3];
+    tt_mesh_bounds(mesh, low, high);
+    double square = 0;
+    for (int a = 0; a < 3; a++) {
+        const tt_axis *axis = &mesh->options.axis[a];
+        grid.axis[a] = (tt_grid_axis){
+            .count = (int32_t)axis->count,
+            .edges = axis->edges,
+            .trig = mesh->tables[a].trig,
+            .low = axis->low,
+            .high = axis->high,
+            .bins_per_unit = (double)axis->count / (axis->high - axis->low),
+        };
+        grid.origin[a] = mesh->options.origin[a];
+        grid.centre[a] = (low[a] + high[a]) / 2;
+        square += (high[a] - low[a]) * (high[a] - low[a]) / 4;
+    }
+    grid.radius = sqrt(square);
+    return grid;
+}
