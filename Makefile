@@ -10,7 +10,7 @@ WERROR ?= -Werror
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
-.PHONY: all test clean
+.PHONY: all test clean FORCE
 
 # Contraction is off so that the CPU and the GPU round alike.
 TT_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE -DTT_CUDA_BUILD=$(CUDA)
@@ -54,11 +54,10 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filte
 all: $(BUILD)/tracktally ## build the command and the libraries
 
 # Rebuilds everything when a setting changes.
-SETTINGS = $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
+SETTINGS := $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
-FORCE:
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D) && echo "  CC    $<"
