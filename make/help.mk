@@ -1,0 +1,13 @@
+.PHONY: help
+help: ## list the targets and settings
+	@echo "Targets:"
+	@awk -F ':.*## ' '/^[a-z][a-z -]*:.*## / { printf "  %-14s%s\n", $$1, $$2 }' \
+	    Makefile $(sort $(wildcard make/*.mk))
+	@echo "Settings, with their values here:"
+	@printf '  %-26s%s\n' \
+	    'CUDA=$(CUDA)' '0 builds without the CUDA toolkit' \
+	    'GPUS=$(if $(GPUS),"$(GPUS)")' 'compute capabilities to build for' \
+	    'BUILD=$(BUILD)' 'the build folder' \
+	    'CFLAGS="$(CFLAGS)"' 'likewise CC, CXX, NVCC, CPPFLAGS, NVCCFLAGS and LDFLAGS' \
+	    'WERROR=$(WERROR)' 'empty lets compiler warnings pass' \
+	    'PREFIX=$(PREFIX)' 'where to install; also DESTDIR and LIBDIR'

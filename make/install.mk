@@ -1,0 +1,47 @@
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+.PHONY: install uninstall dist installcheck
+
+# The pkg-config files need whole paths, and not every shell expands PREFIX=~/folder.
+absolute = $(if $(filter /% ~/%,$(firstword $(1))),$(1:~/%=$(HOME)/%),$(CURDIR)/$(1))
+prefix = $(call absolute,$(PREFIX))
+libdir = $(call absolute,$(LIBDIR))
+PROGRAMS = tracktally tracktally-bench
+HEADERS = $(wildcard include/*.h)
+EXAMPLES = $(wildcard examples/*.*)
+MANUAL = $(wildcard docs/*.md)
+
+# The run path lets a caller's program start from any prefix. nvcc takes -Xlinker, but not -Wl.
+PC_RUN_PATH = $(if $(filter /usr,$(prefix)),,-Xlinker -rpath=$${libdir})
+pc_path = $(subst $() ,\\ ,$(subst &,\&,$(1)))
+PC_VALUES = -e 's|@PREFIX@|$(call pc_path,$(prefix))|' -e 's|@LIBDIR@|$(call pc_path,$(libdir))|' \
+            -e 's|@VERSION@|$(VERSION)|' -e 's|@RUN_PATH@|$(PC_RUN_PATH)|' \
+            -e 's|@CORE_LIBS@|$(CORE_LIBS)|' -e 's|@IO_LIBS@|$(IO_LIBS)|'
+
+install: all $(PROGRAMS:%=$(BUILD)/%) ## install the programs, libraries and manual under PREFIX
+	install -D -t "$(DESTDIR)$(prefix)/bin" $(PROGRAMS:%=$(BUILD)/%)
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(HEADERS)
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" docs/tracktally.1
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally" LICENSE $(MANUAL)
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally/examples" $(EXAMPLES)
+	install -D -m 644 -t "$(DESTDIR)$(libdir)" $(LIBRARIES:%=$(BUILD)/%.a) \
+	    $(LIBRARIES:%=$(BUILD)/%.so.$(VERSION))
+	cp -Pf $(LIBRARIES:%=$(BUILD)/%.so.$(MAJOR)) $(LIBRARIES:%=$(BUILD)/%.so) "$(DESTDIR)$(libdir)"
+	@for name in $(LIBRARIES:lib%=%); do \
+	    sed $(PC_VALUES) make/$$name.pc.in | \
+	    install -D -m 644 /dev/stdin "$(DESTDIR)$(libdir)/pkgconfig/$$name.pc" || exit; \
+	done
+
+uninstall: ## remove what install put under PREFIX
+	rm -f $(PROGRAMS:%="$(DESTDIR)$(prefix)/bin/%") $(HEADERS:%="$(DESTDIR)$(prefix)/%") \
+	    "$(DESTDIR)$(prefix)/share/man/man1/tracktally.1" \
+	    $(LIBRARIES:lib%="$(DESTDIR)$(libdir)/pkgconfig/%.pc") \
+	    $(foreach type,a so so.$(MAJOR) so.$(VERSION),$(LIBRARIES:%="$(DESTDIR)$(libdir)/%.$(type)"))
+	rm -rf "$(DESTDIR)$(prefix)/share/doc/tracktally"
+
+dist: ## pack the last commit into a source archive in the build folder
+	@mkdir -p $(BUILD)
+	git archive --prefix=tracktally-$(VERSION)/ -o $(BUILD)/tracktally-$(VERSION).tar.gz HEAD
+
+installcheck: dist ## install the last commit from its archive, from git and by pip, and try each
+	@+tests/check_install.sh $(BUILD)/tracktally-$(VERSION).tar.gz $(CUDA)
