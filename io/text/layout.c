@@ -1,0 +1,170 @@
+#include "io/text/layout.h"
+
+#include "core/error.h"
+#include "io/text/cells.h"
+#include "io/text/number.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MAX_TITLE_LINES = 1000,
+    /* Above any header, fewer numbers than this may be a date or a run's details. */
+    HEADERLESS_NUMBERS = 5
+};
+
+/* What a line holds when it is split at one separator. */
+typedef struct census {
+    char separator;
+    int cells, names, numbers;
+} census;
+
+static bool is_number(tt_span cell, char decimal_mark)
+{
+    double value;
+    return tt_number_read(cell.start, cell.end, decimal_mark, &value);
+}
+
+static census take_census(tt_span line, char separator, const char *const *known_names)
+{
+    census found = {.separator = separator};
+    tt_cells cells = tt_cells_of(line, separator);
+    tt_span cell;
+    for (int column = 1; tt_cells_next(&cells, &cell); column++) {
+        found.cells = cell.start < cell.end ? column : found.cells;
+        found.numbers += is_number(cell, '.') || is_number(cell, ',');
+        for (const char *const *name = known_names; *name != NULL; name++) {
+            found.names += tt_cell_is(cell, *name);
+        }
+    }
+    return found;
+}
+
+static census best_census(tt_span line, const char *const *known_names)
+{
+    census best = take_census(line, ',', known_names);
+    for (const char *separator = ";\t "; *separator != '\0'; separator++) {
+        const census other = take_census(line, *separator, known_names);
+        if (other.names > best.names || (best.names == 0 && other.numbers > best.numbers)) {
+            best = other;
+        }
+    }
+    return best;
+}
+
+/* NumPy writes its header as a comment. */
+static tt_span uncomment(tt_span line)
+{
+    while (line.start < line.end && (*line.start == '#' || *line.start == ' ')) {
+        line.start++;
+    }
+    return line;
+}
+
+static char *copy_name(tt_span cell)
+{
+    char *name = strndup(cell.start, cell.end - cell.start);
+    for (char *quote = name; quote != NULL && (quote = strstr(quote, "\"\"")) != NULL; quote++) {
+        memmove(quote, quote + 1, strlen(quote));
+    }
+    return name;
+}
+
+static tt_status keep_header(tt_table *table, tt_span line, tt_error *error)
+{
+    table->header = strndup(line.start, line.end - line.start);
+    bool copied = table->header != NULL;
+    tt_cells cells = tt_cells_of(uncomment(line), table->separator);
+    tt_span cell;
+    for (int column = 0; column < table->column_count && tt_cells_next(&cells, &cell); column++) {
+        table->names[column] = copy_name(cell);
+        copied = copied && table->names[column] != NULL;
+    }
+    return copied ? TT_OK : TT_OUT_OF_MEMORY(error);
+}
+
+/* Finds the header, or else the first row of numbers. `shape` stays zero if there is neither. */
+static tt_status find_top(tt_table *table, const char *const *known_names, tt_line *top,
+                          census *shape, tt_error *error)
+{
+    tt_lines ahead = table->lines;
+    while (ahead.unread.start < ahead.unread.end && ahead.lines_read < MAX_TITLE_LINES) {
+        const tt_lines before = ahead;
+        tt_line line;
+        TT_TRY(tt_lines_next(&ahead, &line, error));
+        const tt_span text = uncomment(line.text);
+        const bool comment = memchr(line.text.start, '#', text.start - line.text.start) != NULL;
+        const census found = best_census(text, known_names);
+        if (!comment && found.numbers >= HEADERLESS_NUMBERS && shape->names < 3 &&
+            found.cells > shape->cells && shape->separator == ' ') {
+            shape->names = 0; /* that was a title with a known word in it */
+        }
+        if (!comment && found.numbers >= HEADERLESS_NUMBERS && shape->names == 0) {
+            *top = line;
+            *shape = (census){.separator = found.separator, .cells = found.cells};
+            table->lines = before;
+            break;
+        }
+        if (!comment && found.numbers > 0 && found.names == 0 && shape->names > 0 &&
+            2 * found.numbers > found.cells) {
+            break;
+        }
+        /* A comment that merely uses a known word does not displace a header. */
+        const bool displaces = !comment || *top->text.start == '#';
+        if (found.names > shape->names ||
+            (found.names > 0 && found.names == shape->names && found.numbers == 0 && displaces)) {
+            *top = line;
+            *shape = found;
+            table->lines = ahead;
+        }
+    }
+    return TT_OK;
+}
+
+/* Like 1,234 or 1.234, where the mark may part thousands. */
+static bool may_be_thousands(tt_span cell, const char *mark)
+{
+    const char *digits = cell.start + (*cell.start == '-');
+    return cell.end - mark == 4 && mark - digits <= 3 && *digits != '0';
+}
+
+/* The first number that can be read in one way only decides. */
+static char find_decimal_mark(const tt_table *table)
+{
+    char likely = table->separator == ';' ? ',' : '.';
+    tt_lines ahead = table->lines;
+    tt_line line;
+    while (ahead.unread.start < ahead.unread.end && tt_lines_next(&ahead, &line, NULL) == TT_OK) {
+        tt_cells cells = tt_cells_of(line.text, table->separator);
+        tt_span cell;
+        while (tt_cells_next(&cells, &cell) && *line.text.start != '#') {
+            for (const char *mark = ".,"; *mark != '\0'; mark++) {
+                const char *at = memchr(cell.start, *mark, cell.end - cell.start);
+                if (at == NULL || !is_number(cell, *mark)) {
+                    continue;
+                }
+                if (!may_be_thousands(cell, at)) {
+                    return *mark;
+                }
+                likely = (char)(*mark == '.' ? '.' : likely);
+            }
+        }
+    }
+    return likely;
+}
+
+tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, tt_error *error)
+{
+    tt_line top = {{"", ""}, 1};
+    census shape = {.separator = ','};
+    TT_TRY(find_top(table, known_names, &top, &shape, error));
+    table->header_line = top.number;
+    if (shape.cells > TT_MAX_TABLE_COLUMNS) {
+        return TT_TABLE_FAIL(table, top.number, error, "%d columns are past the limit of %d",
+                             shape.cells, TT_MAX_TABLE_COLUMNS);
+    }
+    table->separator = shape.separator;
+    table->column_count = shape.cells;
+    table->decimal_mark = find_decimal_mark(table);
+    return shape.names > 0 ? keep_header(table, top.text, error) : TT_OK;
+}
