@@ -20,8 +20,9 @@ typedef struct tt_walk_options {
 
 #define TT_MAX_PROBLEM_GROUPS 2000
 #define TT_MAX_PROBLEM_MATERIALS 10000
+#define TT_MAX_PROBLEM_REGIONS 100000
 /* Materials times groups squared. */
-#define TT_MAX_PROBLEM_TRANSFERS (INT64_C(1) << 26)
+#define TT_MAX_PROBLEM_TRANSFERS (INT64_C(1) << 24)
 /* Of the grid that the faces of all regions cut the problem into. */
 #define TT_MAX_PROBLEM_CELLS (INT64_C(1) << 26)
 /* A walk whose histories run to more segments than this is refused as endless in practice. */
