@@ -27,7 +27,7 @@ static tt_wide power_series(tt_wide square, int order)
     }
     tt_wide sum = tt_wide_of(rest);
     for (; order > 1; order -= 2) {
-        const tt_wide factor = tt_wide_divide(square, order * (order - 1));
+        const tt_wide factor = tt_wide_divide(square, tt_wide_of(order * (order - 1)));
         sum = tt_wide_subtract(tt_wide_of(1), tt_wide_multiply(factor, sum));
     }
     return sum;

@@ -95,7 +95,7 @@ static double even_edge(double low, double high, int64_t n, int64_t count)
 {
     const tt_wide sum =
         tt_wide_add(tt_exact_product(low, (double)(count - n)), tt_exact_product(high, (double)n));
-    return tt_wide_divide(sum, (double)count).head;
+    return tt_wide_divide(sum, tt_wide_of((double)count)).head;
 }
 
 static tt_status space_edges(const tt_axis *axis, tt_axis_role role, double *edges, tt_error *error)
@@ -126,7 +126,7 @@ static tt_status space_edges(const tt_axis *axis, tt_axis_role role, double *edg
 static double sine_of_half(tt_wide angle)
 {
     double trig[2];
-    tt_angle_trig(tt_wide_divide(angle, 2), trig);
+    tt_angle_trig(tt_wide_divide(angle, tt_wide_of(2)), trig);
     return trig[1];
 }
 

@@ -51,10 +51,32 @@ TT_INLINE tt_wide tt_wide_multiply(tt_wide a, tt_wide b)
     return tt_exact_sum(heads.head, heads.tail + (a.head * b.tail + a.tail * b.head));
 }
 
-TT_INLINE tt_wide tt_wide_divide(tt_wide a, double divisor)
+TT_INLINE tt_wide tt_wide_divide(tt_wide a, tt_wide b)
 {
-    const double quotient = a.head / divisor;
-    return tt_exact_sum(quotient, (fma(-quotient, divisor, a.head) + a.tail) / divisor);
+    const double quotient = a.head / b.head;
+    const double rest = fma(-quotient, b.head, a.head) + (a.tail - quotient * b.tail);
+    return tt_exact_sum(quotient, rest / b.head);
+}
+
+TT_INLINE tt_wide tt_wide_dot(const double a[3], const double b[3])
+{
+    tt_wide sum = tt_exact_product(a[0], b[0]);
+    TT_UNROLL
+    for (int n = 1; n < 3; n++) {
+        const tt_wide product = tt_exact_product(a[n], b[n]);
+        const tt_wide heads = tt_exact_sum(sum.head, product.head);
+        sum.head = heads.head;
+        sum.tail += heads.tail + product.tail;
+    }
+    return tt_exact_sum(sum.head, sum.tail);
+}
+
+/* The cross product of two plane vectors by Kahan's method: within two roundings of the true
+ * value, so its sign is exact. */
+TT_INLINE double tt_cross(double ax, double ay, double bx, double by)
+{
+    const tt_wide second = tt_exact_product(ay, bx);
+    return fma(ax, by, -second.head) - second.tail;
 }
 
 #endif
