@@ -1,0 +1,26 @@
+"""Track-length mesh tallies of NumPy arrays. Lengths are in cm, energies in eV, angles in radians.
+
+>>> import tracktally as tt
+>>> tally = tt.Tally(tt.Mesh.cartesian(x=[0, 1, 3], y=[0, 1], z=[0, 1]))
+>>> tally.score(position=[[0.5, 0.5, 0.5]], direction=[1, 0, 0], length=2)
+>>> tally.end_batch(histories=1)
+>>> tally.track_length().mean[0, :, 0, 0].tolist()
+[0.5, 1.5]
+"""
+
+from ._library import Error, InputError, ResourceError, kernels, version
+from ._mesh import Even, Mesh
+from ._tally import Estimate, Response, Tally
+
+__version__ = version()
+__all__ = [
+    "Error",
+    "Estimate",
+    "Even",
+    "InputError",
+    "Mesh",
+    "ResourceError",
+    "Response",
+    "Tally",
+    "kernels",
+]

@@ -1,0 +1,84 @@
+"""The structs of tracktally.h, under their C names. A test checks their layout against it."""
+
+from ctypes import Structure, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from typing import Any
+
+
+def _each(kind: Any, names: str) -> list[tuple[str, Any]]:
+    return [(name, kind) for name in names.split()]
+
+
+class tt_error(Structure):
+    _fields_ = [("status", c_int), ("segment", c_int64), ("message", c_char * 1024)]
+
+
+class tt_segments(Structure):
+    _fields_ = [
+        ("count", c_int64),
+        *_each(c_void_p, "x y z u v w length energy weight material history"),
+        ("memory", c_int),
+    ]
+
+
+class tt_axis(Structure):
+    _fields_ = [("count", c_int64), ("low", c_double), ("high", c_double), ("edges", c_void_p)]
+
+
+class tt_mesh_options(Structure):
+    _fields_ = [("kind", c_int), ("axis", tt_axis * 3), ("origin", c_double * 3)]
+
+
+class tt_kernel_info(Structure):
+    _fields_ = [
+        *_each(c_char_p, "name description"),
+        *_each(c_bool, "on_gpu curved_meshes built"),
+        ("obstacle", c_char_p),
+    ]
+
+
+class tt_response(Structure):
+    _fields_ = [
+        ("name", c_char_p),
+        ("rows", c_int64),
+        *_each(c_void_p, "energy energy_high value material"),
+    ]
+
+
+class tt_tally_options(Structure):
+    _fields_ = [
+        ("mesh", c_void_p),
+        ("kernel", c_char_p),
+        ("groups", c_int32),
+        ("energy_edges", c_void_p),
+        ("response_count", c_int32),
+        ("responses", c_void_p),
+        ("edge_rule", c_int),
+        ("exact", c_bool),
+        ("storage", c_int),
+        ("stream", c_void_p),
+        ("profile", c_bool),
+    ]
+
+
+class tt_box(Structure):
+    _fields_ = _each(c_int64 * 3, "first count")
+
+
+class tt_counts(Structure):
+    _fields_ = [
+        *_each(c_int64, "histories batches segments crossings"),
+        *_each(c_int64, "segments_outside_energy segments_without_response"),
+        *_each(c_double, "length length_outside_energy"),
+    ]
+
+
+class tt_summary(Structure):
+    _fields_ = [
+        ("counts", tt_counts),
+        ("length_inside", c_double),
+        *_each(c_int64, "bins scored_bins converged_bins"),
+        ("mean_square_error", c_double),
+        ("kernel", c_char_p),
+        ("storage", c_int),
+        ("bytes", c_int64),
+    ]

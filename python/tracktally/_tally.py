@@ -1,0 +1,214 @@
+"""Scoring segments and reading the results."""
+
+import threading
+from collections.abc import Sequence
+from ctypes import addressof, byref
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from . import _arrays
+from ._arrays import Array
+from ._library import InputError, call, create, library
+from ._mesh import Mesh
+from ._structs import tt_box, tt_counts, tt_response, tt_segments, tt_summary, tt_tally_options
+
+_EDGE_RULES = ("upper", "lower")
+_STORAGES = ("auto", "dense", "sparse")
+_INTEGER_COLUMNS = {"material": np.int32, "history": np.int64}
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """A factor on the track length, by energy and optionally material; zero where it has no row.
+
+    With `energy_high`, a row's value holds from `energy` to `energy_high`. Without it, rows are
+    points, joined log-log.
+    """
+
+    name: str
+    energy: ArrayLike
+    value: ArrayLike
+    energy_high: ArrayLike | None = None
+    material: ArrayLike | None = None
+
+
+class Estimate(NamedTuple):
+    """Arrays [group, i, j, k] per source history. One batch gives a deviation of 0."""
+
+    mean: Array
+    deviation: Array
+
+
+class Tally:
+    """Sums weight times track length, and that times each response, by voxel and energy group."""
+
+    def __init__(
+        self,
+        mesh: Mesh,
+        *,
+        energy_edges: ArrayLike | None = None,
+        responses: Sequence[Response] = (),
+        kernel: str = "auto",
+        exact: bool = False,
+        on_edge: str = "upper",
+        storage: str = "auto",
+    ) -> None:
+        options = tt_tally_options(
+            mesh=mesh._handle,
+            kernel=kernel.encode(),
+            edge_rule=_choice("on_edge", on_edge, _EDGE_RULES),
+            exact=exact,
+            storage=_choice("storage", storage, _STORAGES),
+        )
+        if energy_edges is not None:
+            edges = _arrays.sequence("energy_edges", energy_edges, least=2)
+            options.groups, options.energy_edges = edges.size - 1, edges.ctypes.data
+        tables = [_response_columns(response) for response in responses]
+        structs = (tt_response * len(tables))()
+        for n, (response, table) in enumerate(zip(responses, tables)):
+            name, rows = response.name.encode(), table["energy"].size
+            structs[n] = tt_response(name, rows, **_arrays.addresses(table))
+        options.response_count, options.responses = len(structs), addressof(structs)
+
+        self._handle = create(library.tt_tally_create, library.tt_tally_destroy, byref(options))
+        self._lock = threading.Lock()  # C runs without the interpreter's lock
+        self._mesh = mesh
+        self._groups: int = max(options.groups, 1)
+        self._responses = [response.name for response in responses]
+        self._planned = 0
+
+    @property
+    def mesh(self) -> Mesh:
+        """The mesh that the tally was made on."""
+        return self._mesh
+
+    def score(
+        self,
+        position: ArrayLike,
+        direction: ArrayLike,
+        length: ArrayLike,
+        *,
+        energy: ArrayLike | None = None,
+        weight: ArrayLike | None = None,
+        material: ArrayLike | None = None,
+        history: ArrayLike | None = None,
+    ) -> None:
+        """Adds n segments to the open batch or, after `plan`, to the batches of their `history`.
+
+        `position` and `direction` have shape (n, 3), the others (n,). For all but `position`, one
+        row may stand for every segment. A bad segment raises InputError and nothing is scored.
+        """
+        if (history is None) != (self._planned == 0):
+            raise InputError("history and plan(histories, batches) go together: use both or none")
+        starts = _arrays.numbers("position", position)
+        if starts.ndim != 2 or starts.shape[1] != 3:
+            raise InputError(f"position must have shape (n, 3), not {starts.shape}")
+        directions = _arrays.shaped(
+            "direction", _arrays.numbers("direction", direction), starts.shape
+        )
+        arrays = dict(zip("xyzuvw", map(_arrays.packed, (*starts.T, *directions.T))))
+        arrays["length"] = _arrays.column("length", length, len(starts))
+        arrays |= _optional_columns(
+            len(starts), energy=energy, weight=weight, material=material, history=history
+        )
+        function = library.tt_tally_score if history is None else library.tt_tally_score_histories
+        self._call(function, byref(tt_segments(len(starts), **_arrays.addresses(arrays))))
+
+    def end_batch(self, histories: int) -> None:
+        """Ends the open batch, which stood for that many source histories."""
+        self._call(library.tt_tally_end_batch, _arrays.count("histories", histories))
+
+    def plan(self, histories: int, batches: int) -> None:
+        """Puts history h, counted from 0, in batch floor(h * batches / histories)."""
+        total = _arrays.count("histories", histories)
+        self._call(library.tt_tally_plan, total, _arrays.count("batches", batches), 0)
+        self._planned = total
+
+    def finish(self) -> None:
+        """Ends the planned batches that are still open."""
+        if self._planned == 0:
+            raise InputError("finish() follows plan(); without a plan, call end_batch(histories)")
+        self._call(library.tt_tally_advance, self._planned)
+
+    def reset(self) -> None:
+        """Forgets all scores and the plan."""
+        self._call(library.tt_tally_reset)
+        self._planned = 0
+
+    def track_length(self, box: tuple[slice, ...] = ()) -> Estimate:
+        """Weight times length, in all voxels or in a box such as np.s_[:, :, 4:5]."""
+        return self._read(0, box)
+
+    def flux(self, box: tuple[slice, ...] = ()) -> Estimate:
+        """The track length over the voxel's volume."""
+        return self._read_per_volume(0, box)
+
+    def response(self, name: str, box: tuple[slice, ...] = ()) -> Estimate:
+        """The named response's score over the voxel's volume."""
+        return self._read_per_volume(1 + _choice("the response", name, self._responses), box)
+
+    def summary(self) -> dict[str, Any]:
+        """The fields of tt_counts and tt_summary: segments, crossings, length_inside and so on."""
+        summary = tt_summary()
+        self._call(library.tt_tally_summarize, byref(summary))
+        fields = {
+            field[0]: getattr(part, field[0])
+            for part in (summary.counts, summary)
+            for field in part._fields_
+            if field[0] != "counts"
+        }
+        kernel = summary.kernel and summary.kernel.decode()
+        return fields | {"kernel": kernel, "storage": _STORAGES[summary.storage]}
+
+    def _call(self, function: Any, *arguments: object) -> None:
+        with self._lock:
+            call(function, self._handle, *arguments)
+
+    def _read(self, column: int, box: tuple[slice, ...]) -> Estimate:
+        counts = tt_counts()
+        self._call(library.tt_tally_counts, byref(counts))
+        if counts.batches == 0:
+            raise InputError("no batch has ended: call end_batch(histories), or finish()")
+        ranges = self._mesh._ranges(box)
+        voxels = tt_box(tuple(along.start for along in ranges), tuple(map(len, ranges)))
+        # C has i varying fastest.
+        mean, deviation = np.empty((2, self._groups, *reversed(voxels.count)))
+        for group in range(self._groups):
+            outputs = mean[group].ctypes.data, deviation[group].ctypes.data
+            self._call(library.tt_tally_read, byref(voxels), group, column, *outputs)
+        return Estimate(mean.swapaxes(1, 3), deviation.swapaxes(1, 3))
+
+    def _read_per_volume(self, column: int, box: tuple[slice, ...]) -> Estimate:
+        estimate = self._read(column, box)
+        volumes = self._mesh.volumes(box)
+        for values in estimate:
+            values /= volumes
+        return estimate
+
+
+def _choice(name: str, value: str, choices: Sequence[str]) -> int:
+    if value not in choices:
+        raise InputError(f"{name} must be one of {list(choices)}, not {value!r}")
+    return choices.index(value)
+
+
+def _optional_columns(rows: int, **given: ArrayLike | None) -> dict[str, Array]:
+    return {
+        name: _arrays.column(name, values, rows, _INTEGER_COLUMNS.get(name, np.float64))
+        for name, values in given.items()
+        if values is not None
+    }
+
+
+def _response_columns(response: Response) -> dict[str, Array]:
+    try:
+        energy = _arrays.sequence("energy", response.energy, least=1)
+        value = _arrays.column("value", response.value, energy.size)
+        return {"energy": energy, "value": value} | _optional_columns(
+            energy.size, energy_high=response.energy_high, material=response.material
+        )
+    except InputError as error:
+        raise InputError(f"response {response.name!r}: {error}") from None
