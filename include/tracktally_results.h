@@ -33,6 +33,8 @@ TT_API tt_status tt_results_write(tt_tally *tally, int count, const char *const 
 /* A VTK file per batch and their index, for ParaView: NAME.pvd lists NAME_1.vtr, NAME_2.vtr... */
 typedef struct tt_series tt_series;
 
+#define TT_MAX_SERIES_FILES 10000
+
 /* Checks a path that ends in .pvd, and starts a series. A run that goes on from a checkpoint keeps
  * the files of the batches that the tally has already ended. */
 TT_API tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series,

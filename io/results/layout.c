@@ -1,0 +1,165 @@
+#include "io/results/layout.h"
+
+#include "core/numbers.h"
+
+#include <math.h>
+#include <string.h>
+
+tt_layout tt_layout_of(const tt_tally_options *options)
+{
+    const tt_mesh_options *mesh = tt_mesh_describe(options->mesh);
+    const tt_axis *axis = mesh->axis;
+    tt_layout layout = {
+        .options = options,
+        .mesh = mesh,
+        .size = {axis[0].count, axis[1].count, axis[2].count, tt_max(options->groups, 1)},
+        .voxels = axis[0].count * axis[1].count * axis[2].count,
+        .columns = 1 + options->response_count};
+    layout.bins = layout.voxels * layout.size[TT_GROUP];
+    return layout;
+}
+
+void tt_layout_index(const tt_layout *layout, int64_t bin, int64_t index[4])
+{
+    for (int a = 0; a < TT_GROUP; a++) {
+        index[a] = bin % layout->size[a];
+        bin /= layout->size[a];
+    }
+    index[TT_GROUP] = bin;
+}
+
+int64_t tt_box_voxels(const tt_box *box)
+{
+    return box->count[0] * box->count[1] * box->count[2];
+}
+
+bool tt_layout_next_slab(const tt_layout *layout, tt_box *box)
+{
+    const int64_t *size = layout->size;
+    const int64_t done =
+        (box->first[2] * size[1] + box->first[1]) * size[0] + box->first[0] + tt_box_voxels(box);
+    int64_t index[4];
+    tt_layout_index(layout, done, index);
+    int64_t room = TT_SLAB_VOXELS;
+    for (int a = 0; a < 3; a++) {
+        box->first[a] = index[a];
+        box->count[a] = tt_min(room, size[a] - index[a]);
+        room = box->count[a] == size[a] ? room / size[a] : 1;
+    }
+    return done < layout->voxels;
+}
+
+void tt_divide_by_volume(const tt_layout *layout, const tt_box *box, double *values)
+{
+    for (int64_t k = box->first[2]; k < box->first[2] + box->count[2]; k++) {
+        for (int64_t j = box->first[1]; j < box->first[1] + box->count[1]; j++) {
+            for (int64_t i = box->first[0]; i < box->first[0] + box->count[0]; i++, values++) {
+                *values = *values == 0 ? 0 : *values / tt_mesh_volume(layout->options->mesh, i, j, k);
+            }
+        }
+    }
+}
+
+const char *tt_column_name(const tt_tally_options *options, int32_t column)
+{
+    return column == 0 ? "flux" : options->responses[column - 1].name;
+}
+
+const char *tt_mesh_kind_name(tt_mesh_kind kind)
+{
+    static const char *const names[] = {"cartesian", "cylindrical", "spherical"};
+    return names[kind];
+}
+
+const char *tt_edge_rule_name(tt_edge_rule rule)
+{
+    return rule == TT_EDGE_UPPER ? "upper" : "lower";
+}
+
+const char *tt_coordinate_name(tt_mesh_kind kind, int axis)
+{
+    static const char *const names[][3] = {
+        {"x", "y", "z"}, {"r", "phi", "z"}, {"r", "theta", "phi"}};
+    return names[kind][axis];
+}
+
+const char *tt_coordinate_unit(tt_mesh_kind kind, int axis)
+{
+    static const char *const units[][3] = {
+        {"cm", "cm", "cm"}, {"cm", "rad", "cm"}, {"cm", "rad", "rad"}};
+    return units[kind][axis];
+}
+
+double tt_axis_middle(const tt_axis *axis, int64_t bin)
+{
+    return (axis->edges[bin] + axis->edges[bin + 1]) / 2;
+}
+
+double tt_relative_error(double mean, double deviation)
+{
+    return mean == 0 ? 0 : deviation / fabs(mean);
+}
+
+static bool same_values(const double *a, const double *b, int64_t count)
+{
+    if (!a || !b) {
+        return a == b;
+    }
+    int64_t n = 0;
+    while (n < count && a[n] == b[n]) {
+        n++;
+    }
+    return n == count;
+}
+
+static bool same_mesh(const tt_mesh_options *a, const tt_mesh_options *b)
+{
+    bool same = a->kind == b->kind && same_values(a->origin, b->origin, 3);
+    for (int n = 0; n < 3; n++) {
+        same = same && a->axis[n].count == b->axis[n].count &&
+               same_values(a->axis[n].edges, b->axis[n].edges, a->axis[n].count + 1);
+    }
+    return same;
+}
+
+static bool same_response(const tt_response *a, const tt_response *b)
+{
+    return strcmp(a->name, b->name) == 0 && a->rows == b->rows &&
+           same_values(a->energy, b->energy, a->rows) &&
+           same_values(a->energy_high, b->energy_high, a->rows) &&
+           same_values(a->value, b->value, a->rows) &&
+           (a->material && b->material
+                ? memcmp(a->material, b->material, a->rows * sizeof *a->material) == 0
+                : a->material == b->material);
+}
+
+const char *tt_bins_difference(const tt_tally_options *a, const tt_tally_options *b)
+{
+    if (!same_mesh(tt_mesh_describe(a->mesh), tt_mesh_describe(b->mesh))) {
+        return "meshes";
+    }
+    if (a->groups != b->groups ||
+        (a->groups > 0 && !same_values(a->energy_edges, b->energy_edges, a->groups + 1))) {
+        return "energy groups";
+    }
+    return NULL;
+}
+
+const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b)
+{
+    const char *difference = tt_bins_difference(a, b);
+    if (difference) {
+        return difference;
+    }
+    bool same = a->response_count == b->response_count;
+    for (int32_t n = 0; same && n < a->response_count; n++) {
+        same = same_response(&a->responses[n], &b->responses[n]);
+    }
+    if (!same) {
+        return "responses";
+    }
+    if (a->edge_rule != b->edge_rule) {
+        return "edge rules (--on-edge)";
+    }
+    return a->exact != b->exact ? "kinds of sum (--exact)" : NULL;
+}

@@ -1,0 +1,43 @@
+/* What all result formats share: the order of bins, the names of things, and derived values. */
+#ifndef TT_IO_RESULTS_LAYOUT_H
+#define TT_IO_RESULTS_LAYOUT_H
+
+#include "tracktally.h"
+
+enum { TT_GROUP = 3 }; /* the place of the group in an index {i, j, k, group} */
+
+typedef struct tt_layout {
+    const tt_tally_options *options;
+    const tt_mesh_options *mesh;
+    int64_t size[4]; /* ni, nj, nk, groups */
+    int64_t voxels, bins;
+    int32_t columns;
+} tt_layout;
+
+tt_layout tt_layout_of(const tt_tally_options *options);
+void tt_layout_index(const tt_layout *layout, int64_t bin, int64_t index[4]);
+/* Steps `box`, from all zeros, through the mesh in order of bins. False after the last slab. */
+bool tt_layout_next_slab(const tt_layout *layout, tt_box *box);
+enum { TT_SLAB_VOXELS = 1 << 17 };
+int64_t tt_box_voxels(const tt_box *box);
+/* Divides a value per voxel of the box by that voxel's volume. */
+void tt_divide_by_volume(const tt_layout *layout, const tt_box *box, double *values);
+
+/* "flux", or the name of a response. */
+const char *tt_column_name(const tt_tally_options *options, int32_t column);
+const char *tt_mesh_kind_name(tt_mesh_kind kind);
+const char *tt_edge_rule_name(tt_edge_rule rule);
+const char *tt_coordinate_name(tt_mesh_kind kind, int axis);
+const char *tt_coordinate_unit(tt_mesh_kind kind, int axis);
+
+/* The middle of a bin on one axis, in that axis's coordinate. */
+double tt_axis_middle(const tt_axis *axis, int64_t bin);
+/* 0 where the mean is. */
+double tt_relative_error(double mean, double deviation);
+
+/* Names the first of mesh and groups in which the two differ, or gives NULL. */
+const char *tt_bins_difference(const tt_tally_options *a, const tt_tally_options *b);
+/* The same for all options that the state of a tally depends on. */
+const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b);
+
+#endif

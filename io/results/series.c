@@ -1,0 +1,106 @@
+/* A VTK file per batch, and the .pvd index that ParaView plays as an animation. */
+#include "core/error.h"
+#include "io/results/writers.h"
+#include "io/results/xml.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct tt_series {
+    tt_tally *tally;
+    const char *extension;
+    char index[PATH_MAX], stem[PATH_MAX];
+    int64_t count;
+    int64_t batches[TT_MAX_SERIES_FILES];
+};
+
+static const char *name_file(const tt_series *series, int64_t batch, char path[PATH_MAX])
+{
+    snprintf(path, PATH_MAX, "%s_%" PRId64 "%s", series->stem, batch, series->extension);
+    return path;
+}
+
+static tt_status start(tt_series *series, const char *path, tt_error *error)
+{
+    const tt_tally_options *options = tt_tally_describe(series->tally);
+    series->extension = tt_vtk_extension(tt_mesh_describe(options->mesh)->kind);
+    snprintf(series->index, sizeof series->index, "%s", path);
+    snprintf(series->stem, sizeof series->stem, "%.*s", (int)(strrchr(path, '.') - path), path);
+    char file[PATH_MAX];
+    const char *first = name_file(series, 1, file);
+    TT_TRY(tt_results_check(options, 1, &first, NULL, error));
+    tt_counts counts;
+    TT_TRY(tt_tally_counts(series->tally, &counts, error));
+    for (int64_t batch = 1; batch <= counts.batches && batch <= TT_MAX_SERIES_FILES; batch++) {
+        if (access(name_file(series, batch, file), F_OK) == 0) {
+            series->batches[series->count++] = batch;
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series, tt_error *error)
+{
+    *series = NULL;
+    if (!tt_has_extension(path, ".pvd") || !tt_xml_allows(basename(path))) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: the name of a series must be UTF-8 and end in .pvd", path);
+    }
+    TT_TRY(tt_output_check(path, error));
+    tt_series *made = calloc(1, sizeof *made);
+    if (!made) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    made->tally = tally;
+    const tt_status status = start(made, path, error);
+    if (status == TT_OK) {
+        *series = made;
+    } else {
+        free(made);
+    }
+    return status;
+}
+
+static tt_status write_index(const tt_series *series, tt_output *output, tt_error *error)
+{
+    TT_TRY(tt_output_open(output, series->index, error));
+    tt_output_print(output, "<?xml version=\"1.0\"?>\n"
+                            "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
+    for (int64_t n = 0; n < series->count; n++) {
+        char file[PATH_MAX];
+        tt_output_print(output, "<DataSet timestep=\"%" PRId64 "\" file=\"", series->batches[n]);
+        tt_xml_write(output, basename(name_file(series, series->batches[n], file)));
+        tt_output_print(output, "\"/>\n");
+    }
+    tt_output_print(output, "</Collection>\n</VTKFile>\n");
+    return tt_output_commit(output, error);
+}
+
+tt_status tt_series_add(tt_series *series, tt_error *error)
+{
+    tt_counts counts;
+    TT_TRY(tt_tally_counts(series->tally, &counts, error));
+    const bool is_new = series->count == 0 || series->batches[series->count - 1] != counts.batches;
+    if (is_new && series->count == TT_MAX_SERIES_FILES) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: a series holds at most %d files; use fewer batches",
+                       series->index, TT_MAX_SERIES_FILES);
+    }
+    char file[PATH_MAX];
+    const char *path = name_file(series, counts.batches, file);
+    TT_TRY(tt_results_write(series->tally, 1, &path, NULL, error));
+    if (is_new) {
+        series->batches[series->count++] = counts.batches;
+    }
+    tt_output output;
+    const tt_status status = write_index(series, &output, error);
+    tt_output_close(&output);
+    return status;
+}
+
+void tt_series_destroy(tt_series *series)
+{
+    free(series);
+}

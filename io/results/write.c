@@ -1,0 +1,136 @@
+/* Choosing the format of each result file, checking it, and writing all files or none. */
+#include "core/error.h"
+#include "io/results/writers.h"
+#include "io/results/xml.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+typedef tt_status (*format_writer)(const tt_write_job *, tt_output *, tt_error *);
+
+static format_writer writer_for(const char *path, const tt_write_options *options)
+{
+    if (options->checkpoint || tt_has_extension(path, ".h5") || tt_has_extension(path, ".hdf5")) {
+        return tt_write_hdf5;
+    }
+    if (tt_has_extension(path, ".vtr") || tt_has_extension(path, ".vts")) {
+        return tt_write_vtk;
+    }
+    return tt_has_extension(path, ".csv") ? tt_write_csv : NULL;
+}
+
+/* Whether a file would call some array of `other` by this name. */
+static bool is_derived(const char *name, const char *other)
+{
+    const size_t length = strlen(other);
+    return strncasecmp(name, other, length) == 0 &&
+           (!name[length] || strcasecmp(name + length, "_sd") == 0 ||
+            strcasecmp(name + length, "_rel_err") == 0);
+}
+
+static tt_status check_names(const tt_layout *layout, tt_error *error)
+{
+    for (int32_t column = 1; column < layout->columns; column++) {
+        const char *name = tt_column_name(layout->options, column);
+        bool taken = tt_is_fixed_column(layout->mesh->kind, name);
+        for (int32_t other = 0; other < layout->columns; other++) {
+            taken |= other != column && is_derived(name, tt_column_name(layout->options, other));
+        }
+        if (taken) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "the response '%s' has the name of another column of the result; "
+                           "rename it",
+                           name);
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status check_vtk(const tt_layout *layout, const char *path, tt_error *error)
+{
+    const tt_mesh_kind kind = layout->mesh->kind;
+    if (!tt_has_extension(path, tt_vtk_extension(kind))) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s", path,
+                       tt_mesh_kind_name(kind), tt_vtk_extension(kind));
+    }
+    for (int32_t column = 1; column < layout->columns; column++) {
+        if (!tt_xml_allows(tt_column_name(layout->options, column))) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "%s: the name of response %d is not one line of UTF-8, as VTK needs; "
+                           "rename it, or save its file as UTF-8",
+                           path, column);
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status check_path(const tt_layout *layout, const char *path,
+                            const tt_write_options *options, tt_error *error)
+{
+    const format_writer writer = writer_for(path, options);
+    if (!writer) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: the extension picks the format of a result; use .csv, .h5 or %s", path,
+                       tt_vtk_extension(layout->mesh->kind));
+    }
+    const bool dense = writer == tt_write_vtk || (writer == tt_write_csv && !options->nonzero);
+    if (dense && layout->bins > TT_MAX_DENSE_BINS) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s would list all %" PRId64 " bins, and the limit is %" PRId64
+                       "; write .csv with --nonzero, or .h5",
+                       path, layout->bins, TT_MAX_DENSE_BINS);
+    }
+    if (writer == tt_write_vtk) {
+        TT_TRY(check_vtk(layout, path, error));
+    }
+    return tt_output_check(path, error);
+}
+
+tt_status tt_results_check(const tt_tally_options *tally, int count, const char *const *paths,
+                           const tt_write_options *options, tt_error *error)
+{
+    const tt_write_options chosen = options ? *options : (tt_write_options){0};
+    const tt_layout layout = tt_layout_of(tally);
+    TT_TRY(check_names(&layout, error));
+    for (int n = 0; n < count; n++) {
+        TT_TRY(check_path(&layout, paths[n], &chosen, error));
+    }
+    return TT_OK;
+}
+
+static tt_status write_all(const tt_write_job *job, int count, const char *const *paths,
+                           tt_output *outputs, tt_error *error)
+{
+    for (int n = 0; n < count; n++) {
+        TT_TRY(tt_output_open(&outputs[n], paths[n], error));
+        TT_TRY(writer_for(paths[n], &job->options)(job, &outputs[n], error));
+        TT_TRY(tt_output_finish(&outputs[n], error));
+    }
+    for (int n = 0; n < count; n++) {
+        TT_TRY(tt_output_commit(&outputs[n], error));
+    }
+    return TT_OK;
+}
+
+tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
+                           const tt_write_options *options, tt_error *error)
+{
+    tt_write_job job = {.tally = tally,
+                        .layout = tt_layout_of(tt_tally_describe(tally)),
+                        .options = options ? *options : (tt_write_options){0}};
+    TT_TRY(tt_results_check(job.layout.options, count, paths, options, error));
+    TT_TRY(tt_tally_counts(tally, &job.counts, error));
+    job.has_errors = job.counts.batches > 1;
+    tt_output *outputs = calloc(count + 1, sizeof *outputs);
+    if (!outputs) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    const tt_status status = write_all(&job, count, paths, outputs, error);
+    for (int n = 0; n < count; n++) {
+        tt_output_close(&outputs[n]);
+    }
+    free(outputs);
+    return status;
+}

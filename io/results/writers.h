@@ -1,0 +1,30 @@
+/* The writers of each result format, and the checks that they need first. */
+#ifndef TT_IO_RESULTS_WRITERS_H
+#define TT_IO_RESULTS_WRITERS_H
+
+#include "io/output.h"
+#include "io/results/layout.h"
+
+/* The most bins of a format that lists them all, scored or not. */
+#define TT_MAX_DENSE_BINS (INT64_C(1) << 30)
+
+typedef struct tt_write_job {
+    tt_tally *tally;
+    tt_layout layout;
+    tt_counts counts;
+    bool has_errors; /* there are none with one batch */
+    tt_write_options options;
+} tt_write_job;
+
+tt_status tt_write_csv(const tt_write_job *job, tt_output *output, tt_error *error);
+/* Whether every CSV result on this kind of mesh may have such a column, in any letter case. */
+bool tt_is_fixed_column(tt_mesh_kind kind, const char *name);
+/* Whether a spreadsheet would run a cell that holds `text`. CSV puts an apostrophe before it. */
+bool tt_is_formula(const char *text);
+
+tt_status tt_write_vtk(const tt_write_job *job, tt_output *output, tt_error *error);
+const char *tt_vtk_extension(tt_mesh_kind kind);
+
+tt_status tt_write_hdf5(const tt_write_job *job, tt_output *output, tt_error *error);
+
+#endif
