@@ -54,7 +54,8 @@ void tt_divide_by_volume(const tt_layout *layout, const tt_box *box, double *val
     for (int64_t k = box->first[2]; k < box->first[2] + box->count[2]; k++) {
         for (int64_t j = box->first[1]; j < box->first[1] + box->count[1]; j++) {
             for (int64_t i = box->first[0]; i < box->first[0] + box->count[0]; i++, values++) {
-                *values = *values == 0 ? 0 : *values / tt_mesh_volume(layout->options->mesh, i, j, k);
+                *values =
+                    *values == 0 ? 0 : *values / tt_mesh_volume(layout->options->mesh, i, j, k);
             }
         }
     }

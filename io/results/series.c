@@ -85,8 +85,9 @@ tt_status tt_series_add(tt_series *series, tt_error *error)
     TT_TRY(tt_tally_counts(series->tally, &counts, error));
     const bool is_new = series->count == 0 || series->batches[series->count - 1] != counts.batches;
     if (is_new && series->count == TT_MAX_SERIES_FILES) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: a series holds at most %d files; use fewer batches",
-                       series->index, TT_MAX_SERIES_FILES);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: a series holds at most %d files; use fewer batches", series->index,
+                       TT_MAX_SERIES_FILES);
     }
     char file[PATH_MAX];
     const char *path = name_file(series, counts.batches, file);

@@ -21,9 +21,21 @@ static int curved_coordinates(tt_mesh_kind kind)
 
 bool tt_is_fixed_column(tt_mesh_kind kind, const char *name)
 {
-    static const char *const names[] = {
-        "i", "j", "k", "group", "x", "y", "z", "volume", "energy_low", "energy_high",
-        "track_length", "track_length_sd", "flux", "flux_sd", "rel_err"};
+    static const char *const names[] = {"i",
+                                        "j",
+                                        "k",
+                                        "group",
+                                        "x",
+                                        "y",
+                                        "z",
+                                        "volume",
+                                        "energy_low",
+                                        "energy_high",
+                                        "track_length",
+                                        "track_length_sd",
+                                        "flux",
+                                        "flux_sd",
+                                        "rel_err"};
     bool fixed = false;
     for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
         fixed |= strcasecmp(name, names[n]) == 0;

@@ -77,7 +77,8 @@ static void write_xml(const tt_write_job *job, tt_output *output)
     int64_t offset = 0;
     const int32_t groups = layout->options->groups;
     if (groups > 0) {
-        tt_output_print(output, "<FieldData>\n<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
+        tt_output_print(output,
+                        "<FieldData>\n<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
                         groups + 1);
         end_array(output, groups + 1, &offset);
         tt_output_print(output, "</FieldData>\n");

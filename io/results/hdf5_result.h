@@ -1,0 +1,52 @@
+/* The HDF5 result, which docs/results.md describes: what its writer and readers share. */
+#ifndef TT_IO_RESULTS_HDF5_RESULT_H
+#define TT_IO_RESULTS_HDF5_RESULT_H
+
+#include "io/hdf5.h"
+#include "io/results/writers.h"
+
+#define TT_RESULT_FILETYPE "tracktally result"
+/* The major version rises when earlier releases could no longer read the file. */
+enum { TT_RESULT_MAJOR = 1, TT_RESULT_MINOR = 0 };
+
+/* A field of tt_counts and the attribute that holds it. */
+typedef struct tt_count_attribute {
+    const char *name; /* NULL ends the list */
+    size_t offset;
+    bool is_real;
+    bool checkpoint_only; /* it could differ between two runs of equal exact results */
+} tt_count_attribute;
+
+extern const tt_count_attribute tt_count_attributes[];
+
+/* The state of some bins, in the form of tt_tally_export. */
+enum { TT_STATE_CHUNK_BINS = 4096 };
+typedef struct tt_state_chunk {
+    int64_t count;
+    int64_t bins[TT_STATE_CHUNK_BINS];
+    int64_t words[];
+} tt_state_chunk;
+
+/* Makes an empty chunk for the tally's ended batches, to free. */
+tt_state_chunk *tt_state_chunk_create(const tt_tally *tally);
+
+/* Writes the group /results. */
+tt_status tt_write_hdf5_arrays(const tt_write_job *job, int64_t scored_bins, tt_hdf5 *file,
+                               tt_error *error);
+
+struct tt_result {
+    char *path, *checkpoint;
+    hid_t file, bins, words;
+    tt_result_info info;
+    tt_mesh *mesh;
+    tt_response responses[TT_MAX_RESPONSES];
+};
+
+/* Reads the next chunk of the state from `*row` on, and moves that on. None marks the end. */
+tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
+                               tt_state_chunk *chunk, tt_error *error);
+
+#define TT_DAMAGED_RESULT(result, part, error)                                                     \
+    TT_FAIL((error), TT_BAD_INPUT, "%s is damaged: cannot read its %s", (result)->path, (part))
+
+#endif

@@ -1,0 +1,192 @@
+/* The means and deviations of an HDF5 result, as arrays [group, k, j, i]. Those of a large and
+ * nearly empty mesh are cut into bricks, and only the bricks that hold a score are stored. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/results/hdf5_result.h"
+
+#include <stdlib.h>
+
+enum { BRICK_VOXELS = 512, BINS_PER_SCORE_WHEN_SPARSE = 64 };
+
+typedef struct array_writer {
+    const tt_write_job *job;
+    tt_hdf5 *file;
+    hid_t datasets[1 + TT_MAX_RESPONSES][2]; /* of the means and the deviations */
+    double values[2][TT_SLAB_VOXELS];
+    int64_t brick[3];
+    /* The first bin of each brick that is still to write, in no order and with repeats. */
+    int64_t *pending, pending_count, pending_capacity;
+} array_writer;
+
+/* As near to a cube as the mesh allows. */
+static void shape_brick(const tt_layout *layout, int64_t brick[3])
+{
+    brick[0] = brick[1] = brick[2] = 1;
+    for (int round = 0; 1 << round < BRICK_VOXELS; round++) {
+        for (int a = 0; a < 3 && brick[0] * brick[1] * brick[2] < BRICK_VOXELS; a++) {
+            brick[a] = tt_min(2 * brick[a], layout->size[a]);
+        }
+    }
+}
+
+/* To HDF5, a slash or a lone dot is part of a path: escape them as a URL would. */
+static char *name_dataset(const char *name, const char *suffix)
+{
+    char *escaped = malloc(3 * strlen(name) + strlen(suffix) + 1);
+    if (escaped) {
+        char *end = escaped;
+        for (const char *at = name; *at; at++) {
+            const bool special = *at == '/' || *at == '%' || strcmp(name, ".") == 0;
+            end += sprintf(end, special ? "%%%02X" : "%c", *at);
+        }
+        memcpy(end, suffix, strlen(suffix) + 1);
+    }
+    return escaped;
+}
+
+static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error *error)
+{
+    const tt_layout *layout = &writer->job->layout;
+    tt_hdf5 *file = writer->file;
+    tt_hdf5_shape shape = {.rank = 4, .compress = in_bricks};
+    for (int a = 0; a < 4; a++) {
+        shape.size[3 - a] = layout->size[a];
+        shape.chunk[3 - a] = !in_bricks ? 0 : a == TT_GROUP ? 1 : writer->brick[a];
+    }
+    const hid_t group = tt_hdf5_group(file, file->root, "results");
+    tt_hdf5_put_text(file, group, "axes", "group, k, j, i");
+    for (int32_t column = 0; column < layout->columns; column++) {
+        for (int part = 0; part <= writer->job->has_errors; part++) {
+            char *name = name_dataset(tt_column_name(layout->options, column), part ? "_sd" : "");
+            if (!name) {
+                return TT_OUT_OF_MEMORY(error);
+            }
+            const hid_t dataset = tt_hdf5_dataset(file, group, name, H5T_NATIVE_DOUBLE, &shape);
+            free(name);
+            tt_hdf5_put_text(file, dataset, "units",
+                             column == 0 ? "1/cm^2 per source history"
+                                         : "response/cm^2 per source history");
+            writer->datasets[column][part] = dataset;
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status write_box(array_writer *writer, const tt_box *box, int64_t group, tt_error *error)
+{
+    const tt_write_job *job = writer->job;
+    const hsize_t first[4] = {group, box->first[2], box->first[1], box->first[0]};
+    const hsize_t count[4] = {1, box->count[2], box->count[1], box->count[0]};
+    for (int32_t column = 0; column < job->layout.columns; column++) {
+        TT_TRY(tt_tally_read(job->tally, box, (int32_t)group, column, writer->values[0],
+                             writer->values[1], error));
+        for (int part = 0; part <= job->has_errors; part++) {
+            tt_divide_by_volume(&job->layout, box, writer->values[part]);
+            tt_hdf5_write_box(writer->file, writer->datasets[column][part], H5T_NATIVE_DOUBLE,
+                              first, count, writer->values[part]);
+        }
+    }
+    return tt_hdf5_status(writer->file, error);
+}
+
+static tt_status write_slabs(array_writer *writer, tt_error *error)
+{
+    const tt_layout *layout = &writer->job->layout;
+    for (int64_t group = 0; group < layout->size[TT_GROUP]; group++) {
+        for (tt_box box = {0}; tt_layout_next_slab(layout, &box);) {
+            TT_TRY(write_box(writer, &box, group, error));
+        }
+    }
+    return TT_OK;
+}
+
+static int order_bins(const void *left, const void *right)
+{
+    const int64_t a = *(const int64_t *)left;
+    const int64_t b = *(const int64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static tt_status write_pending(array_writer *writer, tt_error *error)
+{
+    const tt_layout *layout = &writer->job->layout;
+    if (writer->pending_count > 0) {
+        qsort(writer->pending, writer->pending_count, sizeof *writer->pending, order_bins);
+    }
+    for (int64_t n = 0; n < writer->pending_count; n++) {
+        if (n > 0 && writer->pending[n] == writer->pending[n - 1]) {
+            continue;
+        }
+        int64_t index[4];
+        tt_layout_index(layout, writer->pending[n], index);
+        tt_box box;
+        for (int a = 0; a < 3; a++) {
+            box.first[a] = index[a];
+            box.count[a] = tt_min(writer->brick[a], layout->size[a] - index[a]);
+        }
+        TT_TRY(write_box(writer, &box, index[TT_GROUP], error));
+    }
+    writer->pending_count = 0;
+    return TT_OK;
+}
+
+/* Notes the brick of a bin. Bins rise, so a layer of bricks is complete when the next begins. */
+static tt_status note_brick(array_writer *writer, int64_t bin, tt_error *error)
+{
+    const int64_t *size = writer->job->layout.size;
+    const int64_t *brick = writer->brick;
+    int64_t index[4];
+    tt_layout_index(&writer->job->layout, bin, index);
+    const int64_t plane = size[0] * size[1];
+    const int64_t corner =
+        bin - index[0] % brick[0] - index[1] % brick[1] * size[0] - index[2] % brick[2] * plane;
+    if (writer->pending_count > 0 && corner / plane != writer->pending[0] / plane) {
+        TT_TRY(write_pending(writer, error));
+    }
+    if (writer->pending_count == writer->pending_capacity) {
+        writer->pending_capacity = 2 * writer->pending_capacity + TT_STATE_CHUNK_BINS;
+        int64_t *grown = realloc(writer->pending, writer->pending_capacity * sizeof *grown);
+        if (!grown) {
+            return TT_OUT_OF_MEMORY(error);
+        }
+        writer->pending = grown;
+    }
+    writer->pending[writer->pending_count++] = corner;
+    return TT_OK;
+}
+
+static tt_status write_bricks(array_writer *writer, tt_error *error)
+{
+    const tt_write_job *job = writer->job;
+    for (int64_t first = 0; first < job->layout.bins;) {
+        int64_t bins[TT_STATE_CHUNK_BINS];
+        int64_t count = 0;
+        TT_TRY(tt_tally_scored_bins(job->tally, first, TT_STATE_CHUNK_BINS, bins, &count, error));
+        for (int64_t n = 0; n < count; n++) {
+            TT_TRY(note_brick(writer, bins[n], error));
+        }
+        first = count == TT_STATE_CHUNK_BINS ? bins[count - 1] + 1 : job->layout.bins;
+    }
+    return write_pending(writer, error);
+}
+
+tt_status tt_write_hdf5_arrays(const tt_write_job *job, int64_t scored_bins, tt_hdf5 *file,
+                               tt_error *error)
+{
+    array_writer *writer = calloc(1, sizeof *writer);
+    if (!writer) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    writer->job = job;
+    writer->file = file;
+    shape_brick(&job->layout, writer->brick);
+    const bool in_bricks =
+        job->layout.bins > tt_max(TT_SLAB_VOXELS, BINS_PER_SCORE_WHEN_SPARSE * scored_bins);
+    tt_status status = create_datasets(writer, in_bricks, error);
+    if (status == TT_OK) {
+        status = in_bricks ? write_bricks(writer, error) : write_slabs(writer, error);
+    }
+    free(writer->pending);
+    free(writer);
+    return status;
+}
