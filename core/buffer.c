@@ -23,6 +23,13 @@ tt_fields tt_fields_of(const tt_segments *segments)
                         FIELD(segments->material), FIELD(segments->history)}};
 }
 
+tt_segments tt_segments_of_fields(const void *const at[TT_FIELD_COUNT], int64_t count,
+                                  tt_memory memory)
+{
+    return (tt_segments){count, at[0], at[1], at[2], at[3],  at[4], at[5],
+                         at[6], at[7], at[8], at[9], at[10], memory};
+}
+
 unsigned tt_optional_fields(const tt_segments *segments)
 {
     return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
@@ -37,23 +44,15 @@ tt_segments tt_buffer_segments(const tt_buffer *buffer)
                          buffer->memory};
 }
 
-#define FROM(array, first) ((array) ? (array) + (first) : NULL)
-
 tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count)
 {
-    return (tt_segments){count,
-                         FROM(segments->x, first),
-                         FROM(segments->y, first),
-                         FROM(segments->z, first),
-                         FROM(segments->u, first),
-                         FROM(segments->v, first),
-                         FROM(segments->w, first),
-                         FROM(segments->length, first),
-                         FROM(segments->energy, first),
-                         FROM(segments->weight, first),
-                         FROM(segments->material, first),
-                         FROM(segments->history, first),
-                         segments->memory};
+    const tt_fields fields = tt_fields_of(segments);
+    const void *at[TT_FIELD_COUNT];
+    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+        const char *data = fields.field[n].data;
+        at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
+    }
+    return tt_segments_of_fields(at, count, segments->memory);
 }
 
 void tt_buffer_free(tt_buffer *buffer)

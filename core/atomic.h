@@ -1,0 +1,76 @@
+/* Atomic operations on plain memory, the same for OpenMP threads and CUDA threads. */
+#ifndef TT_CORE_ATOMIC_H
+#define TT_CORE_ATOMIC_H
+
+#include "core/qualifiers.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Wraps around, so it serves signed sums too. Returns the old value. */
+TT_INLINE uint64_t tt_atomic_add(uint64_t *target, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    return atomicAdd((unsigned long long *)target, value);
+#else
+    return __atomic_fetch_add(target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+TT_INLINE void tt_atomic_add_real(double *target, double value)
+{
+#ifdef __CUDA_ARCH__
+    atomicAdd(target, value);
+#else
+#pragma omp atomic
+    *target += value;
+#endif
+}
+
+/* Stores `value` if the target holds `expected`. Returns the old value. */
+TT_INLINE uint64_t tt_atomic_swap_if(uint64_t *target, uint64_t expected, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    return atomicCAS((unsigned long long *)target, expected, value);
+#else
+    return __sync_val_compare_and_swap(target, expected, value);
+#endif
+}
+
+TT_INLINE uint64_t tt_atomic_load(const uint64_t *source)
+{
+#ifdef __CUDA_ARCH__
+    return *(const volatile uint64_t *)source;
+#else
+    return __atomic_load_n(source, __ATOMIC_RELAXED);
+#endif
+}
+
+TT_INLINE void tt_atomic_store(uint64_t *target, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    *(volatile uint64_t *)target = value;
+#else
+    __atomic_store_n(target, value, __ATOMIC_RELAXED);
+#endif
+}
+
+TT_INLINE void tt_atomic_max(uint64_t *target, uint64_t value)
+{
+    uint64_t seen = tt_atomic_load(target);
+    while (seen < value) {
+        seen = tt_atomic_swap_if(target, seen, value);
+    }
+}
+
+/* Other threads see this thread's earlier accesses before its later ones. */
+TT_INLINE void tt_fence(void)
+{
+#ifdef __CUDA_ARCH__
+    __threadfence();
+#else
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+#endif
+}
+
+#endif

@@ -1,0 +1,167 @@
+/* The automatic choices: kernel and storage. */
+#include "core/device.h"
+#include "core/error.h"
+#include "mesh/cartesian.h"
+#include "tally/tally.h"
+
+#include <omp.h>
+
+/* Typical costs in seconds. They need only be near enough to place the point where the two
+ * processors tie, as little is lost on either side of it. */
+#define CPU_CROSSING 9e-9 /* on one thread */
+#define CPU_SEGMENT 25e-9
+#define CPU_FLIGHT 50e-9
+#define CPU_CURVED_FACTOR 6.0
+#define CPU_THREAD_EFFICIENCY 0.7
+#define GPU_START 0.5
+#define GPU_CALL 40e-6
+#define GPU_SEGMENT_UPLOAD 1.5e-9
+#define GPU_CROSSING 2e-11
+#define STORE_BYTE_MOVE 8e-11
+
+/* Up to this size, dense storage is never a burden. */
+#define SMALL_DENSE_BYTES 1e9
+enum { SAMPLED_SEGMENTS = 16, WALKED_CROSSINGS = 6 };
+
+/* The mean number of bin widths that a sample of the segments spans. */
+static double crossings_per_segment(const tt_grid *grid, const tt_feed *feed)
+{
+    if (feed->walk != NULL || grid->kind != TT_CARTESIAN) {
+        return WALKED_CROSSINGS;
+    }
+    const int64_t samples = tt_min(feed->segments->count, SAMPLED_SEGMENTS);
+    double crossings = 0;
+    for (int64_t n = 0; n < samples; n++) {
+        const tt_segment segment =
+            tt_segment_at(feed->segments, n * (feed->segments->count / samples));
+        tt_ray ray;
+        if (tt_segment_is_valid(&segment) && tt_ray_clip(&ray, grid, &segment)) {
+            crossings += 1;
+            for (int a = 0; a < 3; a++) {
+                crossings += (ray.leave - ray.enter) * fabs(segment.direction[a]) *
+                             grid->axis[a].bins_per_unit;
+            }
+        }
+    }
+    return crossings / (double)tt_max(samples, 1);
+}
+
+/* Negative if the CPU would be done first. */
+static double seconds_saved_by_gpu(const tt_tally *tally, const tt_feed *feed)
+{
+    const tt_job *job = &tally->host.job;
+    const double segments = tt_feed_segments(tally, feed);
+    const double crossings =
+        segments * crossings_per_segment(&job->grid, feed) * job->layout.columns *
+        (job->grid.kind != TT_CARTESIAN ? CPU_CURVED_FACTOR : 1) * (tally->options.exact ? 2 : 1);
+    const double threads = fmax(1, omp_get_max_threads() * CPU_THREAD_EFFICIENCY);
+    const double cpu =
+        crossings * CPU_CROSSING + segments * (CPU_SEGMENT + (feed->walk != NULL ? CPU_FLIGHT : 0));
+    const double gpu = GPU_CALL + crossings * GPU_CROSSING +
+                       (feed->walk != NULL ? 0 : segments * GPU_SEGMENT_UPLOAD);
+    return cpu / threads - gpu;
+}
+
+/* Sums that go to the device must come back to be read. */
+static double seconds_to_move_store(const tt_tally *tally)
+{
+    const tt_store *store = &tally->store;
+    const bool holds_scores = tally->counts.segments > 0 || tally->host.unreported;
+    const double bytes =
+        (double)store->frames * TT_PAGE_WORDS * sizeof(tt_word) * (store->exact ? 3 : 1);
+    return bytes * STORE_BYTE_MOVE * (holds_scores ? 2 : 1);
+}
+
+/* Work comes in calls of unknown number. Moving once the savings forgone have reached the price
+ * of the move costs at most twice what knowing them all would. The sums then stay on the device. */
+static bool gpu_pays(tt_tally *tally, const tt_feed *feed)
+{
+    if (tally->store.pool.memory == TT_DEVICE) {
+        return true;
+    }
+    if (!TT_CUDA_BUILD || tally->gpu_ruled_out) {
+        return false;
+    }
+    tally->seconds_forgone += fmax(0, seconds_saved_by_gpu(tally, feed));
+    const double move = seconds_to_move_store(tally);
+    if (tally->seconds_forgone <= move) {
+        return false;
+    }
+    const bool started = tally->device.reports.data != NULL || tt_device_is_started();
+    return started || tally->seconds_forgone > move + GPU_START;
+}
+
+static tt_status bring_store(tt_tally *tally, const tt_kernel *kernel, tt_error *error)
+{
+    tt_profile_start(&tally->profile);
+    const tt_memory memory = kernel->on_gpu ? TT_DEVICE : TT_HOST;
+    const bool new_side = tt_side_of(tally, kernel)->reports.data == NULL;
+    if (!new_side && tally->store.pool.memory == memory) {
+        return TT_OK;
+    }
+    TT_TRY(tt_side_ready(tally, kernel, error));
+    TT_TRY(tt_store_move(&tally->store, memory, error));
+    return tt_profile_lap(&tally->profile, "set up", error);
+}
+
+static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
+                               tt_error *error)
+{
+    const bool on_device = feed->walk == NULL && feed->segments->memory == TT_DEVICE;
+    *kernel = tally->fixed_kernel;
+    if (*kernel != NULL && on_device && !(*kernel)->on_gpu) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "kernel %s cannot read device memory; use kernel auto or host arrays",
+                       (*kernel)->name);
+    }
+    if (*kernel == NULL && (on_device || gpu_pays(tally, feed))) {
+        const tt_kernel *gpu = NULL;
+        tt_status status = tt_kernel_require(feed->walk != NULL ? "cuda-fused" : "cuda-track",
+                                             tally->host.job.grid.kind, &gpu, error);
+        status = status == TT_OK ? bring_store(tally, gpu, error) : status;
+        if (status == TT_OK || on_device) {
+            *kernel = gpu;
+            return status;
+        }
+        tally->gpu_ruled_out = true; /* there is none, or the sums do not fit in it */
+    }
+    *kernel = *kernel != NULL ? *kernel : tt_kernel_named("openmp");
+    return bring_store(tally, *kernel, error);
+}
+
+bool tt_starts_sparse(const tt_tally *tally, tt_memory memory)
+{
+    if (tally->options.storage != TT_STORAGE_AUTO) {
+        return tally->options.storage == TT_STORAGE_SPARSE;
+    }
+    return tt_store_dense_bytes(&tally->store, memory) > SMALL_DENSE_BYTES;
+}
+
+/* Dense storage is faster, once there are segments enough to pay for passes over all of it, and
+ * unless those so far have kept to a small part of the mesh. */
+static tt_status choose_storage(tt_tally *tally, const tt_feed *feed, tt_error *error)
+{
+    tt_store *store = &tally->store;
+    if (tally->options.storage != TT_STORAGE_AUTO || !store->pool.sparse) {
+        return TT_OK;
+    }
+    const bool spreads = store->frames > 0 ? store->frames >= store->pages / 4
+                                           : tt_feed_segments(tally, feed) >= (double)store->pages;
+    if (!spreads) {
+        return TT_OK;
+    }
+    size_t available = 0;
+    TT_TRY(tt_memory_available(store->pool.memory, &available, error));
+    if (tt_store_dense_bytes(store, store->pool.memory) <= (double)available / 2) {
+        tt_store_make_dense(store, NULL); /* if it fails, sparse storage goes on serving */
+    }
+    return TT_OK;
+}
+
+tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel, tt_error *error)
+{
+    TT_TRY(choose_kernel(tally, feed, kernel, error));
+    tally->last_kernel = *kernel;
+    tally->profile.on_device = (*kernel)->on_gpu;
+    return choose_storage(tally, feed, error);
+}

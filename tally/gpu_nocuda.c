@@ -1,0 +1,23 @@
+/* The tally's GPU steps in a build without CUDA, where no sums are ever on a device. */
+#include "core/device.h"
+#include "core/error.h"
+#include "tally/store/passes.h"
+#include "tally/upload.h"
+
+tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)
+{
+    (void)pass, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
+                             const tt_upload_target *target, tt_error *error)
+{
+    (void)upload, (void)segments, (void)target;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+void tt_upload_destroy(tt_upload *upload)
+{
+    (void)upload;
+}

@@ -1,0 +1,139 @@
+/* What a kernel is asked to do, and the steps of doing it that all kernels share. */
+#ifndef TT_TALLY_JOB_H
+#define TT_TALLY_JOB_H
+
+#include "mesh/approach.h"
+#include "tally/batch_map.h"
+#include "tally/layout.h"
+#include "tally/spectrum.h"
+#include "tally/store/pages.h"
+#include "tally/store/sums.h"
+
+/* Each thread keeps its own, and adds them to the job's when it is done. */
+typedef struct tt_counters {
+    uint64_t segments, crossings, outside_energy, without_response;
+    double length, length_outside_energy;
+} tt_counters;
+
+typedef struct tt_report {
+    tt_counters counters;
+    uint64_t bad_segment; /* the complement of the lowest label of a bad segment; 0: none */
+} tt_report;
+
+/* Plain data. It points into the memory of the processor that the kernel runs on. */
+typedef struct tt_job {
+    tt_grid grid;
+    tt_layout layout;
+    tt_spectrum spectrum;
+    tt_batch_map slots;
+    tt_sums sums;
+    tt_pages pages;
+    tt_report *report;
+    int64_t first_label; /* names segment 0 in a report of a bad one */
+} tt_job;
+
+/* What a piece of code must allow for. Pass a constant, and the rest is compiled away. */
+enum {
+    TT_FOR_SHARED = 1, /* other threads add to the same sums */
+    TT_FOR_CURVED = 2, /* the mesh is curved: a fact, where those below are possibilities */
+    TT_FOR_EXACT = 4,
+    TT_FOR_SPARSE = 8, /* and batches in slots */
+    TT_FOR_RESPONSES = 16,
+    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES
+};
+
+/* The features that a job has, but for TT_FOR_SHARED. */
+TT_INLINE unsigned tt_features_of(const tt_job *job)
+{
+    return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
+           (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (job->pages.table ? TT_FOR_SPARSE : 0) |
+           (job->spectrum.responses > 0 ? TT_FOR_RESPONSES : 0);
+}
+
+/* Host segments are checked before a kernel sees them; a GPU kernel checks each with this. */
+TT_INLINE bool tt_check_segment(const tt_job *job, const tt_segment *segment, int64_t index)
+{
+    const bool valid = tt_segment_is_valid(segment);
+    if (!valid) {
+        tt_atomic_max(&job->report->bad_segment, ~(uint64_t)(job->first_label + index));
+    }
+    return valid;
+}
+
+/* Counts a valid segment and readies it for traversal. Returns the address that its voxels'
+ * addresses are relative to, or -1 if it scores nothing. */
+TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *counters,
+                           unsigned features)
+{
+    const double length = segment->weight * segment->length;
+    int64_t base = 0;
+    counters->segments++;
+    counters->length += length;
+    if (job->spectrum.groups > 0) {
+        const int32_t group = tt_group_of(&job->spectrum, segment->energy);
+        if (group < 0) {
+            counters->outside_energy++;
+            counters->length_outside_energy += length;
+            return -1;
+        }
+        base = group * job->layout.group_stride;
+    }
+    if ((features & TT_FOR_SPARSE) && job->slots.batches > 0) {
+        base += tt_slot_of(&job->slots, segment->history) * job->layout.words;
+    }
+    tt_approach(&job->grid, segment);
+    return segment->weight != 0 ? base : -1;
+}
+
+/* A crossing scores its length times the weight in column 0, and times factor n in column 1 + n.
+ * Factors are `stride` apart. */
+TT_INLINE void tt_response_factors(const tt_job *job, const tt_segment *segment, double *factors,
+                                   int stride, tt_counters *counters)
+{
+    bool covered = true;
+    for (int n = 0; n < job->spectrum.responses; n++, factors += stride) {
+        *factors = segment->weight *
+                   tt_response_at(&job->spectrum, n, segment->energy, segment->material, &covered);
+    }
+    counters->without_response += !covered;
+}
+
+/* The score that is summed for a product of length and factor. */
+TT_INLINE double tt_score_of(const tt_job *job, double product, unsigned features)
+{
+    return (features & TT_FOR_EXACT) && tt_is_exact(&job->sums) ? tt_round_score(product) : product;
+}
+
+/* Adds a score, or a sum of scores that was formed without rounding if the job is exact. */
+TT_INLINE void tt_deposit(const tt_job *job, int64_t address, double score, unsigned features)
+{
+    int64_t place = address;
+    if ((features & TT_FOR_SPARSE) && job->pages.table) {
+        place = score != 0 ? tt_place_of(&job->pages, address, true) : -1;
+        if (place < 0) {
+            return;
+        }
+    }
+    if (features & TT_FOR_EXACT) {
+        tt_add_value(&job->sums, place, score, features & TT_FOR_SHARED);
+    } else {
+        tt_add_real(&job->sums, place, score, features & TT_FOR_SHARED);
+    }
+}
+
+TT_INLINE void tt_report_counters(const tt_job *job, const tt_counters *counters)
+{
+    tt_counters *total = &job->report->counters;
+    tt_atomic_add(&total->segments, counters->segments);
+    tt_atomic_add(&total->crossings, counters->crossings);
+    tt_atomic_add_real(&total->length, counters->length);
+    if (counters->outside_energy > 0) {
+        tt_atomic_add(&total->outside_energy, counters->outside_energy);
+        tt_atomic_add_real(&total->length_outside_energy, counters->length_outside_energy);
+    }
+    if (counters->without_response > 0) {
+        tt_atomic_add(&total->without_response, counters->without_response);
+    }
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* What a kernel gets and what it must provide. */
+#ifndef TT_TALLY_KERNELS_KERNEL_H
+#define TT_TALLY_KERNELS_KERNEL_H
+
+#include "core/memory.h"
+#include "tally/job.h"
+#include "tally/profile.h"
+
+enum { TT_SCRATCH_BLOCKS = 4 };
+
+typedef struct tt_call {
+    tt_job job;
+    void *stream;
+    unsigned disabled; /* techniques, from tally/tuning.h */
+    /* TT_SCRATCH_BLOCKS blocks in the kernel's memory, as it left them in its last call. */
+    tt_block *scratch;
+    tt_profile *profile; /* time not given to a phase goes to "score" */
+} tt_call;
+
+/* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */
+typedef tt_status tt_score_function(const tt_call *call, const tt_segments *segments,
+                                    tt_error *error);
+
+struct tt_walk_model;
+
+/* Does the same for the segments of `count` histories, without storing them. */
+typedef tt_status tt_walk_function(const tt_call *call, const struct tt_walk_model *model,
+                                   int64_t first_history, int64_t count, tt_error *error);
+
+typedef struct tt_kernel {
+    const char *name;
+    const char *description;
+    bool on_gpu;
+    bool curved_meshes;
+    tt_score_function *score; /* NULL if not built */
+    tt_walk_function *walk;   /* optional */
+} tt_kernel;
+
+TT_BEGIN_C
+tt_score_function tt_score_sequential, tt_score_openmp, tt_score_voxel_naive, tt_score_voxel,
+    tt_score_track_naive, tt_score_track;
+tt_walk_function tt_walk_fused;
+
+/* NULL for an unknown name. */
+const tt_kernel *tt_kernel_named(const char *name);
+/* Finds a kernel that can run here on that kind of mesh, or says why there is none. */
+tt_status tt_kernel_require(const char *name, tt_mesh_kind kind, const tt_kernel **kernel,
+                            tt_error *error);
+TT_END_C
+
+#endif

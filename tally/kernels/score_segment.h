@@ -1,0 +1,42 @@
+/* The track-length estimator in its plainest form: one segment, voxel after voxel. */
+#ifndef TT_TALLY_KERNELS_SCORE_SEGMENT_H
+#define TT_TALLY_KERNELS_SCORE_SEGMENT_H
+
+#include "mesh/cursor.h"
+#include "tally/job.h"
+
+TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counters *counters,
+                                unsigned features)
+{
+    const int64_t base = tt_admit(job, &segment, counters, features);
+    if (base < 0) {
+        return;
+    }
+    const int responses = features & TT_FOR_RESPONSES ? job->spectrum.responses : 0;
+    double factors[TT_MAX_RESPONSES];
+    if (responses > 0) {
+        tt_response_factors(job, &segment, factors, 1, counters);
+    }
+    const bool curved = features & TT_FOR_CURVED;
+    tt_cursor cursor;
+    if (!tt_cursor_start(&cursor, curved, &job->grid, &segment)) {
+        return;
+    }
+    tt_crossing crossing;
+    while (tt_cursor_next(&cursor, curved, &job->grid, &crossing)) {
+        if (!(crossing.length > 0)) {
+            continue;
+        }
+        counters->crossings++;
+        int64_t address = base + tt_voxel_address(&job->layout, crossing.index);
+        tt_deposit(job, address, tt_score_of(job, crossing.length * segment.weight, features),
+                   features);
+        for (int n = 0; n < responses; n++) {
+            address += job->layout.column_stride;
+            tt_deposit(job, address, tt_score_of(job, crossing.length * factors[n], features),
+                       features);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* The reference that every other kernel is checked against. */
+#include "tally/kernels/kernel.h"
+#include "tally/kernels/score_segment.h"
+
+TT_INLINE void score_all(const tt_job *job, const tt_segments *segments, unsigned features)
+{
+    tt_counters counters = {0};
+    for (int64_t index = 0; index < segments->count; index++) {
+        tt_score_segment(job, tt_segment_at(segments, index), &counters, features);
+    }
+    tt_report_counters(job, &counters);
+}
+
+tt_status tt_score_sequential(const tt_call *call, const tt_segments *segments, tt_error *error)
+{
+    (void)error;
+    /* A local copy, which the compiler knows that no score overwrites. */
+    const tt_job job = call->job;
+    const unsigned features = tt_features_of(&job);
+    if (features == 0) {
+        score_all(&job, segments, 0);
+    } else if (features & TT_FOR_CURVED) {
+        score_all(&job, segments, TT_FOR_CURVED | TT_FOR_ANY_SUMS);
+    } else {
+        score_all(&job, segments, TT_FOR_ANY_SUMS);
+    }
+    return TT_OK;
+}

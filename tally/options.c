@@ -1,0 +1,110 @@
+/* Checking a tally's options, and keeping a copy of all that they point to. */
+#include "core/error.h"
+#include "tally/tally.h"
+
+#include <stdlib.h>
+
+enum { MAX_RESPONSE_ROWS = 1 << 24 };
+
+static tt_status check_response(const tt_response *response, int number, tt_error *error)
+{
+    if (response->name == NULL || response->energy == NULL || response->value == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "response %d needs a name, energies and values",
+                       number);
+    }
+    if (response->rows < 1 || response->rows > MAX_RESPONSE_ROWS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "response %s must have 1 to %d rows", response->name,
+                       MAX_RESPONSE_ROWS);
+    }
+    return TT_OK;
+}
+
+static tt_status check(const tt_tally_options *options, tt_error *error)
+{
+    if (options == NULL || options->mesh == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "a tally needs a mesh");
+    }
+    if (options->groups < 0 || options->groups > TT_MAX_GROUPS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%d energy groups: the limit is %d", options->groups,
+                       TT_MAX_GROUPS);
+    }
+    if (options->response_count < 0 || options->response_count > TT_MAX_RESPONSES) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%d responses: the limit is %d",
+                       options->response_count, TT_MAX_RESPONSES);
+    }
+    if ((options->groups > 0 && options->energy_edges == NULL) ||
+        (options->response_count > 0 && options->responses == NULL)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "groups or responses are counted but not given");
+    }
+    if ((unsigned)options->edge_rule > TT_EDGE_LOWER ||
+        (unsigned)options->storage > TT_STORAGE_SPARSE) {
+        return TT_FAIL(error, TT_BAD_INPUT, "unknown edge rule or storage");
+    }
+    for (int n = 0; n < options->response_count; n++) {
+        TT_TRY(check_response(&options->responses[n], n + 1, error));
+    }
+    return TT_OK;
+}
+
+/* NULL for no source; clears `complete` if memory runs out. */
+static void *duplicate(const void *source, size_t bytes, bool *complete)
+{
+    if (source == NULL || bytes == 0) {
+        return NULL;
+    }
+    void *copy = malloc(bytes);
+    if (copy == NULL) {
+        *complete = false;
+        return NULL;
+    }
+    return memcpy(copy, source, bytes);
+}
+
+static void own_arrays(tt_response *response, bool *complete)
+{
+    const size_t rows = (size_t)response->rows;
+    response->name = duplicate(response->name, strlen(response->name) + 1, complete);
+    response->energy = duplicate(response->energy, rows * sizeof(double), complete);
+    response->energy_high = duplicate(response->energy_high, rows * sizeof(double), complete);
+    response->value = duplicate(response->value, rows * sizeof(double), complete);
+    response->material = duplicate(response->material, rows * sizeof(int32_t), complete);
+}
+
+tt_status tt_options_copy(tt_tally_options *copy, const tt_tally_options *options, tt_error *error)
+{
+    *copy = (tt_tally_options){0};
+    TT_TRY(check(options, error));
+    tt_mesh *mesh = NULL;
+    TT_TRY(tt_mesh_create(tt_mesh_describe(options->mesh), &mesh, error));
+    bool complete = true;
+    const char *kernel = options->kernel != NULL ? options->kernel : "auto";
+    const size_t edges = options->groups > 0 ? (size_t)options->groups + 1 : 0;
+    tt_response *responses = duplicate(
+        options->responses, (size_t)options->response_count * sizeof *responses, &complete);
+    *copy = *options;
+    copy->mesh = mesh;
+    copy->kernel = duplicate(kernel, strlen(kernel) + 1, &complete);
+    copy->energy_edges = duplicate(options->energy_edges, edges * sizeof(double), &complete);
+    copy->responses = responses;
+    copy->response_count = responses != NULL ? options->response_count : 0;
+    for (int n = 0; n < copy->response_count; n++) {
+        own_arrays(&responses[n], &complete);
+    }
+    return complete ? TT_OK : TT_OUT_OF_MEMORY(error);
+}
+
+void tt_options_free(tt_tally_options *copy)
+{
+    for (int n = 0; n < copy->response_count; n++) {
+        const tt_response *response = &copy->responses[n];
+        free((void *)response->name);
+        free((void *)response->energy);
+        free((void *)response->energy_high);
+        free((void *)response->value);
+        free((void *)response->material);
+    }
+    free((void *)copy->responses);
+    free((void *)copy->energy_edges);
+    free((void *)copy->kernel);
+    tt_mesh_destroy((tt_mesh *)copy->mesh);
+}

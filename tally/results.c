@@ -1,0 +1,161 @@
+/* Means and deviations of the ended batches. */
+#include "core/error.h"
+#include "tally/tally.h"
+
+#include <inttypes.h>
+
+enum { PARALLEL_BINS = 1 << 14 };
+#define CONVERGED_ERROR 0.1
+
+typedef struct estimate {
+    double total, mean, deviation;
+} estimate;
+
+static double value_at(const tt_sums *sums, int64_t place)
+{
+    if (sums->words == NULL || place < 0 || tt_is_blank(sums, place)) {
+        return 0;
+    }
+    int64_t state[TT_SQUARE_DIGITS];
+    tt_load_state(sums, place, state);
+    return tt_value_of_state(sums, state);
+}
+
+static estimate estimate_at(const tt_store_view *view, const tt_counts *counts, int64_t place,
+                            bool with_deviation)
+{
+    estimate result = {.total = value_at(&view->sums[TT_TOTAL], place)};
+    result.mean = result.total / (double)tt_max(counts->histories, 1);
+    if (with_deviation && counts->batches > 1) {
+        const double batches = (double)counts->batches;
+        const double squares = value_at(&view->sums[TT_SQUARES], place);
+        const double variance = (squares / batches - result.mean * result.mean) / (batches - 1);
+        result.deviation = variance > 0 ? sqrt(variance) : 0; /* rounding can take it below 0 */
+    }
+    return result;
+}
+
+int64_t tt_place_of_bin(const tt_tally *tally, const tt_pages *pages, int64_t address, int column)
+{
+    address += column * tally->host.job.layout.column_stride;
+    return pages->table != NULL ? tt_place_of(pages, address, false) : address;
+}
+
+static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t group,
+                           int32_t column, tt_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        if (box->first[a] < 0 || box->count[a] < 0 ||
+            box->count[a] > layout->count[a] - box->first[a]) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "the box leaves the mesh, whose axis %d has %d bins", a,
+                           layout->count[a]);
+        }
+    }
+    if (group < 0 || group >= layout->groups || column < 0 || column >= layout->columns) {
+        return TT_FAIL(error, TT_BAD_INPUT, "no group %d, column %d: there are %d and %d, from 0",
+                       group, column, layout->groups, layout->columns);
+    }
+    return TT_OK;
+}
+
+tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
+                        double *mean, double *deviation, tt_error *error)
+{
+    const tt_layout *layout = &tally->host.job.layout;
+    const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
+    box = box != NULL ? box : &whole;
+    TT_TRY(check_box(layout, box, group, column, error));
+    TT_TRY(tt_tally_fetch(tally, error));
+    const tt_store_view view = tt_store_view_of(&tally->store);
+    const int64_t rows = box->count[1] * box->count[2];
+#pragma omp parallel for if (rows * box->count[0] >= PARALLEL_BINS)
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t row_address = group * layout->group_stride +
+                                    layout->offset[1][box->first[1] + row % box->count[1]] +
+                                    layout->offset[2][box->first[2] + row / box->count[1]];
+        for (int64_t i = 0; i < box->count[0]; i++) {
+            const int64_t address = row_address + layout->offset[0][box->first[0] + i];
+            const int64_t place = tt_place_of_bin(tally, &view.pages, address, column);
+            const estimate bin = estimate_at(&view, &tally->counts, place, deviation != NULL);
+            mean[row * box->count[0] + i] = bin.mean;
+            if (deviation != NULL) {
+                deviation[row * box->count[0] + i] = bin.deviation;
+            }
+        }
+    }
+    return tt_check_range(&tally->store, error);
+}
+
+tt_status tt_check_bins(const tt_tally *tally, int64_t count, const int64_t *bins, tt_error *error)
+{
+    const int64_t limit = tt_layout_bins(&tally->host.job.layout);
+    for (int64_t n = 0; n < count; n++) {
+        if (bins[n] < 0 || bins[n] >= limit) {
+            return TT_FAIL(error, TT_BAD_INPUT, "no bin %" PRId64 ": the tally has %" PRId64,
+                           bins[n], limit);
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins, double *mean,
+                             double *deviation, tt_error *error)
+{
+    TT_TRY(tt_check_bins(tally, count, bins, error));
+    TT_TRY(tt_tally_fetch(tally, error));
+    const tt_layout *layout = &tally->host.job.layout;
+    const tt_store_view view = tt_store_view_of(&tally->store);
+#pragma omp parallel for if (count >= PARALLEL_BINS)
+    for (int64_t n = 0; n < count; n++) {
+        const int64_t address = tt_bin_address(layout, bins[n]);
+        for (int column = 0; column < layout->columns; column++) {
+            const int64_t place = tt_place_of_bin(tally, &view.pages, address, column);
+            const estimate bin = estimate_at(&view, &tally->counts, place, deviation != NULL);
+            mean[n * layout->columns + column] = bin.mean;
+            if (deviation != NULL) {
+                deviation[n * layout->columns + column] = bin.deviation;
+            }
+        }
+    }
+    return tt_check_range(&tally->store, error);
+}
+
+tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error)
+{
+    TT_TRY(tt_tally_fetch(tally, error));
+    const tt_layout *layout = &tally->host.job.layout;
+    const tt_store_view view = tt_store_view_of(&tally->store);
+    const int64_t places =
+        view.sums[TT_TOTAL].words != NULL ? tally->store.frames * TT_PAGE_WORDS : 0;
+    double inside = 0;
+    double square_errors = 0;
+    int64_t scored = 0;
+    int64_t converged = 0;
+#pragma omp parallel for reduction(+ : inside, square_errors, scored, converged) if (places >= PARALLEL_BINS)
+    for (int64_t place = 0; place < places; place++) {
+        if (tt_is_blank(&view.sums[TT_TOTAL], place) ||
+            tt_address_at(&view.pages, place) / layout->column_stride % layout->columns != 0) {
+            continue;
+        }
+        const estimate bin = estimate_at(&view, &tally->counts, place, true);
+        inside += bin.total;
+        if (bin.mean != 0) {
+            const double relative_error = bin.deviation / fabs(bin.mean);
+            square_errors += relative_error * relative_error;
+            scored++;
+            converged += tally->counts.batches > 1 && relative_error < CONVERGED_ERROR;
+        }
+    }
+    *summary = (tt_summary){
+        .counts = tally->counts,
+        .length_inside = inside,
+        .bins = tt_layout_bins(layout),
+        .scored_bins = scored,
+        .converged_bins = converged,
+        .mean_square_error = square_errors / (double)tt_max(scored, 1),
+        .kernel = tally->last_kernel != NULL ? tally->last_kernel->name : tally->options.kernel,
+        .storage = tally->store.pool.sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE,
+        .bytes = tt_store_bytes(&tally->store)};
+    return TT_OK;
+}

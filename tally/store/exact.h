@@ -1,0 +1,86 @@
+/* Exact sums: fixed-point numbers in base 2^32, one digit to a signed 64-bit word.
+ *
+ * The spare bits let 2^31 values be added before any carry, so adding is up to three independent
+ * integer additions, in any order. Carrying brings every digit but the top one into
+ * [-2^31, 2^31), a form that equal sums share. */
+#ifndef TT_TALLY_STORE_EXACT_H
+#define TT_TALLY_STORE_EXACT_H
+
+#include "core/numbers.h"
+
+#include <stdbool.h>
+
+enum {
+    TT_DIGIT_BITS = 32,
+    /* Sums of scores: bits from 2^-216, values below 2^72. */
+    TT_SUM_DIGITS = 9,
+    TT_SUM_LOWEST_BIT = -216,
+    /* Sums of squares: bits from 2^-408, values below 2^168. */
+    TT_SQUARE_DIGITS = 18,
+    TT_SQUARE_LOWEST_BIT = -408,
+    /* With this many significant bits, most scores span two digits and not three. */
+    TT_SCORE_BITS = 44
+};
+
+/* A top digit this large counts as an overflow, while there is still room to notice. */
+#define TT_TOP_DIGIT_LIMIT (INT64_C(1) << 61)
+
+/* The one rounding that an exact score undergoes: to nearest, ties away from zero. */
+TT_INLINE double tt_round_score(double score)
+{
+    const uint64_t unit = UINT64_C(1) << (53 - TT_SCORE_BITS);
+    return tt_double_of((tt_bits_of(score) + unit / 2) & ~(unit - 1));
+}
+
+/* digit[n] belongs at position top - n. Those below position 0 are dropped. */
+typedef struct tt_digits {
+    int32_t top;
+    int64_t digit[3];
+} tt_digits;
+
+TT_INLINE tt_digits tt_split_into_digits(double value, int lowest_bit)
+{
+    const uint64_t bits = tt_bits_of(value);
+    const int32_t leading_bit = (int32_t)(bits >> 52 & 0x7FF) - 1023 - lowest_bit;
+    const int32_t shift = leading_bit & (TT_DIGIT_BITS - 1);
+    const uint64_t significand = bits << 11 | UINT64_C(1) << 63;
+    const uint64_t rest = significand << (shift + 1);
+    const int64_t magnitude[3] = {(int64_t)(significand >> (63 - shift)), (int64_t)(rest >> 32),
+                                  (int64_t)(rest & UINT32_MAX)};
+    tt_digits digits;
+    digits.top = leading_bit >> 5;
+    TT_UNROLL
+    for (int n = 0; n < 3; n++) {
+        digits.digit[n] = bits >> 63 ? -magnitude[n] : magnitude[n];
+    }
+    return digits;
+}
+
+TT_INLINE bool tt_top_digit_fits(int64_t digit)
+{
+    return digit < TT_TOP_DIGIT_LIMIT && digit > -TT_TOP_DIGIT_LIMIT;
+}
+
+/* False if the sum is too large. */
+TT_INLINE bool tt_carry(int64_t *digit, int count)
+{
+    for (int n = 0; n + 1 < count; n++) {
+        const int64_t kept = (int32_t)digit[n];
+        digit[n + 1] = (int64_t)((uint64_t)digit[n + 1] +
+                                 (uint64_t)((digit[n] >> TT_DIGIT_BITS) + (kept < 0)));
+        digit[n] = kept;
+    }
+    return tt_top_digit_fits(digit[count - 1]);
+}
+
+/* The value of carried digits, within a unit in the last place. */
+TT_INLINE double tt_value_of_digits(const int64_t *digit, int count, int lowest_bit)
+{
+    double value = 0;
+    for (int n = 0; n < count; n++) {
+        value += (double)digit[n] * tt_power_of_two(lowest_bit + n * TT_DIGIT_BITS);
+    }
+    return value;
+}
+
+#endif

@@ -1,0 +1,119 @@
+/* Sparse storage: a hash table gives each page of the address space a frame in a pool when it is
+ * first touched.
+ *
+ * A page that finds the pool full has no frame for the whole launch, so either all of its scores
+ * count or none. The launch is then repeated on a larger pool, for the new frames only. */
+#ifndef TT_TALLY_STORE_PAGES_H
+#define TT_TALLY_STORE_PAGES_H
+
+#include "core/atomic.h"
+
+enum { TT_PAGE_BITS = 6, TT_PAGE_WORDS = 1 << TT_PAGE_BITS };
+
+/* A table entry is 0, or the page's number plus one above its frame or one of these marks. */
+enum {
+    TT_FRAME_BITS = 27,
+    TT_FRAME_MASK = (1 << TT_FRAME_BITS) - 1,
+    TT_FRAME_PENDING = TT_FRAME_MASK,
+    TT_NO_FRAME = TT_FRAME_MASK - 1,
+    TT_MAX_FRAMES = TT_NO_FRAME
+};
+#define TT_MAX_PAGES ((INT64_C(1) << (64 - TT_FRAME_BITS)) - 1)
+
+typedef struct tt_pages {
+    uint64_t *table; /* NULL in dense storage */
+    int32_t table_bits;
+    int64_t *page_in_frame;
+    uint64_t *claims; /* frames asked for: more than `capacity` once the pool has overflowed */
+    int64_t capacity;
+    int64_t first_frame; /* earlier frames got their scores before the launch was repeated */
+} tt_pages;
+
+TT_INLINE uint64_t *tt_page_entry(const tt_pages *pages, int64_t page, int64_t probe)
+{
+    const uint64_t home =
+        ((uint64_t)page * UINT64_C(0x9E3779B97F4A7C15)) >> (64 - pages->table_bits);
+    return &pages->table[(home + (uint64_t)probe) & ((UINT64_C(1) << pages->table_bits) - 1)];
+}
+
+TT_INLINE uint64_t tt_page_key(int64_t page)
+{
+    return (uint64_t)(page + 1) << TT_FRAME_BITS;
+}
+
+/* Tries to give an empty entry to a page. Returns what the entry holds afterwards. */
+TT_INLINE uint64_t tt_claim_entry(const tt_pages *pages, uint64_t *entry, int64_t page)
+{
+    if (tt_atomic_load(pages->claims) > (uint64_t)pages->capacity) {
+        /* Whoever got a frame had marked their entry before the pool filled. */
+        tt_fence();
+        return tt_atomic_load(entry);
+    }
+    const uint64_t rival = tt_atomic_swap_if(entry, 0, tt_page_key(page) | TT_FRAME_PENDING);
+    if (rival != 0) {
+        return rival;
+    }
+    tt_fence();
+    uint64_t frame = tt_atomic_add(pages->claims, 1);
+    if (frame < (uint64_t)pages->capacity) {
+        pages->page_in_frame[frame] = page;
+    } else {
+        frame = TT_NO_FRAME;
+    }
+    tt_atomic_store(entry, tt_page_key(page) | frame);
+    return tt_page_key(page) | frame;
+}
+
+/* The page's frame, or -1 if it has none and, if `claim` is set, cannot get one. */
+TT_INLINE int64_t tt_frame_of(const tt_pages *pages, int64_t page, bool claim)
+{
+    for (int64_t probe = 0; probe >> pages->table_bits == 0; probe++) {
+        uint64_t *entry = tt_page_entry(pages, page, probe);
+        uint64_t found = tt_atomic_load(entry);
+        if (found == 0 && claim) {
+            found = tt_claim_entry(pages, entry, page);
+        }
+        if (found == 0) {
+            return -1;
+        }
+        if ((found & ~(uint64_t)TT_FRAME_MASK) == tt_page_key(page)) {
+            while ((found & TT_FRAME_MASK) == TT_FRAME_PENDING) {
+                found = tt_atomic_load(entry);
+            }
+            const int64_t frame = (int64_t)(found & TT_FRAME_MASK);
+            return frame == TT_NO_FRAME ? -1 : frame;
+        }
+    }
+    return -1;
+}
+
+/* Enters a frame that is already in use into a fresh table. */
+TT_INLINE void tt_enter_frame(const tt_pages *pages, int64_t frame)
+{
+    const int64_t page = pages->page_in_frame[frame];
+    const uint64_t entry = tt_page_key(page) | (uint64_t)frame;
+    int64_t probe = 0;
+    while (tt_atomic_swap_if(tt_page_entry(pages, page, probe), 0, entry) != 0) {
+        probe++;
+    }
+}
+
+/* Where an address is kept in the pool, or -1 if its score is not to be added in this launch. */
+TT_INLINE int64_t tt_place_of(const tt_pages *pages, int64_t address, bool claim)
+{
+    const int64_t frame = tt_frame_of(pages, address >> TT_PAGE_BITS, claim);
+    return frame < pages->first_frame ? -1
+                                      : frame * TT_PAGE_WORDS + (address & (TT_PAGE_WORDS - 1));
+}
+
+/* The address that is kept at a place of dense or sparse storage. */
+TT_INLINE int64_t tt_address_at(const tt_pages *pages, int64_t place)
+{
+    if (!pages->table) {
+        return place;
+    }
+    return pages->page_in_frame[place >> TT_PAGE_BITS] * TT_PAGE_WORDS +
+           (place & (TT_PAGE_WORDS - 1));
+}
+
+#endif

@@ -1,0 +1,18 @@
+#include "tally/store/passes.h"
+
+/* Fewer steps than this are done sooner than threads start. */
+enum { PARALLEL_STEPS = 1 << 15 };
+
+tt_status tt_run_pass(const tt_pass *pass, tt_memory memory, void *stream, tt_error *error)
+{
+    if (memory == TT_DEVICE) {
+        return tt_queue_pass(pass, stream, error);
+    }
+    const tt_pass own = *pass;
+#pragma omp parallel for firstprivate(own)                                                         \
+    schedule(static, PARALLEL_STEPS / 2) if (pass->count >= PARALLEL_STEPS)
+    for (int64_t n = 0; n < pass->count; n++) {
+        tt_pass_step(&own, n);
+    }
+    return TT_OK;
+}

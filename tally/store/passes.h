@@ -1,0 +1,119 @@
+/* Work that visits every place or frame of a store, written once for the CPU and the GPU. */
+#ifndef TT_TALLY_STORE_PASSES_H
+#define TT_TALLY_STORE_PASSES_H
+
+#include "tally/batch_map.h"
+#include "tally/store/pages.h"
+#include "tally/store/sums.h"
+#include "tracktally.h"
+
+/* A store keeps three sums at each place. */
+typedef enum tt_sum_kind { TT_OPEN_SUM, TT_TOTAL, TT_SQUARES, TT_SUM_KINDS } tt_sum_kind;
+
+typedef struct tt_store_view {
+    tt_sums sums[TT_SUM_KINDS]; /* `words` is NULL for those not yet needed */
+    tt_pages pages;
+} tt_store_view;
+
+typedef enum tt_pass_kind {
+    TT_PASS_FOLD,       /* each place: the open batch into the statistics */
+    TT_PASS_FOLD_SLOTS, /* each place: batches in slots into the target's statistics */
+    TT_PASS_CLAIM,      /* each frame: a frame in the target for the same page of slot 0 */
+    TT_PASS_CARRY,      /* each place */
+    TT_PASS_ENTER,      /* each frame: into a fresh page table */
+    TT_PASS_SPREAD,     /* each place: to its address in a dense target */
+    TT_PASS_SEARCH      /* each of `words`: sets `found` if it is not 0 */
+} tt_pass_kind;
+
+typedef struct tt_pass {
+    tt_pass_kind kind;
+    int64_t count;
+    tt_store_view store, target;
+    int64_t histories; /* in the open batch */
+    tt_batch_map slots;
+    int64_t slot_words;
+    const tt_word *words;
+    uint64_t *found;
+} tt_pass;
+
+/* Takes a batch's sum from its place, and adds it and its square to the statistics. */
+TT_INLINE void tt_fold(const tt_sums *open, int64_t place, int64_t histories,
+                       const tt_store_view *target, int64_t target_place, bool shared)
+{
+    int64_t state[TT_SUM_DIGITS];
+    tt_load_state(open, place, state);
+    tt_erase(open, place);
+    const double per_history = tt_value_of_state(open, state) / (double)histories;
+    tt_add_state(&target->sums[TT_TOTAL], target_place, state, shared);
+    tt_add_value(&target->sums[TT_SQUARES], target_place, per_history * per_history, shared);
+}
+
+TT_INLINE void tt_fold_slot(const tt_pass *pass, int64_t place)
+{
+    const int64_t address = tt_address_at(&pass->store.pages, place);
+    int64_t target_place = address % pass->slot_words;
+    if (pass->target.pages.table) {
+        target_place = tt_place_of(&pass->target.pages, target_place, false);
+    }
+    tt_fold(&pass->store.sums[TT_OPEN_SUM], place,
+            tt_histories_in_slot(&pass->slots, address / pass->slot_words), &pass->target,
+            target_place, true);
+}
+
+/* Writes the sums of one place, carried, to a place of the same or another store. */
+TT_INLINE void tt_rewrite(const tt_store_view *from, int64_t place, const tt_store_view *to,
+                          int64_t to_place)
+{
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        if (from->sums[kind].words && !tt_is_blank(&from->sums[kind], place)) {
+            int64_t state[TT_SQUARE_DIGITS];
+            tt_load_state(&from->sums[kind], place, state);
+            for (int plane = 0; plane < from->sums[kind].planes; plane++) {
+                tt_store_word(&to->sums[kind], plane, to_place, (uint64_t)state[plane]);
+            }
+        }
+    }
+}
+
+TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
+{
+    const tt_store_view *store = &pass->store;
+    switch (pass->kind) {
+    case TT_PASS_FOLD:
+        if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
+            tt_fold(&store->sums[TT_OPEN_SUM], n, pass->histories, store, n, false);
+        }
+        break;
+    case TT_PASS_FOLD_SLOTS:
+        if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
+            tt_fold_slot(pass, n);
+        }
+        break;
+    case TT_PASS_CLAIM:
+        tt_frame_of(&pass->target.pages,
+                    store->pages.page_in_frame[n] % (pass->slot_words / TT_PAGE_WORDS), true);
+        break;
+    case TT_PASS_CARRY:
+        tt_rewrite(store, n, store, n);
+        break;
+    case TT_PASS_ENTER:
+        tt_enter_frame(&store->pages, n);
+        break;
+    case TT_PASS_SPREAD:
+        tt_rewrite(store, n, &pass->target, tt_address_at(&store->pages, n));
+        break;
+    case TT_PASS_SEARCH:
+        if (pass->words[n].bits != 0 && tt_atomic_load(pass->found) == 0) {
+            tt_atomic_store(pass->found, 1);
+        }
+        break;
+    }
+}
+
+TT_BEGIN_C
+/* Runs a pass over host memory, or queues one over device memory. */
+tt_status tt_run_pass(const tt_pass *pass, tt_memory memory, void *stream, tt_error *error);
+tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error);
+TT_END_C
+
+#endif

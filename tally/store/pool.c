@@ -1,0 +1,155 @@
+#include "tally/store/pool.h"
+
+#include "core/error.h"
+
+/* Threads that race for the last frames each leave an entry, so a table needs room for them. */
+enum { HOST_TABLE_BITS = 11, DEVICE_TABLE_BITS = 20 };
+/* Scores of like size reach this many planes, and the host pays for no others. */
+enum { USUAL_PLANES = 4 };
+
+static int planes_of(const tt_store *store, tt_sum_kind kind)
+{
+    if (!store->exact) {
+        return 1;
+    }
+    return kind == TT_SQUARES ? TT_SQUARE_DIGITS : TT_SUM_DIGITS;
+}
+
+double tt_pool_bytes(const tt_store *store, tt_memory memory, int64_t capacity)
+{
+    int64_t planes = 0;
+    for (int kind = 0; kind < (store->open_only ? 1 : TT_SUM_KINDS); kind++) {
+        const int all = planes_of(store, kind);
+        planes += memory == TT_HOST ? tt_min(all, USUAL_PLANES) : all;
+    }
+    return (double)planes * (double)capacity * TT_PAGE_WORDS * sizeof(tt_word);
+}
+
+static tt_status check_room(const tt_store *store, const tt_pool *pool, tt_error *error)
+{
+    size_t available = 0;
+    TT_TRY(tt_memory_available(pool->memory, &available, error));
+    const double needed = tt_pool_bytes(store, pool->memory, pool->capacity);
+    if (needed <= (double)available) {
+        return TT_OK;
+    }
+    return TT_FAIL(error, TT_NO_RESOURCE,
+                   "out of %smemory: %s storage needs %.3g GB and at most %.3g GB is free; use %s",
+                   pool->memory == TT_DEVICE ? "GPU " : "", pool->sparse ? "sparse" : "dense",
+                   needed * 1e-9, (double)available * 1e-9,
+                   pool->sparse ? "a coarser mesh or fewer groups"
+                                : "sparse storage, a coarser mesh or fewer groups");
+}
+
+tt_status tt_pool_create(const tt_store *store, tt_pool *pool, tt_memory memory, bool sparse,
+                         int64_t capacity, tt_error *error)
+{
+    *pool = (tt_pool){.memory = memory, .sparse = sparse, .capacity = capacity};
+    pool->index.memory = memory;
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        pool->sums[kind].memory = memory;
+    }
+    TT_TRY(check_room(store, pool, error));
+    size_t index_bytes = sizeof(tt_pool_flags);
+    if (sparse) {
+        pool->table_bits = memory == TT_DEVICE ? DEVICE_TABLE_BITS : HOST_TABLE_BITS;
+        while (INT64_C(1) << pool->table_bits < 2 * capacity) {
+            pool->table_bits++;
+        }
+        index_bytes += (((size_t)1 << pool->table_bits) + (size_t)capacity) * sizeof(uint64_t);
+    }
+    return tt_block_reserve(&pool->index, index_bytes, store->stream, error);
+}
+
+void tt_pool_free(tt_pool *pool)
+{
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        tt_block_free(&pool->sums[kind]);
+    }
+    tt_block_free(&pool->index);
+    *pool = (tt_pool){0};
+}
+
+tt_store_view tt_pool_view(const tt_store *store, const tt_pool *pool)
+{
+    tt_pool_flags *flags = pool->index.data;
+    tt_store_view view = {0};
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        view.sums[kind] =
+            (tt_sums){.words = pool->written[kind] ? pool->sums[kind].data : NULL,
+                      .plane_words = pool->capacity * TT_PAGE_WORDS,
+                      .planes = planes_of(store, kind),
+                      .lowest_bit = kind == TT_SQUARES ? TT_SQUARE_LOWEST_BIT : TT_SUM_LOWEST_BIT,
+                      .overflow = &flags->overflow};
+    }
+    if (pool->sparse) {
+        uint64_t *table = (uint64_t *)(flags + 1);
+        view.pages = (tt_pages){.table = table,
+                                .table_bits = pool->table_bits,
+                                .page_in_frame = (int64_t *)table + ((size_t)1 << pool->table_bits),
+                                .claims = &flags->claims,
+                                .capacity = pool->capacity};
+    }
+    return view;
+}
+
+tt_status tt_pool_prepare(const tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_error *error)
+{
+    tt_block *block = &pool->sums[kind];
+    if (block->data == NULL) {
+        const int64_t words = planes_of(store, kind) * pool->capacity * TT_PAGE_WORDS;
+        TT_TRY(tt_block_reserve(block, (size_t)words * sizeof(tt_word), store->stream, error));
+        if (!pool->sparse) {
+            tt_block_expect_dense_use(block);
+        }
+    }
+    pool->written[kind] = true;
+    return TT_OK;
+}
+
+tt_status tt_pool_erase(const tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_error *error)
+{
+    if (!pool->written[kind]) {
+        return TT_OK;
+    }
+    const tt_sums sums = tt_pool_view(store, pool).sums[kind];
+    const int64_t places = store->frames * TT_PAGE_WORDS;
+    pool->written[kind] = false;
+    for (int plane = 0; plane < sums.planes; plane++) {
+        if (pool->memory == TT_DEVICE) {
+            TT_TRY(tt_memory_clear(TT_DEVICE, tt_word_at(&sums, plane, 0),
+                                   (size_t)places * sizeof(tt_word), store->stream, error));
+            continue;
+        }
+#pragma omp parallel for if (places > 1 << 18)
+        for (int64_t place = 0; place < places; place++) {
+            tt_store_word(&sums, plane, place, 0);
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_pool_read_flags(const tt_store *store, const tt_pool *pool, tt_pool_flags *flags,
+                             tt_error *error)
+{
+    return tt_memory_copy(TT_HOST, flags, pool->memory, pool->index.data, sizeof *flags,
+                          store->stream, error);
+}
+
+tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, bool overflow, tt_error *error)
+{
+    if (!pool->sparse && !store->exact) {
+        return TT_OK;
+    }
+    const tt_pool_flags flags = {.claims = (uint64_t)store->frames, .overflow = overflow};
+    TT_TRY(tt_memory_copy(pool->memory, pool->index.data, TT_HOST, &flags, sizeof flags,
+                          store->stream, error));
+    if (!pool->sparse) {
+        return TT_OK;
+    }
+    const tt_pass pass = {
+        .kind = TT_PASS_ENTER, .count = store->frames, .store = tt_pool_view(store, pool)};
+    TT_TRY(tt_memory_clear(pool->memory, pass.store.pages.table,
+                           sizeof(uint64_t) << pool->table_bits, store->stream, error));
+    return tt_run_pass(&pass, pool->memory, store->stream, error);
+}

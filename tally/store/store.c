@@ -1,0 +1,77 @@
+#include "tally/store/store.h"
+
+#include "core/error.h"
+#include "tally/store/pool.h"
+
+enum { FIRST_FRAMES = 1024 };
+
+tt_status tt_store_open(tt_store *store, tt_memory memory, bool sparse, tt_error *error)
+{
+    store->frames = sparse ? 0 : store->pages;
+    const int64_t capacity = sparse ? tt_min(FIRST_FRAMES, store->pages) : store->pages;
+    return tt_pool_create(store, &store->pool, memory, sparse, capacity, error);
+}
+
+void tt_store_free(tt_store *store)
+{
+    tt_pool_free(&store->pool);
+    tt_pool_free(&store->spare);
+}
+
+tt_store_view tt_store_view_of(const tt_store *store)
+{
+    return tt_pool_view(store, &store->pool);
+}
+
+double tt_store_dense_bytes(const tt_store *store, tt_memory memory)
+{
+    return tt_pool_bytes(store, memory, store->pages);
+}
+
+int64_t tt_store_bytes(const tt_store *store)
+{
+    size_t bytes = store->pool.index.bytes;
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        bytes += store->pool.sums[kind].bytes;
+    }
+    return (int64_t)bytes;
+}
+
+tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
+{
+    return tt_pool_prepare(store, &store->pool, kind, error);
+}
+
+tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error)
+{
+    return tt_pool_erase(store, &store->pool, kind, error);
+}
+
+tt_status tt_store_clear(tt_store *store, tt_error *error)
+{
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        TT_TRY(tt_pool_erase(store, &store->pool, kind, error));
+        TT_TRY(tt_pool_erase(store, &store->spare, kind, error));
+    }
+    if (store->pool.sparse) {
+        store->frames = 0;
+    }
+    return tt_pool_index(store, &store->pool, false, error);
+}
+
+tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error)
+{
+    pass.store = tt_store_view_of(store);
+    pass.count = pass.kind == TT_PASS_CLAIM ? store->frames : store->frames * TT_PAGE_WORDS;
+    return tt_run_pass(&pass, store->pool.memory, store->stream, error);
+}
+
+tt_status tt_store_overflowed(const tt_store *store, bool *overflowed, tt_error *error)
+{
+    tt_pool_flags flags = {0};
+    if (store->exact) {
+        TT_TRY(tt_pool_read_flags(store, &store->pool, &flags, error));
+    }
+    *overflowed = flags.overflow != 0;
+    return TT_OK;
+}

@@ -1,0 +1,58 @@
+/* The memory of a tally's sums: dense or sparse, on the host or on the device. */
+#ifndef TT_TALLY_STORE_STORE_H
+#define TT_TALLY_STORE_STORE_H
+
+#include "core/memory.h"
+#include "tally/store/passes.h"
+
+/* One set of allocations, all in one memory. */
+typedef struct tt_pool {
+    tt_memory memory;
+    bool sparse;
+    int64_t capacity; /* frames; a dense pool has one for each page */
+    int32_t table_bits;
+    tt_block sums[TT_SUM_KINDS];
+    tt_block index; /* the words of tt_pool_flags, then a sparse pool's table and frame list */
+    bool written[TT_SUM_KINDS];
+} tt_pool;
+
+typedef struct tt_pool_flags {
+    uint64_t claims, overflow, found;
+} tt_pool_flags;
+
+typedef struct tt_store {
+    int64_t pages; /* in the address space */
+    bool exact;
+    bool open_only; /* it will never hold statistics */
+    void *stream;
+    tt_pool pool;
+    tt_pool spare;  /* a dense store's pool in the other memory, kept for its return */
+    int64_t frames; /* in use */
+} tt_store;
+
+TT_BEGIN_C
+/* Sets up a store whose first four fields are filled in. Free it even if this fails. */
+tt_status tt_store_open(tt_store *store, tt_memory memory, bool sparse, tt_error *error);
+void tt_store_free(tt_store *store);
+tt_store_view tt_store_view_of(const tt_store *store);
+/* The memory that the store would need if it were dense. */
+double tt_store_dense_bytes(const tt_store *store, tt_memory memory);
+int64_t tt_store_bytes(const tt_store *store);
+/* Readies sums to be added to. */
+tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
+tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error);
+/* Erases everything, and gives back a sparse store's frames. */
+tt_status tt_store_clear(tt_store *store, tt_error *error);
+/* Runs a pass over the places or frames in use; fills in its `store` and `count`. */
+tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error);
+/* Whether an exact sum has ever left its range. Waits. */
+tt_status tt_store_overflowed(const tt_store *store, bool *overflowed, tt_error *error);
+
+/* If one of these three fails, the store holds what it held. */
+tt_status tt_store_move(tt_store *store, tt_memory memory, tt_error *error);
+tt_status tt_store_make_dense(tt_store *store, tt_error *error);
+/* To follow work that claims frames. Sets `repeat` if the pool was too small and has grown. */
+tt_status tt_store_settle(tt_store *store, bool *repeat, tt_error *error);
+TT_END_C
+
+#endif

@@ -1,0 +1,42 @@
+/* Switches for the benchmark's studies and the tests. They change speed, never results. */
+#ifndef TT_TALLY_TUNING_H
+#define TT_TALLY_TUNING_H
+
+#include "core/qualifiers.h"
+#include "tracktally.h"
+
+enum {
+    TT_BRICKS = 1,
+    TT_HOT_CACHE = 2,
+    TT_LANE_REFILL = 4,
+    TT_SECTOR_MERGE = 8,
+    TT_REGION_SORT = 16,
+    TT_VECTORS = 32,
+    TT_PRIVATE_SUMS = 64,
+    TT_PREFETCH = 128
+};
+
+/* Zeros are what tt_tally_create uses. */
+typedef struct tt_tuning {
+    unsigned disabled;    /* techniques */
+    bool groups_inside;   /* a voxel's groups lie together, not a group's voxels */
+    bool columns_outside; /* a column's bins lie together, not a bin's columns */
+} tt_tuning;
+
+typedef struct tt_technique {
+    unsigned flag;
+    const char *name;
+    const char *kernel; /* that uses it */
+} tt_technique;
+
+TT_BEGIN_C
+extern const tt_technique tt_techniques[];
+extern const int tt_technique_count;
+
+tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
+                                tt_error *error);
+/* Waits, and brings the sums to host memory as reading them would. */
+tt_status tt_tally_fetch(tt_tally *tally, tt_error *error);
+TT_END_C
+
+#endif

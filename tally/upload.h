@@ -1,0 +1,26 @@
+/* Streams host segments to the GPU in chunks, each copied while the one before it is scored. */
+#ifndef TT_TALLY_UPLOAD_H
+#define TT_TALLY_UPLOAD_H
+
+#include "tally/profile.h"
+
+/* The buffers, kept from call to call. */
+typedef struct tt_upload tt_upload;
+
+typedef struct tt_upload_target {
+    /* Queues work on a chunk of device segments, the first of which has that index. */
+    tt_status (*consume)(void *context, const tt_segments *chunk, int64_t first_index,
+                         tt_error *error);
+    void *context;
+    void *stream;
+    tt_profile *profile;
+} tt_upload_target;
+
+TT_BEGIN_C
+/* Makes `*upload` if it is NULL. Returns when the host arrays are no longer needed. */
+tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
+                             const tt_upload_target *target, tt_error *error);
+void tt_upload_destroy(tt_upload *upload);
+TT_END_C
+
+#endif
