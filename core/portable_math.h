@@ -7,6 +7,7 @@
 #include "core/qualifiers.h"
 
 #include <float.h>
+#include <stdbool.h>
 #include <math.h>
 
 /* ln 2 in two parts. The first is short, so that its product with any exponent is exact. */

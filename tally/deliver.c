@@ -94,8 +94,8 @@ static tt_status deliver_in_place(void *context, const tt_segments *segments, in
             tt_min(segments->count - first, piece_limit(to, SEGMENTS_BETWEEN_CARRIES / 2));
         const tt_segments slice = tt_segments_slice(segments, first, count);
         TT_TRY(tt_make_headroom(to->tally, count, error));
-        TT_TRY(
-            deliver_piece(to, &(launch_input){.segments = &slice, .first = first_label + first}, error));
+        TT_TRY(deliver_piece(to, &(launch_input){.segments = &slice, .first = first_label + first},
+                             error));
         first += count;
     }
     return TT_OK;
@@ -162,8 +162,9 @@ static tt_status deliver_histories(delivery *to, const tt_feed *feed, const tt_w
         const int64_t count = tt_min(feed->count - done, tt_max((int64_t)fitting, 1));
         const int64_t first = feed->first_history + done;
         int64_t segments = 0;
-        TT_TRY(model != NULL ? walk_fused(to, &(launch_input){NULL, model, first, count}, &segments, error)
-                             : walk_then_score(to, feed->walk, first, count, &segments, error));
+        TT_TRY(model != NULL
+                   ? walk_fused(to, &(launch_input){NULL, model, first, count}, &segments, error)
+                   : walk_then_score(to, feed->walk, first, count, &segments, error));
         tally->segments_per_history = (double)segments / (double)count;
         done += count;
     }

@@ -48,7 +48,8 @@ static tt_status upload_tables(tt_tally *tally, tt_error *error)
     pack_job(&measure, tally->host.job);
     device->tables.memory = TT_DEVICE;
     TT_TRY(tt_block_reserve(&device->tables, measure.bytes, tally->options.stream, error));
-    table_packer copy = {.block = device->tables.data, .stream = tally->options.stream, .error = error};
+    table_packer copy = {
+        .block = device->tables.data, .stream = tally->options.stream, .error = error};
     device->job = pack_job(&copy, tally->host.job);
     return copy.status;
 }
