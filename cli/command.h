@@ -90,5 +90,7 @@ bool parse_whole(const char *text, uint64_t *value);
 
 /* Refuses an output that is one of the operands, or that cannot be created. */
 tt_status check_output_path(const command_line *line, const char *path, tt_error *error);
+/* Whether two outputs, which need not exist yet, would be one file. */
+bool is_same_place(const char *path, const char *other);
 
 #endif

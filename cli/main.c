@@ -1,12 +1,18 @@
 /* The tracktally command: finds the subcommand, runs it and reports its failure. */
 #include "cli/command.h"
+#include "cli/progress.h"
+#include "cli/ranks/ranks.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
-extern const command kernels_command;
+extern const command walk_command, tally_command, run_command, kernels_command;
 
 static const command *const commands[] = {
+    &walk_command,
+    &tally_command,
+    &run_command,
     &kernels_command,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
@@ -26,49 +32,70 @@ static void print_overview(FILE *stream)
           stream);
 }
 
-static int run_command(const command *subcommand, int argc, char **argv, tt_error *error)
+static int execute(const command *subcommand, int argc, char **argv, tt_error *error)
 {
     command_line line;
     int status = command_line_parse(subcommand, argc, argv, &line, error);
-    if (status == TT_OK && line.help) {
-        command_print_help(subcommand);
-    } else if (status == TT_OK) {
+    if (status == TT_OK && !line.help) {
         status = subcommand->run(&line, error);
+    } else if (status == TT_OK && rank_index() == 0) {
+        command_print_help(subcommand);
     }
     command_line_free(&line);
     return status;
 }
 
-static int dispatch(int argc, char **argv, tt_error *error)
+static const command *find_command(const char *name)
 {
-    if (argc < 2) {
-        print_overview(stderr);
-        return FAIL(error, TT_BAD_INPUT, "a command is missing");
-    }
     for (int n = 0; n < COMMAND_COUNT; n++) {
-        if (strcmp(argv[1], commands[n]->name) == 0) {
-            return run_command(commands[n], argc - 1, argv + 1, error);
+        if (strcmp(name, commands[n]->name) == 0) {
+            return commands[n];
         }
     }
-    if (strcmp(argv[1], "--version") == 0) {
+    return NULL;
+}
+
+static int dispatch(int argc, char **argv, tt_error *error)
+{
+    const char *name = argc > 1 ? argv[1] : "";
+    const command *subcommand = find_command(name);
+    if ((subcommand == NULL || !subcommand->on_every_rank) && !ranks_split_up()) {
+        return TT_OK;
+    }
+    if (subcommand != NULL) {
+        return execute(subcommand, argc - 1, argv + 1, error);
+    }
+    if (strcmp(name, "--version") == 0) {
         printf("tracktally %s\n", tt_version());
-    } else if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help")) {
+    } else if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0) {
         print_overview(stdout);
+    } else if (argc < 2) {
+        print_overview(stderr);
+        return FAIL(error, TT_BAD_INPUT, "a command is missing");
     } else {
-        return FAIL(error, TT_BAD_INPUT, "unknown command '%s'; see tracktally --help", argv[1]);
+        return FAIL(error, TT_BAD_INPUT, "unknown command '%s'; see tracktally --help", name);
     }
     return TT_OK;
 }
 
 int main(int argc, char **argv)
 {
+    signal(SIGXFSZ, SIG_IGN); /* a limit on file size then fails a write, as a full disk does */
     tt_error error = {0};
-    int status = dispatch(argc, argv, &error);
+    int status = ranks_start(argv, &error);
+    if (status == TT_OK) {
+        status = dispatch(argc, argv, &error);
+    }
     if (status <= EXIT_DISAGREEMENT && (fflush(stdout) != 0 || ferror(stdout))) {
         status = FAIL(&error, TT_NO_RESOURCE, "cannot write standard output: %s", strerror(errno));
     }
-    if (status > EXIT_DISAGREEMENT) {
+    if (status != EXIT_DISAGREEMENT) {
+        status = ranks_agree((tt_status)status, &error);
+    }
+    if (status > EXIT_DISAGREEMENT && rank_index() == 0) {
+        progress_clear();
         fprintf(stderr, "tracktally: %s\n", error.message);
     }
+    ranks_finish();
     return status;
 }

@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <libgen.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -52,4 +53,26 @@ tt_status check_output_path(const command_line *line, const char *path, tt_error
                     strerror(errno));
     }
     return TT_OK;
+}
+
+/* The absolute name of a file whose folder exists. */
+static void locate(const char *path, char place[2 * PATH_MAX])
+{
+    if (realpath(path, place) != NULL) {
+        return;
+    }
+    char copy[PATH_MAX];
+    char folder[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *slash = strrchr(path, '/');
+    snprintf(place, 2 * PATH_MAX, "%s/%s", realpath(dirname(copy), folder) ? folder : "",
+             slash != NULL ? slash + 1 : path);
+}
+
+bool is_same_place(const char *path, const char *other)
+{
+    char places[2][2 * PATH_MAX];
+    locate(path, places[0]);
+    locate(other, places[1]);
+    return strcmp(places[0], places[1]) == 0;
 }

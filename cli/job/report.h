@@ -1,0 +1,18 @@
+/* What a job tells the user at its end, on standard error. */
+#ifndef TT_CLI_JOB_REPORT_H
+#define TT_CLI_JOB_REPORT_H
+
+#include "cli/job/job.h"
+
+void print_summary(const tally_job *job, const tt_summary *summary);
+void print_profile(const tally_job *job);
+/* Explains a result that is probably not what the user meant. */
+void print_warnings(const tally_job *job, const tt_summary *summary);
+
+track_extent extent_empty(void);
+void extent_add_positions(track_extent *extent, const tt_segments *segments);
+void extent_add_energies(track_extent *extent, const tt_segments *segments);
+/* Widens the extent to that of all ranks. Every rank calls it. */
+tt_status extent_gather(track_extent *extent, tt_error *error);
+
+#endif

@@ -1,0 +1,152 @@
+#include "cli/job/share.h"
+
+#include "cli/job/reduce.h"
+#include "cli/ranks/ranks.h"
+
+/* With so many batches a rank, whole ones balance the work to 2%. */
+enum { MANY_BATCHES = 50 };
+
+static int64_t batch_start(const tally_job *job, int64_t batch)
+{
+    return tt_batch_start(job->histories, job->batches, batch);
+}
+
+static int64_t batch_of(const tally_job *job, int64_t position)
+{
+    return tt_batch_of(job->histories, job->batches, position);
+}
+
+static bool splits_a_batch(const tally_job *job, int64_t position)
+{
+    return position < job->histories && position > batch_start(job, batch_of(job, position));
+}
+
+/* Where a rank's part of `count` things starts. The first parts are the larger ones. */
+static int64_t part_start(int64_t count, int rank)
+{
+    const int64_t extra = count % rank_count();
+    return count / rank_count() * rank + (rank < extra ? rank : extra);
+}
+
+static int64_t first_position(const rank_share *share, int rank)
+{
+    const int64_t batches = share->end_batch - share->first_batch;
+    if (batches % rank_count() == 0 || batches / rank_count() >= MANY_BATCHES) {
+        return batch_start(share->job, share->first_batch + part_start(batches, rank));
+    }
+    const int64_t first = batch_start(share->job, share->first_batch);
+    return first + part_start(batch_start(share->job, share->end_batch) - first, rank);
+}
+
+static tt_status prepare_head(rank_share *share, tt_error *error)
+{
+    share->head = share->job->tally;
+    if (share->first == share->own || share->own == share->end) {
+        return TT_OK;
+    }
+    if (share->spare == NULL) {
+        TRY(tt_tally_create(tt_tally_describe(share->job->tally), &share->spare, error));
+    } else {
+        TRY(tt_tally_reset(share->spare, error));
+    }
+    share->head = share->spare;
+    return TT_OK;
+}
+
+tt_status share_begin(rank_share *share, int64_t first_batch, int64_t end_batch, tt_error *error)
+{
+    tally_job *job = share->job;
+    job_enter(job, STAGE_SCORE);
+    if (rank_index() > 0 && share->end_batch > 0) {
+        TRY(tt_tally_reset(job->tally, error)); /* the first rank has the last round's scores */
+    }
+    share->first_batch = first_batch;
+    share->end_batch = end_batch;
+    share->first = share->own = first_position(share, rank_index());
+    share->end = first_position(share, rank_index() + 1);
+    if (splits_a_batch(job, share->first)) {
+        const int64_t next = batch_start(job, batch_of(job, share->first) + 1);
+        share->own = next < share->end ? next : share->end;
+    }
+    TRY(prepare_head(share, error));
+    if (share->own == share->end) {
+        return TT_OK;
+    }
+    return tt_tally_plan(job->tally, job->histories, job->batches, share->own, error);
+}
+
+/* Adds up the open batch that holds `position` on the first of the ranks that share it. */
+static void reduce_batch(const rank_share *share, int64_t position, tt_tally *tally,
+                         tally_reducer *reducer)
+{
+    const int64_t batch = batch_of(share->job, position);
+    int first = rank_index();
+    while (first_position(share, first) > batch_start(share->job, batch)) {
+        first--;
+    }
+    int end = rank_index() + 1;
+    while (first_position(share, end) < batch_start(share->job, batch + 1)) {
+        end++;
+    }
+    reduce_tally(reducer, tally, TT_OPEN_BATCH, first, end);
+}
+
+static tt_status end_shared_batches(rank_share *share, tally_reducer *reducer, tt_error *error)
+{
+    tally_job *job = share->job;
+    const bool has_head = share->first < share->own;
+    const bool has_tail = share->own < share->end && splits_a_batch(job, share->end);
+    /* Neighbours take their two ends in opposite order, or all would queue behind the first. */
+    const bool head_first = rank_index() % 2 == 1;
+    if (has_head && head_first) {
+        reduce_batch(share, share->first, share->head, reducer);
+    }
+    if (has_tail) {
+        reduce_batch(share, share->end, job->tally, reducer);
+    }
+    if (has_head && !head_first) {
+        reduce_batch(share, share->first, share->head, reducer);
+    }
+    TRY(reducer->status);
+    if (has_tail) {
+        TRY(tt_tally_advance(job->tally, batch_start(job, batch_of(job, share->end) + 1), error));
+    }
+    if (share->head != job->tally) {
+        tt_counts counts;
+        TRY(tt_tally_counts(share->head, &counts, error));
+        tt_tally_add_counts(job->tally, &counts);
+    } else if (has_head) {
+        TRY(tt_tally_discard_batch(job->tally, error));
+    }
+    return TT_OK;
+}
+
+static tt_status reduce_round(rank_share *share, tally_reducer *reducer, tt_error *error)
+{
+    job_enter(share->job, STAGE_WAIT);
+    TRY(ranks_agree(reducer->status, error));
+    job_enter(share->job, STAGE_REDUCE);
+    TRY(ranks_agree(end_shared_batches(share, reducer, error), error));
+    reduce_tally(reducer, share->job->tally, TT_ENDED_BATCHES, 0, rank_count());
+    return ranks_agree(reducer->status, error);
+}
+
+tt_status share_end(rank_share *share, tt_error *error)
+{
+    job_enter(share->job, STAGE_SCORE);
+    if (share->own < share->end) {
+        TRY(tt_tally_advance(share->job->tally, share->end, error));
+    }
+    if (rank_count() == 1) {
+        return TT_OK;
+    }
+    tally_reducer reducer = reducer_create(error);
+    const tt_status status = reduce_round(share, &reducer, error);
+    reducer_free(&reducer);
+    return status;
+}
+
+void share_free(rank_share *share)
+{
+    tt_tally_destroy(share->spare);
+}

@@ -1,0 +1,106 @@
+/* The summary and the profile. */
+#include "cli/job/report.h"
+#include "cli/ranks/ranks.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static double total_seconds(const tally_job *job)
+{
+    double total = 0;
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        total += job->seconds[stage];
+    }
+    return total;
+}
+
+static void print_length_balance(const tt_summary *summary)
+{
+    const tt_counts *counts = &summary->counts;
+    const double histories = (double)counts->histories;
+    double outside = counts->length - counts->length_outside_energy - summary->length_inside;
+    if (fabs(outside) < 1e-9 * fabs(counts->length)) {
+        outside = 0; /* the rounding of sums that were added in different orders */
+    }
+    fprintf(stderr,
+            "  length per history  %.6g cm: %.6g inside the mesh, %.6g outside it, "
+            "%.6g outside the energy range\n",
+            counts->length / histories, summary->length_inside / histories, outside / histories,
+            counts->length_outside_energy / histories);
+}
+
+static void print_statistics(const tally_job *job, const tt_summary *summary)
+{
+    fprintf(stderr, "  scored bins         %" PRId64 " of %" PRId64, summary->scored_bins,
+            summary->bins);
+    if (summary->counts.batches < 2 || summary->scored_bins == 0) {
+        fputs(summary->counts.batches < 2 ? "; one batch gives no error estimate\n" : "\n", stderr);
+        return;
+    }
+    fprintf(stderr, ", %.1f%% of them under 10%% relative error\n",
+            100.0 * (double)summary->converged_bins / (double)summary->scored_bins);
+    const int64_t timed_histories = summary->counts.histories - job->resumed_histories;
+    if (timed_histories > 0 && summary->mean_square_error > 0) {
+        const double working = total_seconds(job) - job->seconds[STAGE_WRITE];
+        const double seconds =
+            working * (double)summary->counts.histories / (double)timed_histories;
+        fprintf(stderr, "  figure of merit     %.4g per second\n",
+                1 / (summary->mean_square_error * seconds));
+    }
+}
+
+void print_summary(const tally_job *job, const tt_summary *summary)
+{
+    const tt_counts *counts = &summary->counts;
+    const tt_tally_options *options = tt_tally_describe(job->tally);
+    fprintf(stderr, "Scored %" PRId64 " %s in %" PRId64 " %s", counts->histories,
+            counts->histories == 1 ? "history" : "histories", counts->batches,
+            counts->batches == 1 ? "batch" : "batches");
+    if (rank_count() > 1) {
+        fprintf(stderr, " on %d ranks", rank_count());
+    }
+    fprintf(stderr, " in %.3g s\n", total_seconds(job));
+    fprintf(stderr, "  segments            %" PRId64 ", with %" PRId64 " crossings\n",
+            counts->segments, counts->crossings);
+    fprintf(stderr, "  kernel              %s, %s storage of %.3g MB%s\n",
+            summary->kernel != NULL ? summary->kernel : "none",
+            summary->storage == TT_STORAGE_SPARSE ? "sparse" : "dense",
+            (double)summary->bytes / 1e6, options->exact ? ", exact sums" : "");
+    print_length_balance(summary);
+    if (options->response_count > 0) {
+        fprintf(stderr,
+                "  responses           %d; %" PRId64
+                " segments outside a response's energies or materials\n",
+                options->response_count, counts->segments_without_response);
+    }
+    print_statistics(job, summary);
+}
+
+static void print_time(int indent, const char *name, double seconds, double total)
+{
+    fprintf(stderr, "%*s%-*s%10.6f s %5.1f%%\n", indent, "", 28 - indent, name, seconds,
+            100 * seconds / total);
+}
+
+void print_profile(const tally_job *job)
+{
+    static const char *const names[STAGE_COUNT] = {
+        [STAGE_SET_UP] = "set up", [STAGE_READ] = "read",
+        [STAGE_SCORE] = "score",   [STAGE_WAIT] = "wait for other ranks",
+        [STAGE_REDUCE] = "reduce", [STAGE_CHECKPOINT] = "checkpoint",
+        [STAGE_WRITE] = "write",
+    };
+    const double total = total_seconds(job);
+    const tt_phase *phases = NULL;
+    const int phase_count = tt_tally_phases(job->tally, &phases);
+    fprintf(stderr, "Profile%s\n", rank_count() > 1 ? " of the first rank" : "");
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        if (job->seconds[stage] > 0) {
+            print_time(2, names[stage], job->seconds[stage], total);
+        }
+        for (int n = 0; stage == STAGE_SCORE && n < phase_count; n++) {
+            print_time(4, phases[n].name, phases[n].seconds, total);
+        }
+    }
+    print_time(2, "total", total, total);
+}

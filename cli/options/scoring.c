@@ -1,0 +1,66 @@
+#include "cli/options/scoring.h"
+
+#include "cli/options/mesh.h"
+
+#include <stdlib.h>
+
+const option_row scoring_rows[] = {
+    {"batches", "B", "equal runs of histories (default 10); B = N is per history", false},
+    {"energy", "E0,E1,...", "group edges in eV (default: one group for any energy)", false},
+    {"response", "FILE", "CSV of factors by energy and material; may be repeated", true},
+    {"on-edge", "upper|lower", "the bin for a track in a mesh plane; lower is OpenMC's", false},
+    {"exact", NULL, "the same bytes from any kernel, thread count or rank count", false},
+    {"storage", "auto|dense|sparse", "sparse allocates only what the tracks reach", false},
+    {"kernel", "NAME", "see tracktally kernels (default auto)", false},
+    {"profile", NULL, "print where the time went", false},
+    {0},
+};
+
+/* What tt_tally_options points at until the tally has copied it. */
+typedef struct tally_parts {
+    tt_mesh *mesh;
+    double *energy_edges;
+    tt_response_list responses;
+} tally_parts;
+
+static tt_status create_tally(const command_line *line, tally_parts *parts, tt_tally **tally,
+                              tt_error *error)
+{
+    int edge_rule = TT_EDGE_UPPER;
+    int storage = TT_STORAGE_AUTO;
+    TRY(option_choice(line, "on-edge", (const char *[]){"upper", "lower", NULL}, &edge_rule,
+                      error));
+    TRY(option_choice(line, "storage", (const char *[]){"auto", "dense", "sparse", NULL}, &storage,
+                      error));
+    TRY(mesh_from_options(line, &parts->mesh, error));
+    int64_t groups = 0;
+    if (option_text(line, "energy") != NULL) {
+        TRY(option_edges(line, "energy", &parts->energy_edges, &groups, error));
+    }
+    for (int n = 0; option_nth(line, "response", n) != NULL; n++) {
+        TRY(tt_response_list_read(&parts->responses, option_nth(line, "response", n), error));
+    }
+    const tt_tally_options options = {
+        .mesh = parts->mesh,
+        .kernel = option_text(line, "kernel"),
+        .groups = (int32_t)groups,
+        .energy_edges = parts->energy_edges,
+        .response_count = parts->responses.response_count,
+        .responses = parts->responses.responses,
+        .edge_rule = (tt_edge_rule)edge_rule,
+        .exact = option_text(line, "exact") != NULL,
+        .storage = (tt_storage)storage,
+        .profile = option_text(line, "profile") != NULL,
+    };
+    return tt_tally_create(&options, tally, error);
+}
+
+tt_status tally_from_options(const command_line *line, tt_tally **tally, tt_error *error)
+{
+    tally_parts parts = {0};
+    const tt_status status = create_tally(line, &parts, tally, error);
+    tt_mesh_destroy(parts.mesh);
+    free(parts.energy_edges);
+    tt_response_list_free(&parts.responses);
+    return status;
+}

@@ -1,0 +1,177 @@
+/* tracktally run
+ *
+ * A run goes in rounds of whole batches, after each of which the first rank holds all scores so
+ * far. One round does it all, unless a checkpoint or a series wants to see the batches between. */
+#include "cli/job/checkpoint.h"
+#include "cli/job/report.h"
+#include "cli/job/share.h"
+#include "cli/options/mesh.h"
+#include "cli/options/scoring.h"
+#include "cli/progress.h"
+#include "cli/ranks/ranks.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum {
+    DEFAULT_BATCHES = 10,
+    FIRST_HISTORIES = 1000, /* in the first round or step, before their cost is known */
+    WORK_PER_SAVE = 10,     /* a round lasts so many times as long as reducing and saving it */
+    MAX_GROWTH = 16,        /* from one round or step to the next: a short timing is a poor guide */
+    SAMPLE_SIZE = 2000,     /* histories or segments */
+};
+#define ROUND_SECONDS 0.5
+#define STEP_SECONDS 0.5
+
+typedef struct run_state {
+    tally_job job;
+    walk_request request;
+    run_checkpoint checkpoint; /* has a path on every rank, but only the first uses the file */
+    rank_share share;
+    int64_t ended_batches;
+    double step; /* histories between two looks at the terminal and the other ranks */
+} run_state;
+
+/* How much to take on so as to need `wanted` seconds, when `amount` needed `taken`. */
+static double scale_to(double amount, double taken, double wanted)
+{
+    return amount * fmin(wanted / taken, MAX_GROWTH);
+}
+
+static tt_status walk_positions(run_state *run, tt_tally *tally, int64_t first, int64_t end,
+                                tt_error *error)
+{
+    const rank_share *share = &run->share;
+    const int64_t round_start =
+        tt_batch_start(run->job.histories, run->job.batches, share->first_batch);
+    while (first < end) {
+        progress_show((double)(round_start + (first - share->first) * rank_count()),
+                      (double)run->job.histories, "histories");
+        TRY(ranks_poll(error));
+        const int64_t count = (int64_t)fmin(run->step, (double)(end - first));
+        const double start = clock_seconds();
+        TRY(tt_tally_run(tally, run->request.walk, run->request.first_history + first, count,
+                         error));
+        TRY(tt_tally_wait(tally, error));
+        first += count;
+        if (first < end) {
+            run->step = fmax(1, scale_to(run->step, clock_seconds() - start, STEP_SECONDS));
+        }
+    }
+    return TT_OK;
+}
+
+/* Runs the next `batches` batches, and sets it to a good number for the round after. */
+static tt_status run_round(run_state *run, double *batches, tt_error *error)
+{
+    tally_job *job = &run->job;
+    rank_share *share = &run->share;
+    const double wanted = job->series_path != NULL ? 1 : fmax(1, *batches);
+    int64_t count = (int64_t)fmin(wanted, (double)(job->batches - run->ended_batches));
+    TRY(ranks_broadcast(&count, error));
+
+    const double start = clock_seconds();
+    TRY(share_begin(share, run->ended_batches, run->ended_batches + count, error));
+    TRY(walk_positions(run, share->head, share->first, share->own, error));
+    TRY(walk_positions(run, job->tally, share->own, share->end, error));
+    const double walked = clock_seconds();
+    TRY(share_end(share, error));
+    run->ended_batches += count;
+    TRY(job_add_to_series(job, error));
+    if (run->checkpoint.path != NULL && rank_index() == 0) {
+        TRY(checkpoint_save(&run->checkpoint, job, error));
+    }
+    const double seconds = fmax(ROUND_SECONDS, WORK_PER_SAVE * (clock_seconds() - walked));
+    *batches = scale_to((double)count, walked - start, seconds);
+    return TT_OK;
+}
+
+/* A run keeps no tracks, so the warnings quote its first few histories. */
+static tt_status sample_extent(walk_request *request, track_extent *extent, tt_error *error)
+{
+    while (request->walked < request->histories && request->walked < SAMPLE_SIZE &&
+           request->chunk.count < SAMPLE_SIZE) {
+        TRY(walk_next_chunk(request, error));
+        const tt_segments segments = tt_buffer_segments(&request->chunk);
+        extent_add_positions(extent, &segments);
+        extent_add_energies(extent, &segments);
+    }
+    extent->sample = request->walked < request->histories ? request->walked : 0;
+    return TT_OK;
+}
+
+static tt_status set_up(run_state *run, const command_line *line, tt_error *error)
+{
+    tally_job *job = &run->job;
+    TRY(walk_from_options(line, &run->request, error));
+    TRY(job_open(job, line, error));
+    job->histories = run->request.histories;
+    job->batches = job->histories < DEFAULT_BATCHES ? job->histories : DEFAULT_BATCHES;
+    TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &job->batches, error));
+    if (job->batches > job->histories) {
+        return FAIL(error, TT_BAD_INPUT,
+                    "--batches %" PRId64 " is more than the %" PRId64 " histories", job->batches,
+                    job->histories);
+    }
+    run->share.job = job;
+    run->checkpoint.path = option_text(line, "checkpoint");
+    if (run->checkpoint.path != NULL && rank_index() == 0) {
+        TRY(checkpoint_open(&run->checkpoint, job, &run->request, &run->ended_batches, error));
+    }
+    TRY(ranks_broadcast(&run->ended_batches, error));
+    /* In one piece, `auto` knows at once whether a GPU would pay. */
+    const bool in_steps = rank_count() > 1 || progress_is_watched();
+    run->step = in_steps ? FIRST_HISTORIES : (double)job->histories;
+    return job_prepare(job, error);
+}
+
+static tt_status run_to_end(run_state *run, const command_line *line, tt_error *error)
+{
+    tally_job *job = &run->job;
+    TRY(set_up(run, line, error));
+    double batches = (double)job->batches;
+    if (run->checkpoint.path != NULL) {
+        batches *= FIRST_HISTORIES / (double)job->histories;
+    }
+    while (run->ended_batches < job->batches) {
+        TRY(run_round(run, &batches, error));
+    }
+    if (rank_index() > 0) {
+        return TT_OK;
+    }
+    job_enter(job, STAGE_WRITE);
+    TRY(sample_extent(&run->request, &job->extent, error));
+    TRY(tt_provenance_of_walk(run->request.walk, run->request.first_history, job->histories,
+                              &job->provenance, error));
+    return job_finish(job, error);
+}
+
+static int run_and_free(const command_line *line, tt_error *error)
+{
+    run_state run = {0};
+    const tt_status status = run_to_end(&run, line, error);
+    share_free(&run.share);
+    checkpoint_free(&run.checkpoint);
+    job_close(&run.job);
+    walk_request_free(&run.request);
+    return status;
+}
+
+static const option_row checkpoint_rows[] = {
+    {"checkpoint", "FILE", "save the ended batches here, and go on from them if it exists", false},
+    {0},
+};
+
+const command run_command = {
+    .name = "run",
+    .usage = "--histories N [WALK] MESH [SCORING] -o OUT",
+    .summary = "Walk and tally at once, with no track file.",
+    .details = "Example:\n  tracktally run --histories 1e6 --mfp 1 --cube 101,0.25 -o flux.vtr",
+    .groups = {{"Walk", walk_rows},
+               {"Mesh", mesh_rows},
+               {"Scoring", scoring_rows},
+               {"Output", output_rows},
+               {NULL, checkpoint_rows}},
+    .on_every_rank = true,
+    .run = run_and_free,
+};

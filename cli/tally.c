@@ -1,0 +1,211 @@
+/* tracktally tally */
+#include "cli/job/report.h"
+#include "cli/job/share.h"
+#include "cli/options/mesh.h"
+#include "cli/options/scoring.h"
+#include "cli/progress.h"
+#include "cli/ranks/ranks.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct tally_state {
+    tally_job job;
+    tt_track_reader *reader;
+    rank_share share;
+    tt_segments chunk;
+    int64_t scored; /* segments of the chunk */
+    bool has_hit_mesh;
+} tally_state;
+
+static tt_status read_chunk(tally_state *state, tt_error *error)
+{
+    tally_job *job = &state->job;
+    job_enter(job, STAGE_READ);
+    TRY(ranks_poll(error));
+    const tt_track_info info = tt_track_reader_info(state->reader);
+    progress_show((double)info.bytes_read / 1e6, (double)info.bytes / 1e6, "MB");
+    state->scored = 0;
+    TRY(tt_track_reader_next(state->reader, &state->chunk, error));
+    const tt_tally_options *options = tt_tally_describe(job->tally);
+    if (options->groups > 0 || options->response_count > 0) {
+        extent_add_energies(&job->extent, &state->chunk);
+    }
+    return TT_OK;
+}
+
+/* Turns the index of a segment that the tally refused into a file and line. */
+static tt_status locate_failure(const tally_state *state, tt_error *error)
+{
+    const tt_error cause = *error;
+    if (cause.status != TT_BAD_INPUT) {
+        return cause.status;
+    }
+    char place[512];
+    tt_track_reader_locate(state->reader, cause.segment < 0 ? -1 : state->scored + cause.segment,
+                           place, sizeof place);
+    const char *after_index = cause.segment >= 0 ? strstr(cause.message, ": ") : NULL;
+    return FAIL(error, cause.status, "%s: %s", place,
+                after_index ? after_index + 2 : cause.message);
+}
+
+typedef tt_status score_function(tt_tally *, const tt_segments *, tt_error *);
+
+/* Scores segments up to the first whose position is `end` or later, or to the end of the files. */
+static tt_status score_until(tally_state *state, int64_t end, tt_tally *tally,
+                             score_function *score, tt_error *error)
+{
+    const tt_segments *chunk = &state->chunk;
+    while (chunk->count > 0) {
+        job_enter(&state->job, STAGE_SCORE);
+        int64_t stop = end == INT64_MAX ? chunk->count : state->scored;
+        while (stop < chunk->count && chunk->history[stop] < end) {
+            stop++;
+        }
+        const tt_segments part = tt_segments_slice(chunk, state->scored, stop - state->scored);
+        if (part.count > 0 && score(tally, &part, error) != TT_OK) {
+            return locate_failure(state, error);
+        }
+        state->scored = stop;
+        if (!state->has_hit_mesh) { /* only an empty result needs the tracks' bounding box */
+            tt_counts counts;
+            TRY(tt_tally_counts(tally, &counts, error));
+            state->has_hit_mesh = counts.crossings > 0;
+            extent_add_positions(&state->job.extent, &part);
+        }
+        if (stop < chunk->count) {
+            break;
+        }
+        TRY(read_chunk(state, error));
+    }
+    return TT_OK;
+}
+
+/* A pipe whose histories are known only at its end is one batch. */
+static tt_status score_uncounted(tally_state *state, tt_error *error)
+{
+    tally_job *job = &state->job;
+    TRY(read_chunk(state, error));
+    TRY(score_until(state, INT64_MAX, job->tally, tt_tally_score, error));
+    job_enter(job, STAGE_SCORE);
+    return tt_tally_end_batch(job->tally, tt_track_reader_info(state->reader).histories, error);
+}
+
+static tt_status score_share(tally_state *state, tt_error *error)
+{
+    tally_job *job = &state->job;
+    rank_share *share = &state->share;
+    share->job = job;
+    TRY(share_begin(share, 0, job->batches, error));
+    if (share->first < share->end) {
+        if (rank_count() > 1) {
+            TRY(tt_track_reader_select(state->reader, share->first, share->end, error));
+        }
+        TRY(read_chunk(state, error));
+    }
+    if (share->first < share->own) {
+        TRY(score_until(state, share->own, share->head, tt_tally_score, error));
+    }
+    for (int64_t batch = 1; job->series != NULL && batch < job->batches; batch++) {
+        const int64_t end = tt_batch_start(job->histories, job->batches, batch);
+        TRY(score_until(state, end, job->tally, tt_tally_score_histories, error));
+        TRY(tt_tally_advance(job->tally, end, error));
+        TRY(job_add_to_series(job, error));
+    }
+    TRY(score_until(state, INT64_MAX, job->tally, tt_tally_score_histories, error));
+    return share_end(share, error);
+}
+
+/* A pipe can be read by one process only, and a series needs the batches in their order. */
+static bool can_be_shared(const tally_job *job)
+{
+    for (int n = 0; n < job->line->operand_count; n++) {
+        const char *path = job->line->operands[n];
+        struct stat file;
+        if (strcmp(path, "-") == 0 || (stat(path, &file) == 0 && !S_ISREG(file.st_mode))) {
+            return false;
+        }
+    }
+    return job->series_path == NULL;
+}
+
+static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
+{
+    tt_track_options options = {.paths = line->operands,
+                                .path_count = line->operand_count,
+                                .particle = option_text(line, "particle")};
+    TRY(option_count(line, "histories", 1, TT_MAX_HISTORIES, &options.histories, error));
+    TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &options.batches, error));
+    TRY(option_count(line, "inactive", 0, TT_MAX_HISTORIES, &options.inactive, error));
+    job_enter(&state->job, STAGE_READ);
+    TRY(tt_track_reader_create(&options, &state->reader, error));
+    const tt_track_info info = tt_track_reader_info(state->reader);
+    state->job.histories = info.histories;
+    state->job.batches = info.batches;
+    return job_prepare(&state->job, error);
+}
+
+static tt_status tally_to_end(tally_state *state, const command_line *line, tt_error *error)
+{
+    tally_job *job = &state->job;
+    TRY(job_open(job, line, error));
+    int64_t is_shared = can_be_shared(job);
+    TRY(ranks_broadcast(&is_shared, error));
+    if (!is_shared && rank_count() > 1) {
+        if (!ranks_split_up()) {
+            return TT_OK;
+        }
+        fputs("warning: one rank does all the work for a pipe or a .pvd series\n", stderr);
+    }
+    TRY(open_tracks(state, line, error));
+    TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
+    TRY(extent_gather(&job->extent, error));
+    if (rank_index() > 0) {
+        return TT_OK;
+    }
+    TRY(job_add_to_series(job, error));
+    if (job_writes(job, ".h5")) { /* reads the files again, and other formats have no use for it */
+        job_enter(job, STAGE_WRITE);
+        TRY(tt_provenance_of_files(line->operand_count, line->operands, &job->provenance, error));
+    }
+    TRY(job_finish(job, error));
+    const char *warning = tt_track_reader_info(state->reader).warning;
+    if (warning != NULL) {
+        fprintf(stderr, "warning: %s\n", warning);
+    }
+    return TT_OK;
+}
+
+static int tally_and_free(const command_line *line, tt_error *error)
+{
+    tally_state state = {0};
+    const tt_status status = tally_to_end(&state, line, error);
+    share_free(&state.share);
+    tt_track_reader_destroy(state.reader);
+    job_close(&state.job);
+    return status;
+}
+
+static const option_row track_rows[] = {
+    {"histories", "N", "source histories, with those that left no segment (default: count)", false},
+    {"inactive", "K", "leave out the first K batches of an OpenMC run", false},
+    {"particle", "NAME", "the kind to take from an OpenMC file that has several", false},
+    {0},
+};
+
+const command tally_command = {
+    .name = "tally",
+    .usage = "TRACKS... MESH [SCORING] -o OUT [-o OUT]...",
+    .summary = "Score track files on a mesh.",
+    .details = "TRACKS are CSV, event_history.txt, our HDF5 or OpenMC's; - is standard input.\n\n"
+               "Example:\n"
+               "  tracktally tally tracks.h5 --x -5:5:50 --y -5:5:50 --z 0,1,2,5 -o flux.csv",
+    .groups = {{"Tracks", track_rows},
+               {"Mesh", mesh_rows},
+               {"Scoring", scoring_rows},
+               {"Output", output_rows}},
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .on_every_rank = true,
+    .run = tally_and_free,
+};
