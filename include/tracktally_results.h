@@ -66,3 +66,50 @@ TT_API tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *
  * occur twice. Both objects are the caller's to destroy. */
 TT_API tt_status tt_results_merge(int count, const char *const *paths, tt_tally **tally,
                                   tt_provenance **provenance, tt_error *error);
+
+/* One quantity of two results: the track length, the flux or a response. */
+typedef struct tt_compared {
+    char name[128];
+    bool found[2];          /* in each result; only what both have is compared */
+    tt_agreement agreement; /* over the bins that scored in either; the second is the reference */
+    int64_t worst_index[4]; /* i, j, k and group */
+} tt_compared;
+
+typedef struct tt_comparison {
+    int32_t count;
+    tt_compared quantities[2 * (2 + TT_MAX_RESPONSES)];
+} tt_comparison;
+
+/* Compares the means of two results, each CSV or HDF5, beyond a floor of rounding size.
+ * A disagreement is a finding; different meshes or groups are a failure. */
+TT_API tt_status tt_results_compare(const char *path, const char *reference_path,
+                                    double relative_tolerance, tt_comparison *comparison,
+                                    tt_error *error);
+
+typedef struct tt_slice_options {
+    const char *axis;     /* the coordinate that is held fixed; NULL: z or phi, or a flat one */
+    int64_t index, group; /* -1: those of the highest value */
+    const char *response; /* NULL: the flux */
+} tt_slice_options;
+
+typedef struct tt_slice_cell {
+    double middle[2], width[2];
+    double value, relative_error; /* per source history and volume */
+} tt_slice_cell;
+
+/* The scored voxels of one layer and group, in the mesh's own coordinates. */
+typedef struct tt_slice {
+    const char *coordinate[3], *unit[3]; /* the two of the cells, then the fixed one */
+    int64_t index, group;
+    double low, high;               /* of the layer */
+    double energy_low, energy_high; /* of the group; NaN without groups */
+    bool has_errors;
+    int64_t count;
+    tt_slice_cell *cells;
+} tt_slice;
+
+/* Reads a slice of a CSV or HDF5 result, and refuses one in which nothing scored. */
+TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_slice *slice,
+                               tt_error *error);
+/* Frees the cells. */
+TT_API void tt_slice_free(tt_slice *slice);

@@ -134,7 +134,7 @@ static bool same_response(const tt_response *a, const tt_response *b)
                 : a->material == b->material);
 }
 
-const char *tt_bins_difference(const tt_tally_options *a, const tt_tally_options *b)
+const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b)
 {
     if (!same_mesh(tt_mesh_describe(a->mesh), tt_mesh_describe(b->mesh))) {
         return "meshes";
@@ -142,15 +142,6 @@ const char *tt_bins_difference(const tt_tally_options *a, const tt_tally_options
     if (a->groups != b->groups ||
         (a->groups > 0 && !same_values(a->energy_edges, b->energy_edges, a->groups + 1))) {
         return "energy groups";
-    }
-    return NULL;
-}
-
-const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b)
-{
-    const char *difference = tt_bins_difference(a, b);
-    if (difference) {
-        return difference;
     }
     bool same = a->response_count == b->response_count;
     for (int32_t n = 0; same && n < a->response_count; n++) {

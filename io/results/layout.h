@@ -35,9 +35,7 @@ double tt_axis_middle(const tt_axis *axis, int64_t bin);
 /* 0 where the mean is. */
 double tt_relative_error(double mean, double deviation);
 
-/* Names the first of mesh and groups in which the two differ, or gives NULL. */
-const char *tt_bins_difference(const tt_tally_options *a, const tt_tally_options *b);
-/* The same for all options that the state of a tally depends on. */
+/* Names the first difference that makes the sums of two tallies unlike, or gives NULL. */
 const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b);
 
 #endif

@@ -1,0 +1,242 @@
+/* Reads two results side by side, checks that their bins are the same, and pairs them up. */
+#include "core/error.h"
+#include "io/results/judge.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+/* Geometry gets the tolerance of the scores, within these bounds: a file may have few digits. */
+#define TIGHTEST_GEOMETRY 1e-9
+#define LOOSEST_GEOMETRY 1e-5
+
+typedef struct side {
+    tt_rows rows;
+    int quantity[TT_MAX_QUANTITIES]; /* where the compared ones are in its rows */
+    double count, extent[4];         /* of the rows so far */
+    bool lists_zeros, out_of_order;
+} side;
+
+typedef struct pairing {
+    side sides[2];
+    tt_judge judge;
+    double geometry_tolerance;
+} pairing;
+
+static tt_status fail_different(const pairing *pair, const char *what, const double *bin,
+                                tt_error *error)
+{
+    char where[128] = "";
+    if (bin) {
+        snprintf(where, sizeof where, " (see bin i=%.0f j=%.0f k=%.0f group=%.0f)", bin[0], bin[1],
+                 bin[2], bin[TT_GROUP]);
+    }
+    return TT_FAIL(error, TT_BAD_INPUT, "%s and %s have different %s%s, so they cannot be compared",
+                   pair->sides[0].rows.path, pair->sides[1].rows.path, what, where);
+}
+
+static tt_status check_place(const pairing *pair, const double *a, const double *b, tt_error *error)
+{
+    const double voxel = fmax(cbrt(a[TT_ROW_VOLUME]), 0);
+    for (int slot = TT_ROW_CENTRE; slot < TT_ROW_MIDDLE; slot++) {
+        const double scale = fabs(a[slot]) + (slot < TT_ROW_VOLUME ? voxel : 0);
+        if (fabs(a[slot] - b[slot]) > pair->geometry_tolerance * scale) {
+            return fail_different(pair, slot < TT_ROW_ENERGY ? "meshes" : "energy groups", a,
+                                  error);
+        }
+    }
+    return TT_OK;
+}
+
+/* Checks a row against the same bin of a result that knows its whole mesh. */
+static tt_status check_in_layout(const pairing *pair, const double *row, const tt_layout *layout,
+                                 tt_error *error)
+{
+    double place[TT_ROW_SCORES] = {row[0], row[1], row[2], row[TT_GROUP]};
+    return tt_row_locate(layout, place) ? check_place(pair, row, place, error)
+                                        : fail_different(pair, "meshes or groups", row, error);
+}
+
+/* One line of bins along each axis shows all of a layout's edges. */
+static tt_status check_layout(const pairing *pair, const tt_layout *layout, const tt_layout *other,
+                              tt_error *error)
+{
+    for (int a = 0; a < 4; a++) {
+        for (int64_t n = 0; n < layout->size[a]; n++) {
+            double row[TT_ROW_SCORES] = {0};
+            row[a] = (double)n;
+            tt_row_locate(layout, row);
+            TT_TRY(check_in_layout(pair, row, other, error));
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status check_descriptions(const pairing *pair, tt_error *error)
+{
+    const tt_rows *a = &pair->sides[0].rows;
+    const tt_rows *b = &pair->sides[1].rows;
+    if (a->kind_known && b->kind_known && (a->kind != b->kind || a->grouped != b->grouped)) {
+        return fail_different(pair, a->kind != b->kind ? "meshes" : "energy groups", NULL, error);
+    }
+    if (a->layout && b->layout) {
+        TT_TRY(check_layout(pair, a->layout, b->layout, error));
+        TT_TRY(check_layout(pair, b->layout, a->layout, error));
+    }
+    return TT_OK;
+}
+
+/* A CSV file that lists zeros and fills a box shows the size of its mesh. */
+static tt_status check_extent(const pairing *pair, const side *own, const side *other,
+                              tt_error *error)
+{
+    const double *extent = own->extent;
+    const bool complete =
+        own->lists_zeros && own->count == extent[0] * extent[1] * extent[2] * extent[TT_GROUP];
+    for (int a = 0; a < 4 && complete && !own->rows.layout; a++) {
+        const tt_layout *layout = other->rows.layout;
+        if ((layout ? (double)layout->size[a] : other->extent[a]) > extent[a]) {
+            return fail_different(pair, a == TT_GROUP ? "energy groups" : "meshes", NULL, error);
+        }
+    }
+    return TT_OK;
+}
+
+static void list_quantity(tt_comparison *comparison, const char *name, bool first, bool second)
+{
+    tt_compared *compared = &comparison->quantities[comparison->count++];
+    *compared = (tt_compared){.found = {first, second}, .agreement.worst_bin = -1};
+    snprintf(compared->name, sizeof compared->name, "%s", name);
+}
+
+/* Lists the shared quantities first, for the judge. */
+static tt_status match_quantities(pairing *pair, tt_comparison *comparison, tt_error *error)
+{
+    side *sides = pair->sides;
+    comparison->count = 0;
+    for (int n = 0; n < sides[0].rows.quantity_count; n++) {
+        const int match = tt_rows_find(&sides[1].rows, sides[0].rows.names[n]);
+        if (match >= 0) {
+            sides[0].quantity[comparison->count] = n;
+            sides[1].quantity[comparison->count] = match;
+            list_quantity(comparison, sides[0].rows.names[n], true, true);
+        }
+    }
+    pair->judge.count = comparison->count;
+    pair->judge.quantities = comparison->quantities;
+    for (int s = 0; s < 2; s++) {
+        for (int n = 0; n < sides[s].rows.quantity_count; n++) {
+            if (tt_rows_find(&sides[1 - s].rows, sides[s].rows.names[n]) < 0) {
+                list_quantity(comparison, sides[s].rows.names[n], s == 0, s == 1);
+            }
+        }
+    }
+    return pair->judge.count > 0 ? TT_OK : fail_different(pair, "columns", NULL, error);
+}
+
+/* Puts a side's row into the entry, as its value or its reference, and reads the next. */
+static tt_status take_row(const pairing *pair, side *own, int part, double *entry, bool *scored,
+                          tt_error *error)
+{
+    const double *row = own->rows.row;
+    bool zero = true;
+    for (int n = 0; n < pair->judge.count; n++) {
+        const double *score = tt_rows_score(&own->rows, own->quantity[n]);
+        double *parts = &entry[TT_GROUP + 1 + TT_ENTRY_PARTS * n];
+        parts[part] = score[0];
+        /* Where weights of both signs cancel, the deviation shows the size of the terms. */
+        parts[TT_ENTRY_SIZE] = fmax(parts[TT_ENTRY_SIZE], fmax(fabs(score[0]), score[1]));
+        zero &= score[0] == 0 && !(score[1] > 0);
+    }
+    *scored |= !zero;
+    own->lists_zeros |= zero;
+    own->count++;
+    for (int a = 0; a < 4; a++) {
+        entry[a] = row[a];
+        own->extent[a] = fmax(own->extent[a], row[a] + 1);
+    }
+    TT_TRY(tt_rows_next(&own->rows, error));
+    own->out_of_order = !own->rows.ended && tt_row_order(entry, row) >= 0;
+    return TT_OK;
+}
+
+static tt_status pair_next_bin(pairing *pair, tt_error *error)
+{
+    const tt_rows *a = &pair->sides[0].rows;
+    const tt_rows *b = &pair->sides[1].rows;
+    const int order = a->ended ? 1 : b->ended ? -1 : tt_row_order(a->row, b->row);
+    const tt_layout *layout_of_absent = order < 0 ? b->layout : a->layout;
+    if (order == 0) {
+        TT_TRY(check_place(pair, a->row, b->row, error));
+    } else if (layout_of_absent) {
+        TT_TRY(check_in_layout(pair, order < 0 ? a->row : b->row, layout_of_absent, error));
+    }
+    double entry[TT_GROUP + 1 + TT_ENTRY_PARTS * TT_MAX_QUANTITIES] = {0};
+    bool scored = false;
+    if (order <= 0) {
+        TT_TRY(take_row(pair, &pair->sides[0], TT_ENTRY_VALUE, entry, &scored, error));
+    }
+    if (order >= 0) {
+        TT_TRY(take_row(pair, &pair->sides[1], TT_ENTRY_REFERENCE, entry, &scored, error));
+    }
+    return scored ? tt_judge_add(&pair->judge, entry, error) : TT_OK;
+}
+
+static tt_status pair_bins(pairing *pair, const char *const paths[2], bool sort,
+                           tt_comparison *comparison, tt_error *error)
+{
+    side *sides = pair->sides;
+    for (int s = 0; s < 2; s++) {
+        TT_TRY(tt_rows_open(&sides[s].rows, paths[s], error));
+        if (sort && !sides[s].rows.layout) {
+            TT_TRY(tt_rows_sort(&sides[s].rows, error));
+        }
+    }
+    TT_TRY(check_descriptions(pair, error));
+    TT_TRY(match_quantities(pair, comparison, error));
+    while (!sides[0].rows.ended || !sides[1].rows.ended) {
+        TT_TRY(pair_next_bin(pair, error));
+        if (sides[0].out_of_order || sides[1].out_of_order) {
+            const tt_rows *rows = &sides[sides[1].out_of_order].rows;
+            return TT_FAIL(error, TT_BAD_INPUT, "%s lists bin i=%.0f j=%.0f k=%.0f group=%.0f %s",
+                           rows->path, rows->row[0], rows->row[1], rows->row[2],
+                           rows->row[TT_GROUP],
+                           sort ? "twice" : "out of order; give a file, which can be sorted");
+        }
+    }
+    tt_judge_finish(&pair->judge);
+    TT_TRY(check_extent(pair, &sides[0], &sides[1], error));
+    return check_extent(pair, &sides[1], &sides[0], error);
+}
+
+static bool can_be_read_again(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+tt_status tt_results_compare(const char *path, const char *reference_path,
+                             double relative_tolerance, tt_comparison *comparison, tt_error *error)
+{
+    if (!(relative_tolerance >= 0)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the relative tolerance is %g; it must be 0 or more",
+                       relative_tolerance);
+    }
+    const char *const paths[2] = {path, reference_path};
+    /* Rows stream. Only if they prove to be out of order are they read again, and sorted. */
+    for (bool sort = false;; sort = true) {
+        pairing pair = {.judge.relative_tolerance = relative_tolerance,
+                        .geometry_tolerance =
+                            fmin(fmax(relative_tolerance, TIGHTEST_GEOMETRY), LOOSEST_GEOMETRY)};
+        const tt_status status = pair_bins(&pair, paths, sort, comparison, error);
+        tt_rows_close(&pair.sides[0].rows);
+        tt_rows_close(&pair.sides[1].rows);
+        free(pair.judge.window.values);
+        const bool out_of_order = pair.sides[0].out_of_order || pair.sides[1].out_of_order;
+        if (sort || !out_of_order || !can_be_read_again(path) ||
+            !can_be_read_again(reference_path)) {
+            return status;
+        }
+    }
+}

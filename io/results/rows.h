@@ -1,0 +1,69 @@
+/* A CSV or HDF5 result, read as a stream of rows that look alike. */
+#ifndef TT_IO_RESULTS_ROWS_H
+#define TT_IO_RESULTS_ROWS_H
+
+#include "io/results/layout.h"
+
+/* A row is an array of doubles: i, j, k, group, and then these. NaN: the file does not say. */
+enum {
+    TT_ROW_CENTRE = 4, /* x, y, z */
+    TT_ROW_VOLUME = 7,
+    TT_ROW_ENERGY = 8,  /* low, high */
+    TT_ROW_MIDDLE = 10, /* in the mesh's coordinates, but z is that of the centre */
+    TT_ROW_WIDTH = 13,
+    TT_ROW_SCORES = 16, /* the mean and the deviation of each quantity */
+    TT_MAX_QUANTITIES = 2 + TT_MAX_RESPONSES,
+    TT_MAX_ROW = TT_ROW_SCORES + 2 * TT_MAX_QUANTITIES
+};
+
+typedef struct tt_rows {
+    const char *path;
+    const tt_layout *layout; /* NULL for CSV, which does not hold the whole mesh */
+    bool kind_known, grouped;
+    tt_mesh_kind kind;
+    int quantity_count;
+    const char *names[TT_MAX_QUANTITIES]; /* track_length, flux and the responses */
+    bool ended;
+    double row[TT_MAX_ROW];
+    /* The format's own part. */
+    void *reader;
+    tt_status (*next)(struct tt_rows *rows, tt_error *error);
+    void (*release)(void *reader);
+} tt_rows;
+
+/* Opens a result and reads its first row. Close it whatever happens. */
+tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error);
+/* Reads the rest into memory, and goes on in order of bins. */
+tt_status tt_rows_sort(tt_rows *rows, tt_error *error);
+void tt_rows_close(tt_rows *rows);
+/* The quantity with this name in any letter case, or -1. */
+int tt_rows_find(const tt_rows *rows, const char *name);
+
+static inline tt_status tt_rows_next(tt_rows *rows, tt_error *error)
+{
+    return rows->next(rows, error);
+}
+
+/* The mean, followed by the deviation. */
+static inline const double *tt_rows_score(const tt_rows *rows, int quantity)
+{
+    return &rows->row[TT_ROW_SCORES + 2 * quantity];
+}
+
+/* Orders two rows, or anything that starts like one, by their bins. */
+int tt_row_order(const void *left, const void *right);
+/* Fills in the geometry of a row from its indices. False if they are outside the layout. */
+bool tt_row_locate(const tt_layout *layout, double *row);
+
+/* A growing list of rows of `width` doubles. */
+typedef struct tt_row_list {
+    int64_t width, count, capacity;
+    double *values;
+} tt_row_list;
+
+tt_status tt_row_list_add(tt_row_list *list, const double *row, tt_error *error);
+
+tt_status tt_rows_open_csv(tt_rows *rows, tt_error *error);
+tt_status tt_rows_open_hdf5(tt_rows *rows, tt_error *error);
+
+#endif
