@@ -113,3 +113,6 @@ TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options
                                tt_error *error);
 /* Frees the cells. */
 TT_API void tt_slice_free(tt_slice *slice);
+
+/* Writes any other file, such as a picture, as results are written: whole or not at all. */
+TT_API tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error);

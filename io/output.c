@@ -189,3 +189,15 @@ void tt_output_close(tt_output *output)
     free(output->temporary);
     *output = (tt_output){0};
 }
+
+tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error)
+{
+    tt_output output;
+    tt_status status = tt_output_open(&output, path, error);
+    if (status == TT_OK) {
+        tt_output_write(&output, bytes, size);
+        status = tt_output_commit(&output, error);
+    }
+    tt_output_close(&output);
+    return status;
+}

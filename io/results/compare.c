@@ -50,24 +50,24 @@ static tt_status check_place(const pairing *pair, const double *a, const double 
 }
 
 /* Checks a row against the same bin of a result that knows its whole mesh. */
-static tt_status check_in_layout(const pairing *pair, const double *row, const tt_layout *layout,
-                                 tt_error *error)
+static tt_status check_in_binning(const pairing *pair, const double *row, const tt_binning *binning,
+                                  tt_error *error)
 {
     double place[TT_ROW_SCORES] = {row[0], row[1], row[2], row[TT_GROUP]};
-    return tt_row_locate(layout, place) ? check_place(pair, row, place, error)
-                                        : fail_different(pair, "meshes or groups", row, error);
+    return tt_row_locate(binning, place) ? check_place(pair, row, place, error)
+                                         : fail_different(pair, "meshes or groups", row, error);
 }
 
-/* One line of bins along each axis shows all of a layout's edges. */
-static tt_status check_layout(const pairing *pair, const tt_layout *layout, const tt_layout *other,
-                              tt_error *error)
+/* One line of bins along each axis shows all of a binning's edges. */
+static tt_status check_binning(const pairing *pair, const tt_binning *binning,
+                               const tt_binning *other, tt_error *error)
 {
     for (int a = 0; a < 4; a++) {
-        for (int64_t n = 0; n < layout->size[a]; n++) {
+        for (int64_t n = 0; n < binning->size[a]; n++) {
             double row[TT_ROW_SCORES] = {0};
             row[a] = (double)n;
-            tt_row_locate(layout, row);
-            TT_TRY(check_in_layout(pair, row, other, error));
+            tt_row_locate(binning, row);
+            TT_TRY(check_in_binning(pair, row, other, error));
         }
     }
     return TT_OK;
@@ -80,9 +80,9 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
     if (a->kind_known && b->kind_known && (a->kind != b->kind || a->grouped != b->grouped)) {
         return fail_different(pair, a->kind != b->kind ? "meshes" : "energy groups", NULL, error);
     }
-    if (a->layout && b->layout) {
-        TT_TRY(check_layout(pair, a->layout, b->layout, error));
-        TT_TRY(check_layout(pair, b->layout, a->layout, error));
+    if (a->binning && b->binning) {
+        TT_TRY(check_binning(pair, a->binning, b->binning, error));
+        TT_TRY(check_binning(pair, b->binning, a->binning, error));
     }
     return TT_OK;
 }
@@ -94,9 +94,9 @@ static tt_status check_extent(const pairing *pair, const side *own, const side *
     const double *extent = own->extent;
     const bool complete =
         own->lists_zeros && own->count == extent[0] * extent[1] * extent[2] * extent[TT_GROUP];
-    for (int a = 0; a < 4 && complete && !own->rows.layout; a++) {
-        const tt_layout *layout = other->rows.layout;
-        if ((layout ? (double)layout->size[a] : other->extent[a]) > extent[a]) {
+    for (int a = 0; a < 4 && complete && !own->rows.binning; a++) {
+        const tt_binning *binning = other->rows.binning;
+        if ((binning ? (double)binning->size[a] : other->extent[a]) > extent[a]) {
             return fail_different(pair, a == TT_GROUP ? "energy groups" : "meshes", NULL, error);
         }
     }
@@ -166,11 +166,11 @@ static tt_status pair_next_bin(pairing *pair, tt_error *error)
     const tt_rows *a = &pair->sides[0].rows;
     const tt_rows *b = &pair->sides[1].rows;
     const int order = a->ended ? 1 : b->ended ? -1 : tt_row_order(a->row, b->row);
-    const tt_layout *layout_of_absent = order < 0 ? b->layout : a->layout;
+    const tt_binning *binning_of_absent = order < 0 ? b->binning : a->binning;
     if (order == 0) {
         TT_TRY(check_place(pair, a->row, b->row, error));
-    } else if (layout_of_absent) {
-        TT_TRY(check_in_layout(pair, order < 0 ? a->row : b->row, layout_of_absent, error));
+    } else if (binning_of_absent) {
+        TT_TRY(check_in_binning(pair, order < 0 ? a->row : b->row, binning_of_absent, error));
     }
     double entry[TT_GROUP + 1 + TT_ENTRY_PARTS * TT_MAX_QUANTITIES] = {0};
     bool scored = false;
@@ -189,7 +189,7 @@ static tt_status pair_bins(pairing *pair, const char *const paths[2], bool sort,
     side *sides = pair->sides;
     for (int s = 0; s < 2; s++) {
         TT_TRY(tt_rows_open(&sides[s].rows, paths[s], error));
-        if (sort && !sides[s].rows.layout) {
+        if (sort && !sides[s].rows.binning) {
             TT_TRY(tt_rows_sort(&sides[s].rows, error));
         }
     }

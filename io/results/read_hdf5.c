@@ -109,7 +109,7 @@ static bool read_groups(tt_result *result)
     options->energy_edges = read_array(result->file, "energy_edges", H5T_NATIVE_DOUBLE, &edges);
     options->groups = (int32_t)edges - 1;
     return options->energy_edges && options->groups > 0 && options->groups <= TT_MAX_GROUPS &&
-           tt_layout_of(&(tt_tally_options){.mesh = result->mesh}).voxels <=
+           tt_binning_of(&(tt_tally_options){.mesh = result->mesh}).voxels <=
                TT_MAX_BINS / options->groups;
 }
 
@@ -212,7 +212,7 @@ tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, i
         last = chunk->bins[n];
     }
     *row += chunk->count;
-    sound = sound && last < tt_layout_of(&result->info.options).bins;
+    sound = sound && last < tt_binning_of(&result->info.options).bins;
     return sound ? TT_OK : TT_DAMAGED_RESULT(result, "sums", error);
 }
 

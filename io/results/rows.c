@@ -52,23 +52,23 @@ int tt_row_order(const void *left, const void *right)
     return (a[n] > b[n]) - (a[n] < b[n]);
 }
 
-bool tt_row_locate(const tt_layout *layout, double *row)
+bool tt_row_locate(const tt_binning *binning, double *row)
 {
     int64_t index[4];
     for (int a = 0; a < 4; a++) {
         index[a] = (int64_t)row[a];
-        if (index[a] >= layout->size[a]) {
+        if (index[a] >= binning->size[a]) {
             return false;
         }
     }
-    const tt_tally_options *options = layout->options;
+    const tt_tally_options *options = binning->options;
     for (int a = 0; a < 3; a++) {
-        const tt_axis *axis = &layout->mesh->axis[a];
+        const tt_axis *axis = &binning->mesh->axis[a];
         row[TT_ROW_MIDDLE + a] = tt_axis_middle(axis, index[a]);
         row[TT_ROW_WIDTH + a] = axis->edges[index[a] + 1] - axis->edges[index[a]];
     }
     tt_mesh_point(options->mesh, &row[TT_ROW_MIDDLE], &row[TT_ROW_CENTRE]);
-    if (layout->mesh->kind == TT_CYLINDRICAL) {
+    if (binning->mesh->kind == TT_CYLINDRICAL) {
         row[TT_ROW_MIDDLE + 2] = row[TT_ROW_CENTRE + 2];
     }
     row[TT_ROW_VOLUME] = tt_mesh_volume(options->mesh, index[0], index[1], index[2]);

@@ -2,7 +2,7 @@
 #ifndef TT_IO_RESULTS_ROWS_H
 #define TT_IO_RESULTS_ROWS_H
 
-#include "io/results/layout.h"
+#include "io/results/binning.h"
 
 /* A row is an array of doubles: i, j, k, group, and then these. NaN: the file does not say. */
 enum {
@@ -18,7 +18,7 @@ enum {
 
 typedef struct tt_rows {
     const char *path;
-    const tt_layout *layout; /* NULL for CSV, which does not hold the whole mesh */
+    const tt_binning *binning; /* NULL for CSV, which does not hold the whole mesh */
     bool kind_known, grouped;
     tt_mesh_kind kind;
     int quantity_count;
@@ -52,8 +52,8 @@ static inline const double *tt_rows_score(const tt_rows *rows, int quantity)
 
 /* Orders two rows, or anything that starts like one, by their bins. */
 int tt_row_order(const void *left, const void *right);
-/* Fills in the geometry of a row from its indices. False if they are outside the layout. */
-bool tt_row_locate(const tt_layout *layout, double *row);
+/* Fills in the geometry of a row from its indices. False if they are outside the binning. */
+bool tt_row_locate(const tt_binning *binning, double *row);
 
 /* A growing list of rows of `width` doubles. */
 typedef struct tt_row_list {

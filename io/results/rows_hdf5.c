@@ -8,7 +8,7 @@
 
 typedef struct hdf5_reader {
     tt_result *result;
-    tt_layout layout;
+    tt_binning binning;
     tt_tally *scratch;
     tt_state_chunk *chunk;
     int64_t state_row, position;
@@ -42,12 +42,12 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
         return TT_OK;
     }
     int64_t index[4];
-    tt_layout_index(&reader->layout, reader->chunk->bins[reader->position], index);
+    tt_binning_index(&reader->binning, reader->chunk->bins[reader->position], index);
     for (int a = 0; a < 4; a++) {
         rows->row[a] = (double)index[a];
     }
-    tt_row_locate(&reader->layout, rows->row);
-    const int64_t first = reader->position++ * reader->layout.columns;
+    tt_row_locate(&reader->binning, rows->row);
+    const int64_t first = reader->position++ * reader->binning.columns;
     const bool has_errors = reader->result->info.counts.batches > 1;
     for (int quantity = 0; quantity < rows->quantity_count; quantity++) {
         const int64_t at = first + (quantity == 0 ? 0 : quantity - 1);
@@ -74,7 +74,7 @@ static tt_status create_scratch(hdf5_reader *reader, tt_error *error)
     const tt_axis line = {.count = TT_STATE_CHUNK_BINS, .high = 1};
     tt_mesh *mesh = NULL;
     TT_TRY(tt_mesh_create(&(tt_mesh_options){.axis = {line, unit, unit}}, &mesh, error));
-    const tt_tally_options *stored = reader->layout.options;
+    const tt_tally_options *stored = reader->binning.options;
     const tt_tally_options options = {.mesh = mesh,
                                       .kernel = "sequential",
                                       .response_count = stored->response_count,
@@ -101,13 +101,13 @@ tt_status tt_rows_open_hdf5(tt_rows *rows, tt_error *error)
     rows->release = release;
     TT_TRY(tt_result_open(rows->path, &reader->result, error));
     const tt_tally_options *options = &reader->result->info.options;
-    reader->layout = tt_layout_of(options);
-    rows->layout = &reader->layout;
+    reader->binning = tt_binning_of(options);
+    rows->binning = &reader->binning;
     rows->kind_known = true;
-    rows->kind = reader->layout.mesh->kind;
+    rows->kind = reader->binning.mesh->kind;
     rows->grouped = options->groups > 0;
     rows->names[rows->quantity_count++] = "track_length";
-    for (int32_t column = 0; column < reader->layout.columns; column++) {
+    for (int32_t column = 0; column < reader->binning.columns; column++) {
         rows->names[rows->quantity_count++] = tt_column_name(options, column);
     }
     return create_scratch(reader, error);

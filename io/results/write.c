@@ -30,13 +30,13 @@ static bool is_derived(const char *name, const char *other)
             strcasecmp(name + length, "_rel_err") == 0);
 }
 
-static tt_status check_names(const tt_layout *layout, tt_error *error)
+static tt_status check_names(const tt_binning *binning, tt_error *error)
 {
-    for (int32_t column = 1; column < layout->columns; column++) {
-        const char *name = tt_column_name(layout->options, column);
-        bool taken = tt_is_fixed_column(layout->mesh->kind, name);
-        for (int32_t other = 0; other < layout->columns; other++) {
-            taken |= other != column && is_derived(name, tt_column_name(layout->options, other));
+    for (int32_t column = 1; column < binning->columns; column++) {
+        const char *name = tt_column_name(binning->options, column);
+        bool taken = tt_is_fixed_column(binning->mesh->kind, name);
+        for (int32_t other = 0; other < binning->columns; other++) {
+            taken |= other != column && is_derived(name, tt_column_name(binning->options, other));
         }
         if (taken) {
             return TT_FAIL(error, TT_BAD_INPUT,
@@ -48,15 +48,15 @@ static tt_status check_names(const tt_layout *layout, tt_error *error)
     return TT_OK;
 }
 
-static tt_status check_vtk(const tt_layout *layout, const char *path, tt_error *error)
+static tt_status check_vtk(const tt_binning *binning, const char *path, tt_error *error)
 {
-    const tt_mesh_kind kind = layout->mesh->kind;
+    const tt_mesh_kind kind = binning->mesh->kind;
     if (!tt_has_extension(path, tt_vtk_extension(kind))) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s", path,
                        tt_mesh_kind_name(kind), tt_vtk_extension(kind));
     }
-    for (int32_t column = 1; column < layout->columns; column++) {
-        if (!tt_xml_allows(tt_column_name(layout->options, column))) {
+    for (int32_t column = 1; column < binning->columns; column++) {
+        if (!tt_xml_allows(tt_column_name(binning->options, column))) {
             return TT_FAIL(error, TT_BAD_INPUT,
                            "%s: the name of response %d is not one line of UTF-8, as VTK needs; "
                            "rename it, or save its file as UTF-8",
@@ -66,24 +66,24 @@ static tt_status check_vtk(const tt_layout *layout, const char *path, tt_error *
     return TT_OK;
 }
 
-static tt_status check_path(const tt_layout *layout, const char *path,
+static tt_status check_path(const tt_binning *binning, const char *path,
                             const tt_write_options *options, tt_error *error)
 {
     const format_writer writer = writer_for(path, options);
     if (!writer) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: the extension picks the format of a result; use .csv, .h5 or %s", path,
-                       tt_vtk_extension(layout->mesh->kind));
+                       tt_vtk_extension(binning->mesh->kind));
     }
     const bool dense = writer == tt_write_vtk || (writer == tt_write_csv && !options->nonzero);
-    if (dense && layout->bins > TT_MAX_DENSE_BINS) {
+    if (dense && binning->bins > TT_MAX_DENSE_BINS) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s would list all %" PRId64 " bins, and the limit is %" PRId64
                        "; write .csv with --nonzero, or .h5",
-                       path, layout->bins, TT_MAX_DENSE_BINS);
+                       path, binning->bins, TT_MAX_DENSE_BINS);
     }
     if (writer == tt_write_vtk) {
-        TT_TRY(check_vtk(layout, path, error));
+        TT_TRY(check_vtk(binning, path, error));
     }
     return tt_output_check(path, error);
 }
@@ -92,10 +92,10 @@ tt_status tt_results_check(const tt_tally_options *tally, int count, const char 
                            const tt_write_options *options, tt_error *error)
 {
     const tt_write_options chosen = options ? *options : (tt_write_options){0};
-    const tt_layout layout = tt_layout_of(tally);
-    TT_TRY(check_names(&layout, error));
+    const tt_binning binning = tt_binning_of(tally);
+    TT_TRY(check_names(&binning, error));
     for (int n = 0; n < count; n++) {
-        TT_TRY(check_path(&layout, paths[n], &chosen, error));
+        TT_TRY(check_path(&binning, paths[n], &chosen, error));
     }
     return TT_OK;
 }
@@ -118,9 +118,9 @@ tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
                            const tt_write_options *options, tt_error *error)
 {
     tt_write_job job = {.tally = tally,
-                        .layout = tt_layout_of(tt_tally_describe(tally)),
+                        .binning = tt_binning_of(tt_tally_describe(tally)),
                         .options = options ? *options : (tt_write_options){0}};
-    TT_TRY(tt_results_check(job.layout.options, count, paths, options, error));
+    TT_TRY(tt_results_check(job.binning.options, count, paths, options, error));
     TT_TRY(tt_tally_counts(tally, &job.counts, error));
     job.has_errors = job.counts.batches > 1;
     tt_output *outputs = calloc(count + 1, sizeof *outputs);

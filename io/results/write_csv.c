@@ -62,14 +62,14 @@ static void write_name(tt_output *output, const char *name, const char *suffix)
     tt_output_print(output, "%s%s", suffix, quote);
 }
 
-static void write_header(const tt_layout *layout, tt_output *output)
+static void write_header(const tt_binning *binning, tt_output *output)
 {
-    const tt_mesh_kind kind = layout->mesh->kind;
+    const tt_mesh_kind kind = binning->mesh->kind;
     tt_output_print(output, "i,j,k,group,x,y,z,volume,track_length,track_length_sd,flux,flux_sd,"
                             "rel_err");
-    for (int32_t column = 1; column < layout->columns; column++) {
-        write_name(output, tt_column_name(layout->options, column), "");
-        write_name(output, tt_column_name(layout->options, column), "_sd");
+    for (int32_t column = 1; column < binning->columns; column++) {
+        write_name(output, tt_column_name(binning->options, column), "");
+        write_name(output, tt_column_name(binning->options, column), "_sd");
     }
     for (int a = 0; a < curved_coordinates(kind); a++) {
         tt_output_print(output, ",%s", tt_coordinate_name(kind, a));
@@ -77,7 +77,7 @@ static void write_header(const tt_layout *layout, tt_output *output)
     for (int a = 0; a < 3; a++) {
         tt_output_print(output, ",d%s", tt_coordinate_name(kind, a));
     }
-    tt_output_print(output, "%s\n", layout->options->groups > 0 ? ",energy_low,energy_high" : "");
+    tt_output_print(output, "%s\n", binning->options->groups > 0 ? ",energy_low,energy_high" : "");
 }
 
 /* Most fields repeat the one above, whose digits are then used again. */
@@ -119,7 +119,7 @@ static void put_scores(const tt_write_job *job, row_text *row, double volume, co
     put(row, volume);
     put(row, mean[0]);
     put_error(job, row, deviation[0]);
-    for (int32_t column = 0; column < job->layout.columns; column++) {
+    for (int32_t column = 0; column < job->binning.columns; column++) {
         put(row, mean[column] / volume);
         put_error(job, row, deviation[column] / volume);
         if (column == 0) {
@@ -131,10 +131,10 @@ static void put_scores(const tt_write_job *job, row_text *row, double volume, co
 static void format_row(const tt_write_job *job, row_text *row, int64_t bin, const double *mean,
                        const double *deviation)
 {
-    const tt_tally_options *options = job->layout.options;
-    const tt_mesh_options *mesh = job->layout.mesh;
+    const tt_tally_options *options = job->binning.options;
+    const tt_mesh_options *mesh = job->binning.mesh;
     int64_t index[4];
-    tt_layout_index(&job->layout, bin, index);
+    tt_binning_index(&job->binning, bin, index);
     row->next = row->fields;
     row->end = row->line;
     for (int a = 0; a < 4; a++) {
@@ -171,7 +171,7 @@ static tt_status list_bins(const tt_write_job *job, int64_t first, int64_t *bins
     if (job->options.nonzero) {
         return tt_tally_scored_bins(job->tally, first, CHUNK_BINS, bins, count, error);
     }
-    *count = tt_min(CHUNK_BINS, job->layout.bins - first);
+    *count = tt_min(CHUNK_BINS, job->binning.bins - first);
     for (int64_t n = 0; n < *count; n++) {
         bins[n] = first + n;
     }
@@ -181,9 +181,9 @@ static tt_status list_bins(const tt_write_job *job, int64_t first, int64_t *bins
 static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t *bins, double *mean,
                             double *deviation, tt_error *error)
 {
-    const int32_t columns = job->layout.columns;
+    const int32_t columns = job->binning.columns;
     row_text row = {0};
-    for (int64_t first = 0; first < job->layout.bins;) {
+    for (int64_t first = 0; first < job->binning.bins;) {
         int64_t count = 0;
         TT_TRY(list_bins(job, first, bins, &count, error));
         TT_TRY(tt_tally_read_bins(job->tally, count, bins, mean, deviation, error));
@@ -192,15 +192,15 @@ static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t 
             tt_output_write(output, row.line, row.end - row.line);
         }
         TT_TRY(tt_output_status(output, error));
-        first = count == CHUNK_BINS ? bins[count - 1] + 1 : job->layout.bins;
+        first = count == CHUNK_BINS ? bins[count - 1] + 1 : job->binning.bins;
     }
     return TT_OK;
 }
 
 tt_status tt_write_csv(const tt_write_job *job, tt_output *output, tt_error *error)
 {
-    write_header(&job->layout, output);
-    const size_t values = (size_t)CHUNK_BINS * job->layout.columns;
+    write_header(&job->binning, output);
+    const size_t values = (size_t)CHUNK_BINS * job->binning.columns;
     int64_t *bins = malloc(CHUNK_BINS * sizeof *bins);
     double *mean = malloc(2 * values * sizeof *mean);
     const tt_status status = bins && mean

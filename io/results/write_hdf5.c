@@ -29,11 +29,11 @@ static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
 {
     const hid_t root = file->root;
     const int version[2] = {TT_RESULT_MAJOR, TT_RESULT_MINOR};
-    const int exact = job->layout.options->exact;
+    const int exact = job->binning.options->exact;
     tt_hdf5_put_text(file, root, "filetype", TT_RESULT_FILETYPE);
     tt_hdf5_put_numbers(file, root, "version", H5T_NATIVE_INT, 2, version);
     tt_hdf5_put_numbers(file, root, "exact", H5T_NATIVE_INT, 1, &exact);
-    tt_hdf5_put_text(file, root, "on_edge", tt_edge_rule_name(job->layout.options->edge_rule));
+    tt_hdf5_put_text(file, root, "on_edge", tt_edge_rule_name(job->binning.options->edge_rule));
     for (const tt_count_attribute *count = tt_count_attributes; count->name; count++) {
         if (job->options.checkpoint || !count->checkpoint_only) {
             tt_hdf5_put_numbers(file, root, count->name,
@@ -53,9 +53,9 @@ static void put_with_units(tt_hdf5 *file, hid_t parent, const char *name, int64_
     tt_hdf5_put_text(file, dataset, "units", units);
 }
 
-static void write_bins(const tt_layout *layout, tt_hdf5 *file)
+static void write_bins(const tt_binning *binning, tt_hdf5 *file)
 {
-    const tt_mesh_options *mesh = layout->mesh;
+    const tt_mesh_options *mesh = binning->mesh;
     const hid_t group = tt_hdf5_group(file, file->root, "mesh");
     tt_hdf5_put_text(file, group, "kind", tt_mesh_kind_name(mesh->kind));
     tt_hdf5_put_numbers(file, group, "origin", H5T_NATIVE_DOUBLE, 3, mesh->origin);
@@ -63,9 +63,9 @@ static void write_bins(const tt_layout *layout, tt_hdf5 *file)
         put_with_units(file, group, tt_coordinate_name(mesh->kind, a), mesh->axis[a].count + 1,
                        mesh->axis[a].edges, tt_coordinate_unit(mesh->kind, a));
     }
-    if (layout->options->groups > 0) {
-        put_with_units(file, file->root, "energy_edges", layout->options->groups + 1,
-                       layout->options->energy_edges, "eV");
+    if (binning->options->groups > 0) {
+        put_with_units(file, file->root, "energy_edges", binning->options->groups + 1,
+                       binning->options->energy_edges, "eV");
     }
 }
 
@@ -95,16 +95,16 @@ static tt_status write_state(const tt_write_job *job, tt_hdf5 *file, tt_state_ch
 {
     const int64_t width = tt_tally_state_words(job->tally, TT_ENDED_BATCHES);
     const tt_hdf5_shape bins_shape = {.rank = 1,
-                                      .chunk = {tt_min(job->layout.bins, WORDS_PER_CHUNK)}};
+                                      .chunk = {tt_min(job->binning.bins, WORDS_PER_CHUNK)}};
     const tt_hdf5_shape words_shape = {
         .rank = 2,
         .size = {0, width},
-        .chunk = {tt_min(job->layout.bins, tt_divide_up(WORDS_PER_CHUNK, width)), width},
-        .compress = job->layout.options->exact /* most digits are 0 */};
+        .chunk = {tt_min(job->binning.bins, tt_divide_up(WORDS_PER_CHUNK, width)), width},
+        .compress = job->binning.options->exact /* most digits are 0 */};
     const hid_t group = tt_hdf5_group(file, file->root, "state");
     const hid_t bins = tt_hdf5_dataset(file, group, "bins", H5T_NATIVE_INT64, &bins_shape);
     const hid_t words = tt_hdf5_dataset(file, group, "words", H5T_NATIVE_INT64, &words_shape);
-    for (int64_t first = 0; first < job->layout.bins;) {
+    for (int64_t first = 0; first < job->binning.bins;) {
         TT_TRY(tt_tally_export(job->tally, TT_ENDED_BATCHES, first, TT_STATE_CHUNK_BINS,
                                chunk->bins, chunk->words, &chunk->count, error));
         tt_hdf5_append(file, bins, H5T_NATIVE_INT64, chunk->count, chunk->bins);
@@ -112,7 +112,7 @@ static tt_status write_state(const tt_write_job *job, tt_hdf5 *file, tt_state_ch
         TT_TRY(tt_hdf5_status(file, error));
         *scored_bins += chunk->count;
         first = chunk->count == TT_STATE_CHUNK_BINS ? chunk->bins[chunk->count - 1] + 1
-                                                    : job->layout.bins;
+                                                    : job->binning.bins;
     }
     return TT_OK;
 }
@@ -120,8 +120,8 @@ static tt_status write_state(const tt_write_job *job, tt_hdf5 *file, tt_state_ch
 static tt_status write_parts(const tt_write_job *job, tt_hdf5 *file, tt_error *error)
 {
     write_attributes(job, file);
-    write_bins(&job->layout, file);
-    write_responses(job->layout.options, file);
+    write_bins(&job->binning, file);
+    write_responses(job->binning.options, file);
     TT_TRY(tt_provenance_write(job->options.provenance, job->tally, file, error));
     int64_t scored_bins = 0;
     tt_state_chunk *chunk = tt_state_chunk_create(job->tally);

@@ -19,12 +19,12 @@ typedef struct array_writer {
 } array_writer;
 
 /* As near to a cube as the mesh allows. */
-static void shape_brick(const tt_layout *layout, int64_t brick[3])
+static void shape_brick(const tt_binning *binning, int64_t brick[3])
 {
     brick[0] = brick[1] = brick[2] = 1;
     for (int round = 0; 1 << round < BRICK_VOXELS; round++) {
         for (int a = 0; a < 3 && brick[0] * brick[1] * brick[2] < BRICK_VOXELS; a++) {
-            brick[a] = tt_min(2 * brick[a], layout->size[a]);
+            brick[a] = tt_min(2 * brick[a], binning->size[a]);
         }
     }
 }
@@ -46,18 +46,18 @@ static char *name_dataset(const char *name, const char *suffix)
 
 static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error *error)
 {
-    const tt_layout *layout = &writer->job->layout;
+    const tt_binning *binning = &writer->job->binning;
     tt_hdf5 *file = writer->file;
     tt_hdf5_shape shape = {.rank = 4, .compress = in_bricks};
     for (int a = 0; a < 4; a++) {
-        shape.size[3 - a] = layout->size[a];
+        shape.size[3 - a] = binning->size[a];
         shape.chunk[3 - a] = !in_bricks ? 0 : a == TT_GROUP ? 1 : writer->brick[a];
     }
     const hid_t group = tt_hdf5_group(file, file->root, "results");
     tt_hdf5_put_text(file, group, "axes", "group, k, j, i");
-    for (int32_t column = 0; column < layout->columns; column++) {
+    for (int32_t column = 0; column < binning->columns; column++) {
         for (int part = 0; part <= writer->job->has_errors; part++) {
-            char *name = name_dataset(tt_column_name(layout->options, column), part ? "_sd" : "");
+            char *name = name_dataset(tt_column_name(binning->options, column), part ? "_sd" : "");
             if (!name) {
                 return TT_OUT_OF_MEMORY(error);
             }
@@ -77,11 +77,11 @@ static tt_status write_box(array_writer *writer, const tt_box *box, int64_t grou
     const tt_write_job *job = writer->job;
     const hsize_t first[4] = {group, box->first[2], box->first[1], box->first[0]};
     const hsize_t count[4] = {1, box->count[2], box->count[1], box->count[0]};
-    for (int32_t column = 0; column < job->layout.columns; column++) {
+    for (int32_t column = 0; column < job->binning.columns; column++) {
         TT_TRY(tt_tally_read(job->tally, box, (int32_t)group, column, writer->values[0],
                              writer->values[1], error));
         for (int part = 0; part <= job->has_errors; part++) {
-            tt_divide_by_volume(&job->layout, box, writer->values[part]);
+            tt_divide_by_volume(&job->binning, box, writer->values[part]);
             tt_hdf5_write_box(writer->file, writer->datasets[column][part], H5T_NATIVE_DOUBLE,
                               first, count, writer->values[part]);
         }
@@ -91,9 +91,9 @@ static tt_status write_box(array_writer *writer, const tt_box *box, int64_t grou
 
 static tt_status write_slabs(array_writer *writer, tt_error *error)
 {
-    const tt_layout *layout = &writer->job->layout;
-    for (int64_t group = 0; group < layout->size[TT_GROUP]; group++) {
-        for (tt_box box = {0}; tt_layout_next_slab(layout, &box);) {
+    const tt_binning *binning = &writer->job->binning;
+    for (int64_t group = 0; group < binning->size[TT_GROUP]; group++) {
+        for (tt_box box = {0}; tt_binning_next_slab(binning, &box);) {
             TT_TRY(write_box(writer, &box, group, error));
         }
     }
@@ -109,7 +109,7 @@ static int order_bins(const void *left, const void *right)
 
 static tt_status write_pending(array_writer *writer, tt_error *error)
 {
-    const tt_layout *layout = &writer->job->layout;
+    const tt_binning *binning = &writer->job->binning;
     if (writer->pending_count > 0) {
         qsort(writer->pending, writer->pending_count, sizeof *writer->pending, order_bins);
     }
@@ -118,11 +118,11 @@ static tt_status write_pending(array_writer *writer, tt_error *error)
             continue;
         }
         int64_t index[4];
-        tt_layout_index(layout, writer->pending[n], index);
+        tt_binning_index(binning, writer->pending[n], index);
         tt_box box;
         for (int a = 0; a < 3; a++) {
             box.first[a] = index[a];
-            box.count[a] = tt_min(writer->brick[a], layout->size[a] - index[a]);
+            box.count[a] = tt_min(writer->brick[a], binning->size[a] - index[a]);
         }
         TT_TRY(write_box(writer, &box, index[TT_GROUP], error));
     }
@@ -133,10 +133,10 @@ static tt_status write_pending(array_writer *writer, tt_error *error)
 /* Notes the brick of a bin. Bins rise, so a layer of bricks is complete when the next begins. */
 static tt_status note_brick(array_writer *writer, int64_t bin, tt_error *error)
 {
-    const int64_t *size = writer->job->layout.size;
+    const int64_t *size = writer->job->binning.size;
     const int64_t *brick = writer->brick;
     int64_t index[4];
-    tt_layout_index(&writer->job->layout, bin, index);
+    tt_binning_index(&writer->job->binning, bin, index);
     const int64_t plane = size[0] * size[1];
     const int64_t corner =
         bin - index[0] % brick[0] - index[1] % brick[1] * size[0] - index[2] % brick[2] * plane;
@@ -158,14 +158,14 @@ static tt_status note_brick(array_writer *writer, int64_t bin, tt_error *error)
 static tt_status write_bricks(array_writer *writer, tt_error *error)
 {
     const tt_write_job *job = writer->job;
-    for (int64_t first = 0; first < job->layout.bins;) {
+    for (int64_t first = 0; first < job->binning.bins;) {
         int64_t bins[TT_STATE_CHUNK_BINS];
         int64_t count = 0;
         TT_TRY(tt_tally_scored_bins(job->tally, first, TT_STATE_CHUNK_BINS, bins, &count, error));
         for (int64_t n = 0; n < count; n++) {
             TT_TRY(note_brick(writer, bins[n], error));
         }
-        first = count == TT_STATE_CHUNK_BINS ? bins[count - 1] + 1 : job->layout.bins;
+        first = count == TT_STATE_CHUNK_BINS ? bins[count - 1] + 1 : job->binning.bins;
     }
     return write_pending(writer, error);
 }
@@ -179,9 +179,9 @@ tt_status tt_write_hdf5_arrays(const tt_write_job *job, int64_t scored_bins, tt_
     }
     writer->job = job;
     writer->file = file;
-    shape_brick(&job->layout, writer->brick);
+    shape_brick(&job->binning, writer->brick);
     const bool in_bricks =
-        job->layout.bins > tt_max(TT_SLAB_VOXELS, BINS_PER_SCORE_WHEN_SPARSE * scored_bins);
+        job->binning.bins > tt_max(TT_SLAB_VOXELS, BINS_PER_SCORE_WHEN_SPARSE * scored_bins);
     tt_status status = create_datasets(writer, in_bricks, error);
     if (status == TT_OK) {
         status = in_bricks ? write_bricks(writer, error) : write_slabs(writer, error);

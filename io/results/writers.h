@@ -3,14 +3,14 @@
 #define TT_IO_RESULTS_WRITERS_H
 
 #include "io/output.h"
-#include "io/results/layout.h"
+#include "io/results/binning.h"
 
 /* The most bins of a format that lists them all, scored or not. */
 #define TT_MAX_DENSE_BINS (INT64_C(1) << 30)
 
 typedef struct tt_write_job {
     tt_tally *tally;
-    tt_layout layout;
+    tt_binning binning;
     tt_counts counts;
     bool has_errors; /* there are none with one batch */
     tt_write_options options;

@@ -1,29 +1,29 @@
-#include "io/results/layout.h"
+#include "io/results/binning.h"
 
 #include "core/numbers.h"
 
 #include <math.h>
 #include <string.h>
 
-tt_layout tt_layout_of(const tt_tally_options *options)
+tt_binning tt_binning_of(const tt_tally_options *options)
 {
     const tt_mesh_options *mesh = tt_mesh_describe(options->mesh);
     const tt_axis *axis = mesh->axis;
-    tt_layout layout = {
+    tt_binning binning = {
         .options = options,
         .mesh = mesh,
         .size = {axis[0].count, axis[1].count, axis[2].count, tt_max(options->groups, 1)},
         .voxels = axis[0].count * axis[1].count * axis[2].count,
         .columns = 1 + options->response_count};
-    layout.bins = layout.voxels * layout.size[TT_GROUP];
-    return layout;
+    binning.bins = binning.voxels * binning.size[TT_GROUP];
+    return binning;
 }
 
-void tt_layout_index(const tt_layout *layout, int64_t bin, int64_t index[4])
+void tt_binning_index(const tt_binning *binning, int64_t bin, int64_t index[4])
 {
     for (int a = 0; a < TT_GROUP; a++) {
-        index[a] = bin % layout->size[a];
-        bin /= layout->size[a];
+        index[a] = bin % binning->size[a];
+        bin /= binning->size[a];
     }
     index[TT_GROUP] = bin;
 }
@@ -33,29 +33,29 @@ int64_t tt_box_voxels(const tt_box *box)
     return box->count[0] * box->count[1] * box->count[2];
 }
 
-bool tt_layout_next_slab(const tt_layout *layout, tt_box *box)
+bool tt_binning_next_slab(const tt_binning *binning, tt_box *box)
 {
-    const int64_t *size = layout->size;
+    const int64_t *size = binning->size;
     const int64_t done =
         (box->first[2] * size[1] + box->first[1]) * size[0] + box->first[0] + tt_box_voxels(box);
     int64_t index[4];
-    tt_layout_index(layout, done, index);
+    tt_binning_index(binning, done, index);
     int64_t room = TT_SLAB_VOXELS;
     for (int a = 0; a < 3; a++) {
         box->first[a] = index[a];
         box->count[a] = tt_min(room, size[a] - index[a]);
         room = box->count[a] == size[a] ? room / size[a] : 1;
     }
-    return done < layout->voxels;
+    return done < binning->voxels;
 }
 
-void tt_divide_by_volume(const tt_layout *layout, const tt_box *box, double *values)
+void tt_divide_by_volume(const tt_binning *binning, const tt_box *box, double *values)
 {
     for (int64_t k = box->first[2]; k < box->first[2] + box->count[2]; k++) {
         for (int64_t j = box->first[1]; j < box->first[1] + box->count[1]; j++) {
             for (int64_t i = box->first[0]; i < box->first[0] + box->count[0]; i++, values++) {
                 *values =
-                    *values == 0 ? 0 : *values / tt_mesh_volume(layout->options->mesh, i, j, k);
+                    *values == 0 ? 0 : *values / tt_mesh_volume(binning->options->mesh, i, j, k);
             }
         }
     }

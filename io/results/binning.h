@@ -1,27 +1,27 @@
 /* What all result formats share: the order of bins, the names of things, and derived values. */
-#ifndef TT_IO_RESULTS_LAYOUT_H
-#define TT_IO_RESULTS_LAYOUT_H
+#ifndef TT_IO_RESULTS_BINNING_H
+#define TT_IO_RESULTS_BINNING_H
 
 #include "tracktally.h"
 
 enum { TT_GROUP = 3 }; /* the place of the group in an index {i, j, k, group} */
 
-typedef struct tt_layout {
+typedef struct tt_binning {
     const tt_tally_options *options;
     const tt_mesh_options *mesh;
     int64_t size[4]; /* ni, nj, nk, groups */
     int64_t voxels, bins;
     int32_t columns;
-} tt_layout;
+} tt_binning;
 
-tt_layout tt_layout_of(const tt_tally_options *options);
-void tt_layout_index(const tt_layout *layout, int64_t bin, int64_t index[4]);
+tt_binning tt_binning_of(const tt_tally_options *options);
+void tt_binning_index(const tt_binning *binning, int64_t bin, int64_t index[4]);
 /* Steps `box`, from all zeros, through the mesh in order of bins. False after the last slab. */
-bool tt_layout_next_slab(const tt_layout *layout, tt_box *box);
+bool tt_binning_next_slab(const tt_binning *binning, tt_box *box);
 enum { TT_SLAB_VOXELS = 1 << 17 };
 int64_t tt_box_voxels(const tt_box *box);
 /* Divides a value per voxel of the box by that voxel's volume. */
-void tt_divide_by_volume(const tt_layout *layout, const tt_box *box, double *values);
+void tt_divide_by_volume(const tt_binning *binning, const tt_box *box, double *values);
 
 /* "flux", or the name of a response. */
 const char *tt_column_name(const tt_tally_options *options, int32_t column);

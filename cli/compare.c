@@ -1,0 +1,59 @@
+/* tracktally compare */
+#include "cli/command.h"
+
+#include <inttypes.h>
+
+#define DEFAULT_TOLERANCE 1e-9
+
+static void print_quantity(const tt_compared *compared)
+{
+    const tt_agreement *agreement = &compared->agreement;
+    printf("%s: %" PRId64 " of %" PRId64 " scored bins differ; totals %.12g and %.12g\n",
+           compared->name, agreement->disagreeing, agreement->bins, agreement->total,
+           agreement->reference_total);
+    if (agreement->worst_bin >= 0) {
+        const int64_t *index = compared->worst_index;
+        printf("  worst bin i=%" PRId64 " j=%" PRId64 " k=%" PRId64 " group=%" PRId64
+               ": %.17g and %.17g, %.3g times the allowed difference\n",
+               index[0], index[1], index[2], index[3], agreement->worst_value,
+               agreement->worst_reference, agreement->worst_excess);
+    }
+}
+
+static int compare_results(const command_line *line, tt_error *error)
+{
+    double tolerance = DEFAULT_TOLERANCE;
+    TRY(option_real(line, "rtol", &tolerance, error));
+    tt_comparison comparison;
+    TRY(tt_results_compare(line->operands[0], line->operands[1], tolerance, &comparison, error));
+    bool agree = true;
+    for (int32_t n = 0; n < comparison.count; n++) {
+        const tt_compared *compared = &comparison.quantities[n];
+        if (compared->found[0] && compared->found[1]) {
+            print_quantity(compared);
+            agree &= compared->agreement.disagreeing == 0;
+        } else {
+            printf("%s: only in %s, so not compared\n", compared->name,
+                   line->operands[compared->found[1]]);
+        }
+    }
+    printf("The results %s (relative tolerance %g).\n", agree ? "agree" : "disagree", tolerance);
+    return agree ? TT_OK : EXIT_DISAGREEMENT;
+}
+
+static const option_row compare_options[] = {
+    {.name = "rtol", .value = "R", .help = "the difference allowed in a bin, relative to B (1e-9)"},
+    {0}};
+
+const command compare_command = {
+    .name = "compare",
+    .usage = "A B [--rtol R]",
+    .summary = "Compare two results bin by bin, and give the worst bin and a verdict.",
+    .details =
+        "Each result is .csv or .h5. Differences of rounding size do not count.\n"
+        "Exit status: 0 they agree, 1 they disagree, 2 they have different meshes or groups.",
+    .groups = {{"Options", compare_options}},
+    .min_operands = 2,
+    .max_operands = 2,
+    .run = compare_results,
+};
