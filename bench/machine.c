@@ -75,6 +75,7 @@ machine_info machine_describe(void)
     }
     read_value("/proc/cpuinfo", "model name", machine.cpu);
     machine_describe_gpu(&machine);
+    read_value("/sys/module/nvidia/version", "", machine.driver);
 
     const char *chosen = getenv("TRACKTALLY_MACHINE");
     if (chosen != NULL && *chosen != '\0') {

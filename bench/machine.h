@@ -12,7 +12,7 @@ typedef struct machine_info {
     /* $TRACKTALLY_MACHINE, else a short name of the GPU or, with none in use, of the CPU.
      * Letters, digits, '-' and '_' only, so it is safe as a folder's name. */
     char name[MACHINE_TEXT];
-    char cpu[MACHINE_TEXT], gpu[MACHINE_TEXT], driver[MACHINE_TEXT], nvcc[MACHINE_TEXT];
+    char cpu[MACHINE_TEXT], gpu[MACHINE_TEXT], driver[MACHINE_TEXT];
     int threads;
     double memory_bytes, gpu_memory_bytes; /* the host's is what this process may use */
     bool has_gpu;
@@ -20,7 +20,7 @@ typedef struct machine_info {
 
 TT_BEGIN_C
 machine_info machine_describe(void);
-/* Fills in the fields about the GPU and the CUDA toolkit. */
+/* Fills in the fields about the GPU. */
 void machine_describe_gpu(machine_info *machine);
 TT_END_C
 

@@ -6,8 +6,6 @@
 
 void machine_describe_gpu(machine_info *machine)
 {
-    snprintf(machine->nvcc, MACHINE_TEXT, "CUDA %d.%d", CUDART_VERSION / 1000,
-             CUDART_VERSION % 1000 / 10);
     int device = 0;
     int driver = 0;
     cudaDeviceProp properties{};

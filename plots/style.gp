@@ -8,10 +8,32 @@ set grid ytics linetype 1 linecolor "#dddddd"
 set key outside right top Left reverse
 set style fill solid 1 noborder
 
-# The palette of Okabe and Ito, for colour-blind readers. Lines also differ in their points.
-colours = "#0072b2 #e69f00 #009e73 #d55e00 #56b4e9 #cc79a7 #000000 #999999 #f0e442"
+# The palette of Okabe and Ito, then three of Paul Tol's: both suit colour-blind readers.
+colours = "#0072b2 #e69f00 #009e73 #d55e00 #56b4e9 #cc79a7 #000000 #999999 #f0e442 #882255 #44aa99 #332288"
 points = "7 5 9 11 13 15 6 4 8 10"
 do for [n=1:40] {
     set linetype n linecolor rgb word(colours, (n - 1) % words(colours) + 1) linewidth 2 \
         pointtype int(word(points, (n - 1) % words(points) + 1)) pointsize 1.2
 }
+
+# `eval distinct("file.csv", "column", "list")` sets list to the column's values, as words.
+index_of(list, name) = int(sum [i=1:words(list)] (word(list, i) eq name ? i : 0))
+with_word(list, name) = index_of(list, name) ? list : list . " " . name
+distinct(file, column, list) = sprintf("%s = ''; stats '%s' using (%s = with_word(%s, strcol('%s')), 0) nooutput", \
+                                       list, file, list, list, column)
+is(column, name) = strcol(column) eq name
+set datafile missing NaN  # so that a line joins the rows that a filter keeps
+
+# A kernel has one colour in all plots. Those not listed follow, in the order of `kernels`.
+known = "cuda-track cuda-track-naive openmp cuda-fused cuda-track+exact cuda-voxel sequential cuda-voxel-naive openmp+exact auto"
+style_of(kernel) = index_of(known, kernel) ? index_of(known, kernel) : words(known) + index_of(kernels, kernel)
+
+# Bar n of `count`, in the group at x = group.
+bar_width(count) = 0.8 / count
+bar_centre(group, n, count) = group + bar_width(count) * (n - 0.5) - 0.4
+label_groups(list) = sprintf("set xrange [0.5:words(%s) + 0.5]; set xtics scale 0 (); do for [g=1:words(%s)] { set xtics add (word(%s, g) g) }", \
+                             list, list, list)
+
+# `eval plot_kernels("file.csv", "x", "y", scale)` draws a line for each of `kernels`.
+plot_kernels(file, x, y, scale) = sprintf("plot for [kernel in kernels] '%s' using '%s':(is('kernel', kernel) ? %g * column('%s') : NaN) with linespoints linetype style_of(kernel) title kernel", \
+                                          file, x, scale, y)

@@ -1,0 +1,97 @@
+/* A report's pictures and its README.md. */
+#include "bench/publish/publish.h"
+#include "bench/study.h"
+#include "core/error.h"
+
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_ROWS_UNFOLDED = 20, MOST_ROWS_SHOWN = 150 };
+
+static tt_status draw_plots(const report *folders, tt_error *error)
+{
+    if (!report_can_plot()) {
+        fprintf(stderr,
+                "No plots, as gnuplot is not installed. Install it (gnuplot-nox), then run\n"
+                "`make plots MACHINE=%s` or `tracktally-bench plots --machine %s`.\n",
+                folders->machine, folders->machine);
+        return TT_OK;
+    }
+    tt_status status = TT_OK;
+    for (int n = 0; n < STUDY_COUNT; n++) {
+        char path[PATH_MAX];
+        report_path(folders, "results", studies[n]->name, ".csv", path);
+        if (studies[n]->script != NULL && access(path, F_OK) == 0) {
+            const tt_status drawn =
+                report_plot(folders, studies[n]->name, studies[n]->script, error);
+            status = drawn == TT_OK ? status : drawn;
+        }
+    }
+    return status;
+}
+
+/* Links every picture whose name starts with `name`. */
+static void write_pictures(const report *folders, const char *name, FILE *file)
+{
+    char pattern[PATH_MAX];
+    report_path(folders, "plots", name, "*.png", pattern);
+    glob_t found = {0};
+    if (glob(pattern, 0, NULL, &found) == 0) {
+        for (size_t n = 0; n < found.gl_pathc; n++) {
+            fprintf(file, "![%s](../../plots/%s%s)\n\n", name, folders->machine,
+                    strrchr(found.gl_pathv[n], '/'));
+        }
+    }
+    globfree(&found);
+}
+
+static tt_status write_section(const report *folders, const char *name, const char *summary,
+                               FILE *file, tt_error *error)
+{
+    char folder[PATH_MAX];
+    report_path(folders, "results", "", "", folder);
+    table rows;
+    const tt_status status = table_load(&rows, folder, name, error);
+    if (status == TT_OK && table_rows(&rows) > 0) {
+        fprintf(file, "\n## %s\n\n%s ([%s.csv](%s.csv)).\n\n", name, summary, name, name);
+        if (strcmp(name, kernels_study.name) == 0) {
+            print_headline(&rows, true, file);
+            fputc('\n', file);
+        }
+        write_pictures(folders, name, file);
+        const bool folded = table_rows(&rows) > MOST_ROWS_UNFOLDED;
+        if (table_rows(&rows) <= MOST_ROWS_SHOWN) {
+            fputs(folded ? "<details><summary>All rows</summary>\n\n" : "", file);
+            table_print(&rows, true, file);
+            fputs(folded ? "\n</details>\n" : "", file);
+        }
+    }
+    table_free(&rows);
+    return status;
+}
+
+static tt_status write_readme(const report *folders, FILE *file, tt_error *error)
+{
+    fprintf(file,
+            "# tracktally on %s\n\nWritten by `tracktally-bench` from the CSV files beside it. A "
+            "crossing is one segment's visit to one voxel.\n`docs/benchmark.md` gives the method "
+            "and the meaning of each column.\n",
+            folders->machine);
+    TT_TRY(write_section(folders, "machine", "The hardware and the build", file, error));
+    for (int n = 0; n < STUDY_COUNT; n++) {
+        TT_TRY(write_section(folders, studies[n]->name, studies[n]->summary, file, error));
+    }
+    return write_section(folders, "validation", "The walk and tally against published fluxes", file,
+                         error);
+}
+
+tt_status publish_report(const report *folders, tt_error *error)
+{
+    const tt_status drawn = draw_plots(folders, error);
+    report_file readme;
+    report_path(folders, "results", "README", ".md", readme.path);
+    TT_TRY(report_file_open(&readme, error));
+    TT_TRY(report_file_close(&readme, write_readme(folders, readme.stream, error), error));
+    return drawn;
+}

@@ -1,0 +1,52 @@
+#include "bench/session.h"
+
+#include <string.h>
+
+static void record(session *bench, const char *kernel, const char *without, const outcome *result,
+                   const outcome *whole)
+{
+    session_row(bench, &ablation_study, "%s\t%s\t%s\t%.3g\t%s", bench->loaded.input.name, kernel,
+                without, result->crossings_per_s / whole->crossings_per_s,
+                outcome_cells(result).text);
+}
+
+static void take_apart(session *bench, tt_kernel_info kernel)
+{
+    trial setup = {kernel, .call_seconds = bench->call_seconds / 2};
+    outcome whole = {0};
+    for (int n = 0; n < tt_technique_count; n++) {
+        if (strcmp(tt_techniques[n].kernel, kernel.name) != 0) {
+            continue;
+        }
+        if (setup.part == NULL) {
+            if (!session_measure(bench, &setup, &whole)) {
+                return;
+            }
+            record(bench, kernel.name, "nothing", &whole, &whole);
+            setup.part = whole.part;
+        }
+        setup.tuning.disabled = tt_techniques[n].flag;
+        outcome result;
+        if (session_measure(bench, &setup, &result)) {
+            record(bench, kernel.name, tt_techniques[n].name, &result, &whole);
+        }
+    }
+}
+
+static void on_workload(session *bench, int workload_index)
+{
+    for (int index = 0; index < tt_kernel_count() && workload_index < STANDARD_WORKLOADS; index++) {
+        take_apart(bench, tt_kernel_describe(index));
+    }
+}
+
+EMBED_TEXT(ablation_script, "plots/ablation.gp");
+const study ablation_study = {
+    .name = "ablation",
+    .summary = "The tuned kernels with each technique switched off in turn",
+    .header = "workload\tkernel\twithout\trelative_speed\t" OUTCOME_HEADER,
+    .keys = 3,
+    .figure = "crossings_per_s",
+    .script = ablation_script,
+    .longer = true,
+    .on_workload = on_workload};

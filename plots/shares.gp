@@ -1,0 +1,27 @@
+eval distinct("shares.csv", "workload", "workloads")
+eval distinct("shares.csv", "kernel", "kernels")
+# The slowest kernels would not show on a linear scale.
+shown = ""
+do for [kernel in kernels] {
+    if (!index_of("cuda-voxel-naive cuda-voxel", kernel)) { shown = shown . " " . kernel }
+}
+if (shown eq "") { shown = kernels }
+count = words(shown)
+columns = "share_of_atomics share_of_reading"
+
+set terminal pngcairo size 1300,900 noenhanced font "sans,12"
+set multiplot layout 2,1
+eval label_groups("workloads")
+set yrange [0:*]
+set ylabel "per cent"
+do for [panel=1:2] {
+    set title panel == 1 ? "Crossings per second, against atomic adds in the cache of the kernel's own processor" \
+                         : "Time to read the segments once, against the kernel's time"
+    plot for [n=1:count] "shares.csv" \
+             using (bar_centre(index_of(workloads, strcol("workload")), n, count)) \
+                  :(is("kernel", word(shown, n)) ? 100 * column(word(columns, panel)) : NaN) \
+                  :(bar_width(count)) \
+             with boxes linetype style_of(word(shown, n)) title word(shown, n), \
+         100 linecolor "#444444" dashtype 2 title "ceiling"
+}
+unset multiplot
