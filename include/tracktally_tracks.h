@@ -47,7 +47,7 @@ TT_API void tt_track_reader_locate(const tt_track_reader *reader, int64_t index,
 typedef struct tt_track_writer tt_track_writer;
 
 /* Starts a .csv or .h5 file for `histories` source histories numbered from `first_history`.
- * `fields` are the optional arrays to write, as in tt_buffer. */
+ * `fields` are the optional arrays to write, as in tt_buffer; histories are always written. */
 TT_API tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
                                         int64_t histories, tt_track_writer **writer,
                                         tt_error *error);

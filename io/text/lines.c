@@ -26,7 +26,7 @@ static tt_status check_is_text(const tt_lines *lines, tt_error *error)
                   {"\xfe\xff", "is UTF-16 text; save it as UTF-8"},
                   {"\x1f\x8b", "is compressed; unpack it, or pipe it in from zcat"},
                   {"PK\x03\x04", "is a spreadsheet or a zip archive; save the table as CSV"},
-                  {"\x89HDF", "is HDF5, which can't be read as text or from a pipe"}};
+                  {"\x89HDF", "is HDF5, which must be a file named .h5, not text or a pipe"}};
     if (lines->filled == 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s is empty", lines->name);
     }

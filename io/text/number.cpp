@@ -3,7 +3,6 @@
 #include <fast_float/fast_float.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cstring>
 
 const char *tt_number_prefix(const char *start, const char *end, char decimal_mark, double *value)
@@ -34,9 +33,4 @@ bool tt_number_read(const char *start, const char *end, char decimal_mark, doubl
     *plain_end++ = 'e';
     plain_end = std::copy(lettered ? rest + 1 : rest, end, plain_end);
     return tt_number_prefix(plain, plain_end, decimal_mark, value) == plain_end;
-}
-
-char *tt_number_write(char *text, double value)
-{
-    return std::to_chars(text, text + TT_NUMBER_WIDTH, value).ptr;
 }

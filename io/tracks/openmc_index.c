@@ -1,0 +1,256 @@
+#include "io/tracks/openmc_index.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/hdf5.h"
+#include "io/tracks/particles.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    FORMAT_VERSION = 3,
+    MAX_STATES = 1 << 24, /* of one history */
+    MAX_OPEN_FILES = 256,
+    NAME_BYTES = 64
+};
+
+static hid_t create_state_type(void)
+{
+    const hid_t vector = H5Tcreate(H5T_COMPOUND, 3 * sizeof(double));
+    H5Tinsert(vector, "x", 0, H5T_NATIVE_DOUBLE);
+    H5Tinsert(vector, "y", sizeof(double), H5T_NATIVE_DOUBLE);
+    H5Tinsert(vector, "z", 2 * sizeof(double), H5T_NATIVE_DOUBLE);
+    const hid_t state = H5Tcreate(H5T_COMPOUND, sizeof(tt_state));
+    H5Tinsert(state, "r", offsetof(tt_state, position), vector);
+    H5Tinsert(state, "u", offsetof(tt_state, direction), vector);
+    H5Tinsert(state, "E", offsetof(tt_state, energy), H5T_NATIVE_DOUBLE);
+    H5Tinsert(state, "time", offsetof(tt_state, time), H5T_NATIVE_DOUBLE);
+    H5Tinsert(state, "wgt", offsetof(tt_state, weight), H5T_NATIVE_DOUBLE);
+    H5Tinsert(state, "cell_id", offsetof(tt_state, cell), H5T_NATIVE_INT32);
+    H5Tinsert(state, "cell_instance", offsetof(tt_state, cell_instance), H5T_NATIVE_INT32);
+    H5Tinsert(state, "material_id", offsetof(tt_state, material), H5T_NATIVE_INT32);
+    H5Tclose(vector);
+    return state;
+}
+
+/* By default HDF5 lets the headers of datasets that are long closed fill hundreds of megabytes.
+ * The cache must still hold the names, which are one block: to read that anew for each dataset
+ * would take quadratic time. */
+static void size_cache(hid_t file)
+{
+    enum { SPARE_BYTES = 1 << 18, BYTES_PER_NAME = 64, HDF5_LIMIT = 128 << 20 };
+    H5AC_cache_config_t config = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
+    H5G_info_t root;
+    if (H5Gget_info(file, &root) < 0 || H5Fget_mdc_config(file, &config) < 0) {
+        return;
+    }
+    config.set_initial_size = true;
+    config.initial_size = config.min_size = config.max_size =
+        (size_t)tt_min(SPARE_BYTES + BYTES_PER_NAME * (int64_t)root.nlinks, HDF5_LIMIT);
+    H5Fset_mdc_config(file, &config);
+}
+
+static tt_status open_file(tt_openmc_index *index, int32_t file, tt_error *error)
+{
+    if (index->files[file] > 0) {
+        return TT_OK;
+    }
+    if (index->last_opened >= MAX_OPEN_FILES) {
+        H5Fclose(index->files[index->last_opened]);
+        index->files[index->last_opened] = 0;
+    }
+    index->last_opened = file;
+    TT_TRY(tt_hdf5_open(index->inputs[file].path, &index->files[file], error));
+    size_cache(index->files[file]);
+    return TT_OK;
+}
+
+static void write_name(int64_t group, int64_t id, char name[NAME_BYTES])
+{
+    snprintf(name, NAME_BYTES, "track_%" PRId64 "_%" PRId64 "_%" PRId64, group >> 32,
+             group & UINT32_MAX, id);
+}
+
+static bool read_name(const char *name, int64_t *group, int64_t *id)
+{
+    int64_t parts[3];
+    const char *at = name;
+    for (int part = 0; part < 3; part++) {
+        at = strchr(at, '_');
+        parts[part] = at != NULL ? strtoll(++at, NULL, 10) : -1;
+        if (parts[part] < 1 || parts[part] > (part < 2 ? INT32_MAX : TT_MAX_HISTORIES)) {
+            return false;
+        }
+    }
+    *group = parts[0] << 32 | parts[1];
+    *id = parts[2];
+    char again[NAME_BYTES];
+    write_name(*group, *id, again);
+    return strcmp(name, again) == 0;
+}
+
+typedef struct listing {
+    tt_openmc_index *index;
+    int32_t file;
+    int64_t first_batch, last_batch;
+    tt_error *error;
+} listing;
+
+/* Returns a tt_status, and HDF5 stops at any but 0. */
+static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link, void *data)
+{
+    (void)root;
+    const listing *list = data;
+    int64_t group;
+    int64_t id;
+    if (link->type != H5L_TYPE_HARD || !read_name(name, &group, &id)) {
+        return TT_FAIL(list->error, TT_BAD_INPUT,
+                       "%s: \"%.60s\" is not a dataset named track_BATCH_GENERATION_ID",
+                       list->index->inputs[list->file].path, name);
+    }
+    if (group >> 32 < list->first_batch || group >> 32 > list->last_batch) {
+        return TT_OK;
+    }
+    return (herr_t)tt_runs_add(&list->index->set, group, list->file, id, list->error);
+}
+
+static tt_status list_file(listing *list)
+{
+    TT_TRY(open_file(list->index, list->file, list->error));
+    const hid_t file = list->index->files[list->file];
+    const char *path = list->index->inputs[list->file].path;
+    int32_t version[2] = {0};
+    tt_hdf5_get_numbers(file, "version", H5T_NATIVE_INT32, 2, version);
+    if (version[0] != FORMAT_VERSION) {
+        return TT_FAIL(
+            list->error, TT_BAD_INPUT,
+            "%s: OpenMC track format %d.%d; only version %d, of OpenMC 0.13.1 and later, "
+            "is read",
+            path, version[0], version[1], FORMAT_VERSION);
+    }
+    const herr_t outcome =
+        H5Literate(file, H5_INDEX_NAME, H5_ITER_NATIVE, NULL, list_dataset, list);
+    return outcome >= 0
+               ? (tt_status)outcome
+               : TT_FAIL(list->error, TT_BAD_INPUT, "%s: the list of tracks is damaged", path);
+}
+
+tt_status tt_openmc_index_create(tt_openmc_index *index, const tt_track_reader *reader,
+                                 int64_t first_batch, int64_t last_batch, tt_error *error)
+{
+    *index = (tt_openmc_index){.inputs = reader->inputs, .state_type = create_state_type()};
+    index->files = calloc(reader->input_count, sizeof *index->files);
+    if (index->files == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    index->file_count = reader->input_count;
+    for (int32_t file = 0; file < index->file_count; file++) {
+        TT_TRY(list_file(&(listing){index, file, first_batch, last_batch, error}));
+    }
+    index->datasets = tt_runs_finish(&index->set);
+    return TT_OK;
+}
+
+void tt_openmc_index_free(tt_openmc_index *index)
+{
+    for (int32_t file = 0; file < index->file_count; file++) {
+        if (index->files[file] > 0) {
+            H5Fclose(index->files[file]);
+        }
+    }
+    if (index->state_type > 0) {
+        H5Tclose(index->state_type);
+    }
+    free(index->files);
+    tt_runs_free(&index->set);
+}
+
+void tt_openmc_seek(const tt_openmc_index *index, int64_t n, tt_openmc_track *track)
+{
+    track->run = tt_runs_nth(&index->set, n);
+    track->id = track->run->first + (n - track->run->rank);
+}
+
+void tt_openmc_locate(const tt_openmc_index *index, const tt_openmc_track *track, char *text,
+                      size_t size)
+{
+    char name[NAME_BYTES];
+    write_name(track->run->group, track->id, name);
+    snprintf(text, size, "%s, %s", index->inputs[track->run->file].path, name);
+}
+
+/* Grows by replacing, as the contents are about to be read anew. */
+static void *enlarge(void *array, int64_t *capacity, int64_t count, size_t size)
+{
+    if (count <= *capacity) {
+        return array;
+    }
+    free(array);
+    array = malloc(2 * count * size);
+    *capacity = array != NULL ? 2 * count : 0;
+    return array;
+}
+
+/* Sets `fault` to what is damaged, if anything is. */
+static tt_status read_dataset(hid_t dataset, hid_t state_type, bool states, tt_openmc_track *track,
+                              const char **fault)
+{
+    const int64_t rows = tt_hdf5_rows(dataset, 1);
+    *fault = "is damaged, or has more than the limit of 16777216 states";
+    if (rows < 0 || rows > MAX_STATES) {
+        return TT_BAD_INPUT;
+    }
+    *fault = "has damaged attributes n_particles, offsets or particles";
+    if (!tt_hdf5_get_numbers(dataset, "n_particles", H5T_NATIVE_INT32, 1, &track->particles) ||
+        track->particles < 1 || track->particles > MAX_STATES) {
+        return TT_BAD_INPUT;
+    }
+    const int32_t count = track->particles;
+    track->offsets =
+        enlarge(track->offsets, &track->particle_capacity, 2 * count + 1, sizeof(int32_t));
+    track->states = enlarge(track->states, &track->state_capacity, rows + 1, sizeof(tt_state));
+    if (track->offsets == NULL || track->states == NULL) {
+        return TT_NO_RESOURCE;
+    }
+    track->kinds = track->offsets + count + 1;
+    bool good =
+        tt_hdf5_get_numbers(dataset, "offsets", H5T_NATIVE_INT32, count + 1, track->offsets) &&
+        tt_hdf5_get_numbers(dataset, "particles", H5T_NATIVE_INT32, count, track->kinds) &&
+        track->offsets[0] == 0 && track->offsets[count] == rows;
+    for (int32_t particle = 0; particle < count && good; particle++) {
+        good = track->offsets[particle] <= track->offsets[particle + 1];
+        track->kinds[particle] = tt_particle_stored(track->kinds[particle]);
+    }
+    if (good && states) {
+        /* A member that the file lacks then reads as NaN, and is refused. */
+        memset(track->states, 0xff, rows * sizeof(tt_state));
+        *fault = "has damaged states";
+        good = H5Dread(dataset, state_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, track->states) >= 0;
+    }
+    return good ? TT_OK : TT_BAD_INPUT;
+}
+
+tt_status tt_openmc_read(tt_openmc_index *index, int64_t n, bool states, tt_openmc_track *track,
+                         tt_error *error)
+{
+    tt_openmc_seek(index, n, track);
+    TT_TRY(open_file(index, track->run->file, error));
+    char name[NAME_BYTES];
+    write_name(track->run->group, track->id, name);
+    const hid_t dataset = H5Dopen2(index->files[track->run->file], name, H5P_DEFAULT);
+    const char *fault;
+    const tt_status status = read_dataset(dataset, index->state_type, states, track, &fault);
+    H5Dclose(dataset);
+    if (status == TT_BAD_INPUT) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: %s %s", index->inputs[track->run->file].path, name,
+                       fault);
+    }
+    return status == TT_OK ? TT_OK : TT_OUT_OF_MEMORY(error);
+}
+
+void tt_openmc_track_free(tt_openmc_track *track)
+{
+    free(track->offsets);
+    free(track->states);
+}

@@ -1,0 +1,174 @@
+/* Segments from OpenMC's states. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "core/segment.h"
+#include "io/tracks/openmc_batches.h"
+#include "io/tracks/openmc_lengths.h"
+#include "io/tracks/particles.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A chunk ends with the dataset that takes it to either size. */
+enum { CHUNK_SEGMENTS = 1 << 15, CHUNK_DATASETS = 1 << 12 };
+
+typedef struct openmc_source {
+    tt_openmc_index index;
+    tt_openmc_batches run;
+    tt_openmc_track track;
+    tt_speeds speeds;
+    int32_t kind;
+    bool kind_chosen, kind_seen;
+    int64_t next;        /* dataset */
+    int64_t chunk_first; /* the chunk's first dataset, and where each one's segments end */
+    int64_t chunk_ends[CHUNK_DATASETS];
+} openmc_source;
+
+static tt_status open_run(tt_track_reader *reader, const tt_track_options *options, tt_error *error)
+{
+    openmc_source *source = reader->state = calloc(1, sizeof *source);
+    if (source == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    reader->chunk.fields = TT_ALL_FIELDS;
+    source->kind_chosen = options->particle != NULL;
+    if (source->kind_chosen && (source->kind = tt_particle_code(options->particle)) == 0) {
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "--particle %.40s: expected neutron, photon, electron, positron, proton or a "
+            "PDG code",
+            options->particle);
+    }
+    TT_TRY(tt_openmc_index_create(&source->index, reader, tt_min(options->inactive, INT32_MAX) + 1,
+                                  reader->last_batch > 0 ? reader->last_batch : INT64_MAX, error));
+    TT_TRY(tt_openmc_plan(&source->run, reader, &source->index, options, &source->track, error));
+    if (!source->kind_chosen && reader->last_batch == 0) {
+        TT_TRY(tt_openmc_read(&source->index, 0, false, &source->track, error));
+        source->kind = source->track.kinds[0];
+    }
+    return TT_OK;
+}
+
+static void close_run(void *state)
+{
+    openmc_source *source = state;
+    tt_speeds_free(&source->speeds);
+    tt_openmc_track_free(&source->track);
+    tt_openmc_index_free(&source->index);
+    free(source);
+}
+
+static tt_status fail_track(const openmc_source *source, const char *cause, tt_error *error)
+{
+    char place[512];
+    tt_openmc_locate(&source->index, &source->track, place, sizeof place);
+    return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", place, cause);
+}
+
+static tt_status add_flight(openmc_source *source, const tt_state *state, int32_t kind,
+                            int64_t position, tt_buffer *chunk, tt_error *error)
+{
+    tt_segment segment = {.energy = state->energy,
+                          .weight = state->weight,
+                          .material = state->material,
+                          .history = position};
+    memcpy(segment.position, state->position, sizeof segment.position);
+    memcpy(segment.direction, state->direction, sizeof segment.direction);
+    TT_TRY(tt_flight_length(&source->speeds, &source->index, state, kind, &segment.length, error));
+    if (isnan(segment.length) && tt_is_finite(tt_square_norm(state[1].position)) &&
+        tt_is_finite(tt_square_norm(state->position))) {
+        char cause[256];
+        snprintf(cause, sizeof cause,
+                 "a flight crosses a periodic wall, and its length can't be known: that needs its "
+                 "time, and an unbroken flight at %g eV in material %d for the speed",
+                 state->energy, state->material);
+        return fail_track(source, cause, error);
+    }
+    tt_buffer_put(chunk, chunk->count++, &segment);
+    return TT_OK;
+}
+
+static tt_status fail_mixed(const openmc_source *source, int32_t other, tt_error *error)
+{
+    char names[2][16];
+    char cause[128];
+    snprintf(cause, sizeof cause, "the run mixes particles (%s, %s); choose one with --particle",
+             tt_particle_name(source->kind, names[0]), tt_particle_name(other, names[1]));
+    return fail_track(source, cause, error);
+}
+
+static tt_status add_dataset(openmc_source *source, int64_t position, tt_buffer *chunk,
+                             tt_error *error)
+{
+    const tt_openmc_track *track = &source->track;
+    TT_TRY(tt_openmc_read(&source->index, source->next, true, &source->track, error));
+    if (tt_is_secondary(track) && !source->run.shared_bank) {
+        return fail_track(source,
+                          "a secondary lies among the source particles, so the histories "
+                          "can't be counted",
+                          error);
+    }
+    const int64_t needed = chunk->count + track->offsets[track->particles];
+    if (needed > chunk->capacity) {
+        TT_TRY(tt_buffer_reserve(chunk, needed + CHUNK_SEGMENTS, error));
+    }
+    for (int32_t particle = 0; particle < track->particles; particle++) {
+        const int32_t kind = track->kinds[particle];
+        const int32_t last = track->offsets[particle + 1] - 1;
+        const bool wanted = kind == source->kind || source->kind == TT_ANY_PARTICLE;
+        if (!wanted && !source->kind_chosen && track->offsets[particle] < last) {
+            return fail_mixed(source, kind, error);
+        }
+        source->kind_seen |= wanted;
+        for (int32_t at = track->offsets[particle]; wanted && at < last; at++) {
+            TT_TRY(add_flight(source, &track->states[at], kind, position, chunk, error));
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status next_chunk(tt_track_reader *reader, tt_error *error)
+{
+    openmc_source *source = reader->state;
+    tt_buffer *chunk = &reader->chunk;
+    const int64_t datasets = source->index.datasets;
+    for (; source->next < datasets && chunk->count < CHUNK_SEGMENTS; source->next++) {
+        source->chunk_first = chunk->count == 0 ? source->next : source->chunk_first;
+        if (source->next - source->chunk_first == CHUNK_DATASETS) {
+            break;
+        }
+        const int64_t position =
+            tt_openmc_position(&source->run, reader, &source->index, source->next);
+        if (position >= reader->first && position < reader->end) {
+            TT_TRY(add_dataset(source, position, chunk, error));
+        }
+        source->chunk_ends[source->next - source->chunk_first] = chunk->count;
+    }
+    reader->info.bytes_read =
+        (int64_t)((double)reader->info.bytes * ((double)source->next / (double)datasets));
+    const bool whole = reader->first == 0 && reader->end >= reader->info.histories;
+    if (chunk->count == 0 && !source->kind_seen && whole && reader->last_batch == 0) {
+        char name[16];
+        return TT_FAIL(error, TT_BAD_INPUT, "%s holds no particle of the kind %s",
+                       reader->inputs->path, tt_particle_name(source->kind, name));
+    }
+    return TT_OK;
+}
+
+static void locate_flight(const tt_track_reader *reader, int64_t index, char *text, size_t size)
+{
+    const openmc_source *source = reader->state;
+    int64_t dataset = 0;
+    while (source->chunk_ends[dataset] <= index) {
+        dataset++;
+    }
+    tt_openmc_track track = {0};
+    tt_openmc_seek(&source->index, source->chunk_first + dataset, &track);
+    if (index < 0) {
+        snprintf(text, size, "%s", reader->inputs[track.run->file].path);
+    } else {
+        tt_openmc_locate(&source->index, &track, text, size);
+    }
+}
+
+const tt_track_source tt_openmc_source = {open_run, next_chunk, locate_flight, close_run};

@@ -1,0 +1,218 @@
+/* The public track reader: tells the formats apart, and checks every segment. */
+#include "io/tracks/reader.h"
+
+#include "core/error.h"
+#include "core/numbers.h"
+#include "core/segment.h"
+#include "io/hdf5.h"
+#include "io/text/lines.h"
+#include "io/tracks/columns.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { DEFAULT_BATCHES = 10 };
+
+static tt_status identify_hdf5(tt_track_input *input, tt_error *error)
+{
+    hid_t file;
+    TT_TRY(tt_hdf5_open(input->path, &file, error));
+    char *filetype = tt_hdf5_get_text(file, "filetype");
+    H5Fclose(file);
+    tt_status status = TT_OK;
+    if (filetype != NULL && strcmp(filetype, TT_TRACKS_FILETYPE) == 0) {
+        input->format = TT_OUR_HDF5;
+    } else if (filetype != NULL && strcmp(filetype, "track") == 0) {
+        input->format = TT_OPENMC;
+    } else {
+        status = TT_FAIL(error, TT_BAD_INPUT,
+                         "%s is not a track file: its filetype attribute is \"%.40s\", not "
+                         "\"track\" (OpenMC) or \"" TT_TRACKS_FILETYPE "\"",
+                         input->path, filetype != NULL ? filetype : "");
+    }
+    free(filetype);
+    return status;
+}
+
+static tt_status identify(tt_track_input *input, tt_error *error)
+{
+    struct stat facts = {0};
+    if (strcmp(input->path, "-") != 0 && stat(input->path, &facts) != 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "can't open %s: %s", input->path, strerror(errno));
+    }
+    if (S_ISDIR(facts.st_mode)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s is a directory; name the track files in it",
+                       input->path);
+    }
+    input->format = S_ISREG(facts.st_mode) ? TT_TEXT : TT_PIPE;
+    input->bytes = facts.st_size;
+    const bool hdf5 =
+        tt_has_extension(input->path, ".h5") || tt_has_extension(input->path, ".hdf5");
+    return hdf5 && input->format == TT_TEXT ? identify_hdf5(input, error) : TT_OK;
+}
+
+static tt_status list_inputs(tt_track_reader *reader, const tt_track_options *options,
+                             tt_error *error)
+{
+    reader->inputs = calloc(options->path_count, sizeof *reader->inputs);
+    if (reader->inputs == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    while (reader->input_count < options->path_count) {
+        tt_track_input *input = &reader->inputs[reader->input_count];
+        input->path = strdup(options->paths[reader->input_count++]);
+        if (input->path == NULL) {
+            return TT_OUT_OF_MEMORY(error);
+        }
+        TT_TRY(identify(input, error));
+        if ((input->format == TT_OPENMC) != (reader->inputs->format == TT_OPENMC)) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "of %s and %s only one is OpenMC's, so their batches don't match; "
+                           "tally them apart",
+                           reader->inputs->path, input->path);
+        }
+        reader->has_pipe |= input->format == TT_PIPE;
+        reader->info.bytes += input->bytes;
+    }
+    reader->info.bytes = reader->has_pipe ? 0 : reader->info.bytes;
+    return TT_OK;
+}
+
+static tt_status open_reader(tt_track_reader *reader, const tt_track_options *options,
+                             tt_error *error)
+{
+    if (options->path_count < 1) {
+        return TT_FAIL(error, TT_BAD_INPUT, "no track file is given");
+    }
+    if (options->histories < 0 || options->histories > TT_MAX_HISTORIES || options->batches < 0 ||
+        options->inactive < 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "histories, batches or inactive is out of range");
+    }
+    TT_TRY(list_inputs(reader, options, error));
+    const bool openmc = reader->inputs->format == TT_OPENMC;
+    if (!openmc && (reader->last_batch > 0 || options->inactive > 0 || options->particle != NULL)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s needs OpenMC's track file, and %s is not one",
+                       reader->last_batch > 0  ? "an audit"
+                       : options->inactive > 0 ? "--inactive"
+                                               : "--particle",
+                       tt_input_name(reader->inputs->path));
+    }
+    reader->source = openmc ? &tt_openmc_source : &tt_rows_source;
+    return reader->source->open(reader, options, error);
+}
+
+tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t last_batch,
+                                       tt_track_reader **reader, tt_error *error)
+{
+    *reader = malloc(sizeof **reader);
+    if (*reader == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    **reader = (tt_track_reader){.last_batch = last_batch, .end = INT64_MAX};
+    const tt_status status = open_reader(*reader, options, error);
+    if (status != TT_OK) {
+        tt_track_reader_destroy(*reader);
+        *reader = NULL;
+    }
+    return status;
+}
+
+tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
+                                 tt_error *error)
+{
+    return tt_track_reader_create_until(options, 0, reader, error);
+}
+
+void tt_track_reader_destroy(tt_track_reader *reader)
+{
+    if (reader == NULL) {
+        return;
+    }
+    if (reader->state != NULL) {
+        reader->source->close(reader->state);
+    }
+    for (int32_t index = 0; index < reader->input_count; index++) {
+        free(reader->inputs[index].path);
+    }
+    free(reader->inputs);
+    tt_buffer_free(&reader->chunk);
+    free(reader);
+}
+
+tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64_t asked,
+                               int64_t natural, tt_error *error)
+{
+    const char *name = tt_input_name(reader->inputs->path);
+    if (histories == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s holds no tracks; if the run left none, give --histories", name);
+    }
+    if (asked > histories) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "--batches %" PRId64 " is more than the %" PRId64 " histories of %s", asked,
+                       histories, name);
+    }
+    reader->info.histories = histories;
+    reader->info.batches = asked > 0     ? asked
+                           : natural > 0 ? natural
+                                         : tt_min(DEFAULT_BATCHES, histories);
+    return TT_OK;
+}
+
+void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
+{
+    if (reader->info.warning == NULL) {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(reader->warning, sizeof reader->warning, format, arguments);
+        va_end(arguments);
+        reader->info.warning = reader->warning;
+    }
+}
+
+tt_track_info tt_track_reader_info(const tt_track_reader *reader)
+{
+    return reader->info;
+}
+
+tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,
+                                 tt_error *error)
+{
+    if (reader->has_pipe && (first > 0 || end < reader->info.histories)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a pipe can't be shared out; save the tracks to a file");
+    }
+    reader->first = first;
+    reader->end = reader->has_pipe ? INT64_MAX : end;
+    return TT_OK;
+}
+
+tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+{
+    *segments = (tt_segments){0};
+    reader->chunk.count = 0;
+    TT_TRY(reader->source->next(reader, error));
+    const tt_segments chunk = tt_buffer_segments(&reader->chunk);
+    tt_error fault;
+    if (tt_segments_check(&chunk, &fault) != TT_OK) {
+        const tt_segment segment = tt_segment_at(&chunk, fault.segment);
+        char place[512];
+        tt_track_reader_locate(reader, fault.segment, place, sizeof place);
+        tt_segment_explain(&segment, fault.message, sizeof fault.message);
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", place, fault.message);
+    }
+    *segments = chunk;
+    return TT_OK;
+}
+
+void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text, size_t size)
+{
+    if (reader->chunk.count == 0) {
+        snprintf(text, size, "%s", tt_input_name(reader->inputs->path));
+    } else {
+        reader->source->locate(reader, index < reader->chunk.count ? index : -1, text, size);
+    }
+}

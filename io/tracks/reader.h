@@ -1,0 +1,50 @@
+/* What the two kinds of input share: files of rows, and an OpenMC run. */
+#ifndef TT_IO_TRACKS_READER_H
+#define TT_IO_TRACKS_READER_H
+
+#include "tracktally.h"
+
+typedef enum tt_track_format { TT_TEXT, TT_PIPE, TT_OUR_HDF5, TT_OPENMC } tt_track_format;
+
+typedef struct tt_track_input {
+    char *path;
+    tt_track_format format;
+    int64_t bytes;
+} tt_track_input;
+
+/* How to read a kind of input. `next` sets the chunk, empty at the end, and `info.bytes_read`. */
+typedef struct tt_track_source {
+    tt_status (*open)(tt_track_reader *reader, const tt_track_options *options, tt_error *error);
+    tt_status (*next)(tt_track_reader *reader, tt_error *error);
+    void (*locate)(const tt_track_reader *reader, int64_t index, char *text, size_t size);
+    void (*close)(void *state);
+} tt_track_source;
+
+extern const tt_track_source tt_rows_source, tt_openmc_source;
+
+struct tt_track_reader {
+    tt_track_input *inputs;
+    int32_t input_count;
+    bool has_pipe;
+    /* Set by the audit alone: where the OpenMC run ends. Kinds of particle may then mix. */
+    int64_t last_batch;
+
+    const tt_track_source *source;
+    void *state;
+    tt_track_info info;
+    char warning[512];
+    int64_t first, end; /* the positions wanted */
+    tt_buffer chunk;
+};
+
+/* tt_track_reader_create for the audit. */
+tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t last_batch,
+                                       tt_track_reader **reader, tt_error *error);
+/* Sets the histories and batches: those asked for, else `natural` ones, else the default. */
+tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64_t asked,
+                               int64_t natural, tt_error *error);
+/* Keeps the first warning. */
+void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,239 @@
+/* Response files: ranges or points of energy, optionally by material, and a column a response. */
+#include "core/error.h"
+#include "io/text/number.h"
+#include "io/text/table.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_ROWS = 1 << 22, MAX_NAME_BYTES = 100 };
+/* Where a row keeps its values. */
+enum { LINE, MATERIAL, ENERGY, ENERGY_HIGH, FIRST_VALUE };
+
+static const char *const key_names[] = {"material", "energy", "energy_low", "energy_high", NULL};
+
+typedef struct sheet {
+    tt_table *table;
+    bool ranges, by_material;
+    int count;
+    const char *names[TT_MAX_RESPONSES];
+    double *cells; /* FIRST_VALUE + count to a row */
+    int64_t rows, capacity;
+} sheet;
+
+static double *row_of(const sheet *file, int64_t row)
+{
+    return file->cells + row * (FIRST_VALUE + file->count);
+}
+
+static tt_status bind_keys(sheet *file, tt_error *error)
+{
+    tt_table *table = file->table;
+    const bool points = tt_table_find(table, "energy") >= 0;
+    file->ranges =
+        tt_table_find(table, "energy_low") >= 0 || tt_table_find(table, "energy_high") >= 0;
+    file->by_material = tt_table_find(table, "material") >= 0;
+    if (points == file->ranges) {
+        return TT_TABLE_FAIL(table, table->header_line, error,
+                             "a response needs a header of either energy,NAME... or "
+                             "energy_low,energy_high,NAME...");
+    }
+    TT_TRY(tt_table_bind(table, points ? "energy" : "energy_low", ENERGY, error));
+    if (file->ranges) {
+        TT_TRY(tt_table_bind(table, "energy_high", ENERGY_HIGH, error));
+    }
+    return file->by_material ? tt_table_bind(table, "material", MATERIAL, error) : TT_OK;
+}
+
+/* Whether a column holds text, or nothing, all the way down the first block: a note. */
+static bool is_note(const tt_table *table, int column)
+{
+    double value;
+    for (int row = 0; row < table->row_count; row++) {
+        if (tt_table_peek(table, &table->rows[row], column, &value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static tt_status bind_values(sheet *file, const tt_response_list *list, tt_error *error)
+{
+    tt_table *table = file->table;
+    for (int column = 0; column < table->column_count; column++) {
+        const char *name = table->names[column];
+        if (table->slots[column] >= 0 || name[0] == '\0' || is_note(table, column)) {
+            continue;
+        }
+        if (list->response_count + file->count == TT_MAX_RESPONSES ||
+            strlen(name) > MAX_NAME_BYTES) {
+            return TT_TABLE_FAIL(
+                table, table->header_line, error,
+                "column %d is past the limit of %d responses, or of %d bytes a name", column + 1,
+                TT_MAX_RESPONSES, MAX_NAME_BYTES);
+        }
+        for (int32_t earlier = 0; earlier < list->response_count; earlier++) {
+            if (strcasecmp(list->responses[earlier].name, name) == 0) {
+                return TT_TABLE_FAIL(table, table->header_line, error,
+                                     "an earlier file has a response \"%s\" too; rename one", name);
+            }
+        }
+        TT_TRY(tt_table_bind(table, name, FIRST_VALUE + file->count, error));
+        file->names[file->count++] = name;
+    }
+    if (file->count == 0) {
+        return TT_TABLE_FAIL(table, table->header_line, error,
+                             "no named column of numbers follows the energies");
+    }
+    return TT_OK;
+}
+
+static tt_status check_row(const sheet *file, const double *row, tt_error *error)
+{
+    const tt_table *table = file->table;
+    const int64_t line = (int64_t)row[LINE];
+    for (int column = 0; column < table->column_count; column++) {
+        if (table->slots[column] >= 0 && !isfinite(row[table->slots[column]])) {
+            return TT_TABLE_FAIL(table, line, error, "%s is %g; it must be a finite number",
+                                 table->names[column], row[table->slots[column]]);
+        }
+    }
+    if (!tt_is_whole(row[MATERIAL], INT32_MIN, INT32_MAX)) {
+        return TT_TABLE_FAIL(table, line, error,
+                             "material is %.17g; it must be a whole number of 32 bits",
+                             row[MATERIAL]);
+    }
+    if (file->ranges && row[ENERGY] >= row[ENERGY_HIGH]) {
+        return TT_TABLE_FAIL(table, line, error, "energy_low %g is not below energy_high %g",
+                             row[ENERGY], row[ENERGY_HIGH]);
+    }
+    return TT_OK;
+}
+
+static tt_status add_row(sheet *file, const tt_line *line, tt_error *error)
+{
+    if (file->rows == MAX_ROWS) {
+        return TT_TABLE_FAIL(file->table, line->number, error, "past the limit of %d rows",
+                             MAX_ROWS);
+    }
+    const size_t row_bytes = (FIRST_VALUE + file->count) * sizeof(double);
+    if (file->rows == file->capacity) {
+        file->capacity = 2 * file->capacity + 64;
+        double *cells = realloc(file->cells, file->capacity * row_bytes);
+        if (cells == NULL) {
+            return TT_OUT_OF_MEMORY(error);
+        }
+        file->cells = cells;
+    }
+    double *row = memset(row_of(file, file->rows++), 0, row_bytes);
+    row[LINE] = (double)line->number;
+    TT_TRY(tt_table_parse(file->table, line, row, error));
+    return check_row(file, row, error);
+}
+
+static int by_material_and_energy(const void *left, const void *right)
+{
+    const double *a = left;
+    const double *b = right;
+    const int key = a[MATERIAL] != b[MATERIAL] ? MATERIAL : a[ENERGY] != b[ENERGY] ? ENERGY : LINE;
+    return (a[key] > b[key]) - (a[key] < b[key]);
+}
+
+/* The tally checks this too, but can't name the lines. */
+static tt_status check_overlaps(sheet *file, tt_error *error)
+{
+    qsort(file->cells, file->rows, (FIRST_VALUE + file->count) * sizeof(double),
+          by_material_and_energy);
+    for (int64_t index = 1; index < file->rows; index++) {
+        const double *below = row_of(file, index - 1);
+        const double *row = row_of(file, index);
+        if (row[MATERIAL] == below[MATERIAL] &&
+            (file->ranges ? row[ENERGY] < below[ENERGY_HIGH] : row[ENERGY] == below[ENERGY])) {
+            return TT_TABLE_FAIL(file->table, (int64_t)row[LINE], error,
+                                 "energy %g is already covered by line %.0f", row[ENERGY],
+                                 below[LINE]);
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status read_sheet(sheet *file, const tt_response_list *list, tt_error *error)
+{
+    tt_table *table = file->table;
+    TT_TRY(bind_keys(file, error));
+    TT_TRY(tt_table_read_rows(table, error));
+    if (table->row_count == 0) {
+        return TT_TABLE_FAIL(table, table->header_line, error, "no rows follow the header");
+    }
+    TT_TRY(bind_values(file, list, error));
+    do {
+        for (int row = 0; row < table->row_count; row++) {
+            TT_TRY(add_row(file, &table->rows[row], error));
+        }
+        TT_TRY(tt_table_read_rows(table, error));
+    } while (table->row_count > 0);
+    return check_overlaps(file, error);
+}
+
+/* A response's arrays and name share one allocation, which starts at `energy`. */
+static tt_status make_response(const sheet *file, int index, tt_response *response, tt_error *error)
+{
+    const int64_t rows = file->rows;
+    const size_t name_bytes = strlen(file->names[index]) + 1;
+    double *energy = malloc(rows * (3 * sizeof(double) + sizeof(int32_t)) + name_bytes);
+    if (energy == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    double *energy_high = energy + rows;
+    double *value = energy_high + rows;
+    int32_t *material = (int32_t *)(value + rows);
+    for (int64_t at = 0; at < rows; at++) {
+        const double *row = row_of(file, at);
+        energy[at] = row[ENERGY];
+        energy_high[at] = row[ENERGY_HIGH];
+        value[at] = row[FIRST_VALUE + index];
+        material[at] = (int32_t)row[MATERIAL];
+    }
+    *response = (tt_response){.name = memcpy(material + rows, file->names[index], name_bytes),
+                              .rows = rows,
+                              .energy = energy,
+                              .energy_high = file->ranges ? energy_high : NULL,
+                              .value = value,
+                              .material = file->by_material ? material : NULL};
+    return TT_OK;
+}
+
+static void truncate_list(tt_response_list *list, int32_t count)
+{
+    while (list->response_count > count) {
+        free((void *)list->responses[--list->response_count].energy);
+    }
+}
+
+tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)
+{
+    sheet file = {0};
+    TT_TRY(tt_table_open(path, key_names, &file.table, error));
+    const int32_t before = list->response_count;
+    tt_status status = read_sheet(&file, list, error);
+    for (int index = 0; index < file.count && status == TT_OK; index++) {
+        status = make_response(&file, index, &list->responses[list->response_count], error);
+        list->response_count += status == TT_OK;
+    }
+    if (status != TT_OK) {
+        truncate_list(list, before);
+    }
+    free(file.cells);
+    tt_table_close(file.table);
+    return status;
+}
+
+void tt_response_list_free(tt_response_list *list)
+{
+    if (list != NULL) {
+        truncate_list(list, 0);
+    }
+}

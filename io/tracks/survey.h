@@ -1,0 +1,12 @@
+/* The passes over the history numbers that come before any segment is read. */
+#ifndef TT_IO_TRACKS_SURVEY_H
+#define TT_IO_TRACKS_SURVEY_H
+
+#include "io/tracks/numbering.h"
+
+/* Counts and lays out every file but pipes, and sets the reader's histories and batches. */
+tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *error);
+/* How many batches a file's positions touch. */
+int64_t tt_batches_touched(const tt_track_info *info, const tt_numbered_file *file);
+
+#endif

@@ -1,0 +1,193 @@
+/* Tracks as text: a table with a header, or the eight bare columns of event_history.txt. */
+#include "core/error.h"
+#include "core/segment.h"
+#include "io/text/number.h"
+#include "io/text/table.h"
+#include "io/tracks/columns.h"
+#include "io/tracks/row_file.h"
+
+#include <stdlib.h>
+
+enum { BARE_COLUMNS = 8, ROWS_PER_TASK = 256 };
+_Static_assert((int)TT_MAX_TABLE_ROWS <= (int)TT_BLOCK_ROWS, "a table's rows fit a block");
+
+typedef struct text_tracks {
+    tt_row_file base;
+    tt_table *table;
+    int history_column;
+    int64_t started; /* histories so far, where the file does not number them */
+} text_tracks;
+
+static tt_status read_segment(const tt_table *table, int32_t row, tt_segment *segment,
+                              tt_error *error)
+{
+    double values[TT_FIELD_COUNT] = {[TT_WEIGHT_COLUMN] = 1};
+    TT_TRY(tt_table_parse(table, &table->rows[row], values, error));
+    const double material = values[TT_MATERIAL_COLUMN];
+    if (!tt_is_whole(material, INT32_MIN, INT32_MAX)) {
+        return TT_TABLE_FAIL(table, table->rows[row].number, error,
+                             "material is %.17g; it must be a whole number of 32 bits", material);
+    }
+    *segment = (tt_segment){.position = {values[0], values[1], values[2]},
+                            .direction = {values[3], values[4], values[5]},
+                            .length = values[6],
+                            .energy = values[TT_ENERGY_COLUMN],
+                            .weight = values[TT_WEIGHT_COLUMN],
+                            .material = (int32_t)material};
+    return TT_OK;
+}
+
+static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+                           tt_error *error)
+{
+    const tt_table *table = ((text_tracks *)file)->table;
+    tt_buffer values = *chunk;
+    values.history = NULL;
+    int32_t bad = INT32_MAX;
+#pragma omp parallel for reduction(min                                                             \
+                                   : bad)                                                          \
+    schedule(dynamic, ROWS_PER_TASK) if (values.count > ROWS_PER_TASK)
+    for (int64_t index = 0; index < values.count; index++) {
+        tt_segment segment;
+        if (read_segment(table, rows[index], &segment, NULL) == TT_OK) {
+            tt_buffer_put(&values, index, &segment);
+        } else if (rows[index] < bad) {
+            bad = rows[index];
+        }
+    }
+    tt_segment segment;
+    return bad == INT32_MAX ? TT_OK : read_segment(table, bad, &segment, error);
+}
+
+/* A row's history number or, in a bare table, 1 if it starts at the origin. -1 if it is bad. */
+static int64_t read_mark(const text_tracks *tracks, int32_t row)
+{
+    const tt_table *table = tracks->table;
+    double value = 0;
+    if (tracks->history_column >= 0) {
+        const bool good = tt_table_peek(table, &table->rows[row], tracks->history_column, &value) &&
+                          tt_is_whole(value, 0, (double)(TT_MAX_HISTORIES - 1));
+        return good ? (int64_t)value : -1;
+    }
+    for (int axis = 0; axis < 3 && value == 0 && table->header == NULL; axis++) {
+        if (!tt_table_peek(table, &table->rows[row], axis, &value)) {
+            return -1;
+        }
+    }
+    return value == 0;
+}
+
+static tt_status fail_mark(const text_tracks *tracks, int32_t row, tt_error *error)
+{
+    double values[TT_FIELD_COUNT] = {0};
+    TT_TRY(tt_table_parse(tracks->table, &tracks->table->rows[row], values, error));
+    return TT_ROW_FAIL(&tracks->base, row, error,
+                       "history is %.17g; it must be a whole number from 0 to 2^53 - 1",
+                       values[TT_HISTORY_COLUMN]);
+}
+
+static tt_status next_block(tt_row_file *file, tt_error *error)
+{
+    text_tracks *tracks = (text_tracks *)file;
+    TT_TRY(tt_table_read_rows(tracks->table, error));
+    file->row_count = tracks->table->row_count;
+    file->bytes_read = tracks->table->lines.bytes_read;
+    /* A first column is read sooner than threads start. */
+#pragma omp parallel for if (tracks->history_column > 0 && file->row_count > ROWS_PER_TASK)
+    for (int32_t row = 0; row < file->row_count; row++) {
+        file->numbers[row] = read_mark(tracks, row);
+    }
+    for (int32_t row = 0; row < file->row_count; row++) {
+        if (file->numbers[row] < 0) {
+            return fail_mark(tracks, row, error);
+        }
+        if (tracks->history_column >= 0) {
+            continue;
+        }
+        tracks->started += file->numbers[row];
+        if (tracks->started == 0) {
+            return TT_ROW_FAIL(file, row, error,
+                               "without a header, a history starts at each row at the origin, and "
+                               "this first row is elsewhere; add a header line, such as "
+                               "\"x y z u v w length energy\"");
+        }
+        file->numbers[row] = tracks->started - 1;
+    }
+    return TT_OK;
+}
+
+static int64_t line_of(const tt_row_file *file, int32_t row)
+{
+    return ((const text_tracks *)file)->table->rows[row].number;
+}
+
+static void close_text(tt_row_file *file)
+{
+    tt_table_close(((text_tracks *)file)->table);
+    free(file);
+}
+
+static tt_status bind_bare_columns(text_tracks *tracks, tt_error *error)
+{
+    tt_table *table = tracks->table;
+    if (table->column_count != BARE_COLUMNS) {
+        return TT_TABLE_FAIL(table, table->header_line, error,
+                             "found neither a header, such as history,x,y,z,u,v,w,length,energy,"
+                             "weight, nor %d bare columns x y z u v w length energy (but %d)",
+                             BARE_COLUMNS, table->column_count);
+    }
+    for (int column = 0; column < BARE_COLUMNS; column++) {
+        table->slots[column] = column;
+    }
+    tracks->base.fields = TT_ENERGY | TT_HISTORY;
+    return TT_OK;
+}
+
+/* A misnamed weight would pass for an extra column, and every weight for 1. */
+static tt_status refuse_near_names(const text_tracks *tracks, tt_error *error)
+{
+    static const struct {
+        const char *name;
+        int column;
+    } near_names[] = {{"wgt", TT_WEIGHT_COLUMN},         {"wt", TT_WEIGHT_COLUMN},
+                      {"weights", TT_WEIGHT_COLUMN},     {"hist", TT_HISTORY_COLUMN},
+                      {"history_id", TT_HISTORY_COLUMN}, {"nps", TT_HISTORY_COLUMN}};
+    for (size_t index = 0; index < sizeof near_names / sizeof *near_names; index++) {
+        const int column = near_names[index].column;
+        if (!(tracks->base.fields & tt_column_flag(column)) &&
+            tt_table_find(tracks->table, near_names[index].name) >= 0) {
+            return TT_TABLE_FAIL(tracks->table, tracks->table->header_line, error,
+                                 "column \"%s\" would be ignored; if it is the %s, name it so",
+                                 near_names[index].name, tt_column_names[column]);
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_text_tracks_open(const char *path, tt_row_file **file, tt_error *error)
+{
+    text_tracks *tracks = calloc(1, sizeof *tracks);
+    if (tracks == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    *file = &tracks->base;
+    tracks->base.next_block = next_block;
+    tracks->base.read_rows = read_rows;
+    tracks->base.place_of = line_of;
+    tracks->base.close = close_text;
+    tracks->base.name = tt_input_name(path);
+    tracks->base.place_word = "line";
+    TT_TRY(tt_table_open(path, tt_column_names, &tracks->table, error));
+    tracks->history_column = tt_table_find(tracks->table, tt_column_names[TT_HISTORY_COLUMN]);
+    if (tracks->table->header == NULL) {
+        return bind_bare_columns(tracks, error);
+    }
+    for (int column = 0; column < TT_FIELD_COUNT; column++) {
+        const char *name = tt_column_names[column];
+        if (tt_column_flag(column) == 0 || tt_table_find(tracks->table, name) >= 0) {
+            TT_TRY(tt_table_bind(tracks->table, name, column, error));
+            tracks->base.fields |= tt_column_flag(column);
+        }
+    }
+    return refuse_near_names(tracks, error);
+}
