@@ -79,13 +79,15 @@ typedef struct tt_audit_options {
     int32_t track_count;
     const char *statepoint_path;
     double relative_tolerance;
+    double strength;    /* of a fixed source; 0: the ratio that most bins share, if any */
     const char *kernel; /* NULL: "auto" */
 } tt_audit_options;
 
-/* One tally of the statepoint. Values are per batch, as OpenMC reports them. */
+/* One tally of the statepoint, or one kind of particle in it. Values are OpenMC's means. */
 typedef struct tt_audit_finding {
     int32_t id;
     char name[128];
+    char particle[32];      /* empty without a particle filter */
     char obstacle[256];     /* why the tally can't be checked; empty if it was */
     tt_agreement agreement; /* the values are OpenMC's, and the references come from the tracks */
     int64_t worst_voxel[3]; /* i, j, k from 0 */
@@ -94,6 +96,7 @@ typedef struct tt_audit_finding {
 
 typedef struct tt_audit {
     int64_t histories, batches; /* active ones */
+    double strength;            /* what the recomputed values were multiplied by */
     int32_t finding_count;
     tt_audit_finding *findings;
 } tt_audit;

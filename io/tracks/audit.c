@@ -1,0 +1,283 @@
+/* Scores OpenMC's tracks on the meshes of its statepoint, and compares. */
+#include "core/error.h"
+#include "core/numbers.h"
+#include "io/tracks/particles.h"
+#include "io/tracks/reader.h"
+#include "io/tracks/statepoint.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+/* Of a tally's largest bin: what rounding in the positions may move between bins. */
+#define ROUNDING_FLOOR 1e-12
+/* Ratios of OpenMC's bins to ours that are this close stand for one source strength. */
+#define SAME_RATIO 1e-9
+enum { MAX_RATIOS = 1 << 16 };
+
+/* The work behind one finding. Both arrays are in the order of our bins. */
+typedef struct check {
+    tt_tally *tally; /* NULL if there is an obstacle */
+    int32_t kind;
+    bool scored;
+    int64_t counts[3], voxels, bins;
+    double *reported, *recomputed;
+} check;
+
+typedef struct auditor {
+    const tt_audit_options *options;
+    tt_statepoint statepoint;
+    tt_audit *audit;
+    check *checks; /* one for each finding */
+} auditor;
+
+static tt_status add_finding(auditor *work, int32_t id, const char *name, tt_error *error)
+{
+    tt_audit *audit = work->audit;
+    const int32_t count = audit->finding_count;
+    if ((count & (count - 1)) == 0) {
+        const size_t capacity = 2 * (size_t)count + 1;
+        check *checks = realloc(work->checks, capacity * sizeof *checks);
+        work->checks = checks != NULL ? checks : work->checks;
+        tt_audit_finding *findings = realloc(audit->findings, capacity * sizeof *findings);
+        audit->findings = findings != NULL ? findings : audit->findings;
+        if (checks == NULL || findings == NULL) {
+            return TT_OUT_OF_MEMORY(error);
+        }
+    }
+    work->checks[count] = (check){0};
+    audit->findings[count] = (tt_audit_finding){.id = id};
+    snprintf(audit->findings[count].name, sizeof audit->findings->name, "%s", name);
+    audit->finding_count++;
+    return TT_OK;
+}
+
+static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particle,
+                         const char *kernel, tt_error *error)
+{
+    const tt_tally_options options = {.mesh = flux->mesh,
+                                      .kernel = kernel,
+                                      .groups = (int32_t)flux->groups,
+                                      .energy_edges = flux->energy_edges,
+                                      .edge_rule = TT_EDGE_LOWER};
+    if (flux->particles != NULL &&
+        (task->kind = tt_particle_code(flux->particles[particle])) == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "that kind of particle is not known");
+    }
+    TT_TRY(tt_tally_create(&options, &task->tally, error));
+    for (int axis = 0; axis < 3; axis++) {
+        task->counts[axis] = tt_mesh_describe(flux->mesh)->axis[axis].count;
+    }
+    task->voxels = task->counts[0] * task->counts[1] * task->counts[2];
+    task->bins = task->voxels * tt_max(flux->groups, 1);
+    task->reported = calloc(2 * task->bins, sizeof(double));
+    if (task->reported == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    task->recomputed = task->reported + task->bins;
+    for (int64_t bin = 0; bin < task->bins; bin++) {
+        task->reported[bin] =
+            flux->means[bin % task->voxels * flux->voxel_stride +
+                        bin / task->voxels * flux->group_stride + particle * flux->particle_stride];
+    }
+    return TT_OK;
+}
+
+/* What is wrong with one tally becomes its obstacle, and the audit goes on. */
+static tt_status add_tally(auditor *work, int32_t id, tt_flux_tally *flux, tt_error *error)
+{
+    tt_error fault;
+    const tt_status read = tt_statepoint_tally(&work->statepoint, id, flux, &fault);
+    const int64_t particles = read == TT_OK ? flux->particle_count : 0;
+    for (int64_t particle = 0; particle < tt_max(particles, 1); particle++) {
+        TT_TRY(add_finding(work, id, flux->name, error));
+        const int32_t last = work->audit->finding_count - 1;
+        tt_audit_finding *finding = &work->audit->findings[last];
+        snprintf(finding->particle, sizeof finding->particle, "%s",
+                 particles > 0 ? flux->particles[particle] : "");
+        const tt_status status = read != TT_OK ? read
+                                               : prepare(&work->checks[last], flux, particle,
+                                                         work->options->kernel, &fault);
+        if (status == TT_NO_RESOURCE) {
+            return TT_FAIL(error, status, "tally %d: %s", id, fault.message);
+        }
+        if (status != TT_OK) {
+            snprintf(finding->obstacle, sizeof finding->obstacle, "%s", fault.message);
+        }
+    }
+    return TT_OK;
+}
+
+static bool takes(const check *task, int32_t kind)
+{
+    return task->tally != NULL && task->kind == kind;
+}
+
+static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind, tt_error *error)
+{
+    const tt_track_info info = tt_track_reader_info(reader);
+    if (info.histories != work->audit->histories || info.warning != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the track files hold %" PRId64
+                       " active histories and the statepoint %" PRId64
+                       "; an audit needs each of them once: raise max_tracks, and give every file "
+                       "of the run",
+                       info.histories, work->audit->histories);
+    }
+    tt_segments segments;
+    do {
+        TT_TRY(tt_track_reader_next(reader, &segments, error));
+        for (int32_t at = 0; at < work->audit->finding_count && segments.count > 0; at++) {
+            if (takes(&work->checks[at], kind)) {
+                TT_TRY(tt_tally_score(work->checks[at].tally, &segments, error));
+            }
+        }
+    } while (segments.count > 0);
+    for (int32_t at = 0; at < work->audit->finding_count; at++) {
+        check *task = &work->checks[at];
+        if (!takes(task, kind)) {
+            continue;
+        }
+        task->scored = true;
+        TT_TRY(tt_tally_end_batch(task->tally, info.histories, error));
+        for (int32_t group = 0; group < task->bins / task->voxels; group++) {
+            TT_TRY(tt_tally_read(task->tally, NULL, group, 0,
+                                 task->recomputed + group * task->voxels, NULL, error));
+        }
+    }
+    return TT_OK;
+}
+
+/* One pass over the tracks serves every tally of this kind of particle. */
+static tt_status recompute(auditor *work, int32_t kind, tt_error *error)
+{
+    char name[16];
+    const tt_track_options options = {
+        .paths = work->options->track_paths,
+        .path_count = work->options->track_count,
+        .inactive = work->statepoint.inactive,
+        .particle = kind == TT_ANY_PARTICLE ? NULL : tt_particle_name(kind, name)};
+    tt_track_reader *reader;
+    TT_TRY(tt_track_reader_create_until(&options, work->statepoint.last_batch, &reader, error));
+    const tt_status status = score_all(work, reader, kind, error);
+    tt_track_reader_destroy(reader);
+    return status;
+}
+
+static int by_value(const void *left, const void *right)
+{
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* OpenMC multiplies a fixed source's tallies by its strength, which it does not store. That is
+ * the ratio that most bins share; a fault in a tally moves each bin by a ratio of its own. */
+static tt_status infer_strength(const auditor *work, double *strength, tt_error *error)
+{
+    double *ratios = malloc(MAX_RATIOS * sizeof *ratios);
+    if (ratios == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    int64_t count = 0;
+    for (int32_t at = 0; at < work->audit->finding_count; at++) {
+        const check *task = &work->checks[at];
+        const int64_t most = tt_min(MAX_RATIOS, count + MAX_RATIOS / 16);
+        for (int64_t bin = 0; bin < task->bins && count < most; bin++) {
+            ratios[count] = task->reported[bin] / task->recomputed[bin];
+            count += ratios[count] > 0 && isfinite(ratios[count]);
+        }
+    }
+    qsort(ratios, count, sizeof *ratios, by_value);
+    int64_t widest = 1;
+    *strength = 1;
+    for (int64_t low = 0, high = 0; high < count; high++) {
+        while (ratios[high] > ratios[low] * (1 + SAME_RATIO)) {
+            low++;
+        }
+        if (high - low + 1 > widest) {
+            widest = high - low + 1;
+            *strength = ratios[(low + high) / 2];
+        }
+    }
+    *strength = fabs(*strength - 1) <= SAME_RATIO ? 1 : *strength;
+    free(ratios);
+    return TT_OK;
+}
+
+static void compare(const check *task, double strength, double tolerance, tt_audit_finding *finding)
+{
+    double largest = 0;
+    for (int64_t bin = 0; bin < task->bins; bin++) {
+        largest = fmax(largest, fabs(strength * task->recomputed[bin]));
+    }
+    for (int64_t bin = 0; bin < task->bins; bin++) {
+        tt_agreement_add(&finding->agreement, bin, task->reported[bin],
+                         strength * task->recomputed[bin], tolerance, ROUNDING_FLOOR * largest);
+    }
+    int64_t rest = tt_max(finding->agreement.worst_bin, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        finding->worst_voxel[axis] = rest % task->counts[axis];
+        rest /= task->counts[axis];
+    }
+    finding->worst_group = (int32_t)rest;
+}
+
+static tt_status run(auditor *work, tt_error *error)
+{
+    const tt_statepoint *statepoint = &work->statepoint;
+    tt_audit *audit = work->audit;
+    TT_TRY(tt_statepoint_open(&work->statepoint, work->options->statepoint_path, error));
+    audit->histories = statepoint->histories;
+    audit->batches = statepoint->last_batch - statepoint->inactive;
+    for (int32_t at = 0; at < statepoint->tally_count; at++) {
+        tt_flux_tally flux;
+        const tt_status status = add_tally(work, statepoint->tally_ids[at], &flux, error);
+        tt_flux_tally_free(&flux);
+        TT_TRY(status);
+    }
+    for (int32_t at = 0; at < audit->finding_count; at++) {
+        if (work->checks[at].tally != NULL && !work->checks[at].scored) {
+            TT_TRY(recompute(work, work->checks[at].kind, error));
+        }
+    }
+    audit->strength = work->options->strength > 0 ? work->options->strength : 1;
+    if (work->options->strength == 0 && statepoint->fixed_source) {
+        TT_TRY(infer_strength(work, &audit->strength, error));
+    }
+    for (int32_t at = 0; at < audit->finding_count; at++) {
+        if (work->checks[at].scored) {
+            compare(&work->checks[at], audit->strength, work->options->relative_tolerance,
+                    &audit->findings[at]);
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error)
+{
+    *audit = (tt_audit){0};
+    if (!(options->relative_tolerance >= 0 && options->strength >= 0)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the tolerance and the strength can't be negative");
+    }
+    auditor work = {.options = options, .audit = audit};
+    const tt_status status = run(&work, error);
+    for (int32_t at = 0; at < audit->finding_count; at++) {
+        tt_tally_destroy(work.checks[at].tally);
+        free(work.checks[at].reported);
+    }
+    free(work.checks);
+    tt_statepoint_close(&work.statepoint);
+    if (status != TT_OK) {
+        tt_audit_free(audit);
+    }
+    return status;
+}
+
+void tt_audit_free(tt_audit *audit)
+{
+    if (audit != NULL) {
+        free(audit->findings);
+        *audit = (tt_audit){0};
+    }
+}

@@ -1,0 +1,40 @@
+/* What an audit needs of OpenMC's statepoint. */
+#ifndef TT_IO_TRACKS_STATEPOINT_H
+#define TT_IO_TRACKS_STATEPOINT_H
+
+#include "io/tracks/datasets.h"
+
+typedef struct tt_statepoint {
+    hid_t file;
+    bool fixed_source;
+    int64_t inactive, last_batch;
+    int64_t histories; /* of the active batches */
+    int32_t tally_count, *tally_ids;
+} tt_statepoint;
+
+/* A track-length flux tally on a mesh. Strides count the rows of OpenMC's results. */
+typedef struct tt_flux_tally {
+    tt_word name;
+    tt_mesh *mesh;
+    int64_t groups, particle_count; /* 0 without that filter */
+    double *energy_edges;
+    tt_word *particles;
+    int64_t voxel_stride, group_stride, particle_stride;
+    double *means; /* by row */
+} tt_flux_tally;
+
+/* Close the statepoint whatever the outcome. */
+tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_error *error);
+void tt_statepoint_close(tt_statepoint *statepoint);
+/* Bad input means that the tally is of another kind, or damaged; the message says which.
+ * Free the tally whatever the outcome. */
+tt_status tt_statepoint_tally(const tt_statepoint *statepoint, int32_t id, tt_flux_tally *tally,
+                              tt_error *error);
+void tt_flux_tally_free(tt_flux_tally *tally);
+/* Builds the mesh of an open mesh filter. */
+tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_mesh **mesh,
+                             tt_error *error);
+/* Opens a group such as "tallies/filters/filter 2". */
+hid_t tt_statepoint_group(const tt_statepoint *statepoint, const char *prefix, double id);
+
+#endif
