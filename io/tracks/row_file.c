@@ -6,16 +6,17 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-void tt_row_locate(const tt_row_file *file, int32_t row, char *text, size_t size)
+void tt_row_file_locate(const tt_row_file *file, int32_t row, char *text, size_t size)
 {
     snprintf(text, size, "%s, %s %" PRId64, file->name, file->place_word,
              file->place_of(file, row));
 }
 
-void tt_row_describe(const tt_row_file *file, int32_t row, tt_error *error, const char *format, ...)
+void tt_row_file_describe(const tt_row_file *file, int32_t row, tt_error *error, const char *format,
+                          ...)
 {
     char place[512];
-    tt_row_locate(file, row, place, sizeof place);
+    tt_row_file_locate(file, row, place, sizeof place);
     char cause[512];
     va_list arguments;
     va_start(arguments, format);

@@ -34,9 +34,9 @@ tt_status tt_hdf5_tracks_open(const char *path, tt_row_file **file, tt_error *er
 
 /* Fails as bad input, with the file and the row's place before the message. */
 #define TT_ROW_FAIL(file, row, error, ...)                                                         \
-    (tt_row_describe((file), (row), (error), __VA_ARGS__), TT_BAD_INPUT)
-void tt_row_describe(const tt_row_file *file, int32_t row, tt_error *error, const char *format, ...)
-    __attribute__((format(printf, 4, 5)));
-void tt_row_locate(const tt_row_file *file, int32_t row, char *text, size_t size);
+    (tt_row_file_describe((file), (row), (error), __VA_ARGS__), TT_BAD_INPUT)
+void tt_row_file_describe(const tt_row_file *file, int32_t row, tt_error *error, const char *format,
+                          ...) __attribute__((format(printf, 4, 5)));
+void tt_row_file_locate(const tt_row_file *file, int32_t row, char *text, size_t size);
 
 #endif

@@ -136,7 +136,7 @@ static void locate_row(const tt_track_reader *reader, int64_t index, char *text,
     if (index < 0) {
         snprintf(text, size, "%s", source->rows->name);
     } else {
-        tt_row_locate(source->rows, source->picked[index], text, size);
+        tt_row_file_locate(source->rows, source->picked[index], text, size);
     }
 }
 
