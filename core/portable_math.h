@@ -7,8 +7,8 @@
 #include "core/qualifiers.h"
 
 #include <float.h>
-#include <stdbool.h>
 #include <math.h>
+#include <stdbool.h>
 
 /* ln 2 in two parts. The first is short, so that its product with any exponent is exact. */
 #define TT_LN2_HIGH 0x1.62e42feep-1

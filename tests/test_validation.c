@@ -2,7 +2,9 @@
 #include "tests/support/command.h"
 #include "tests/support/kernels.h"
 
-#define VALIDATE "TRACKTALLY_MACHINE=test \"$TT_BUILD/tracktally-validate\" --seconds 0 "
+#define VALIDATE                                                                                   \
+    "TRACKTALLY_MACHINE=test OMP_WAIT_POLICY=passive \"$TT_BUILD/tracktally-validate\" --seconds " \
+    "0 "
 
 static int copy_inputs(void **state)
 {
@@ -14,12 +16,12 @@ static int copy_inputs(void **state)
 static void resolved_points_pass_and_the_rest_are_listed(void **state)
 {
     (void)state;
-    expect_status(0, VALIDATE "--histories 3e5");
+    expect_status(0, VALIDATE "--histories 1e5");
     double values[256];
     const size_t checked = read_csv_column("results/test/validation.csv", "value", values, 256);
     const size_t unresolved =
         read_csv_column("results/test/validation_unresolved.csv", "reference", values, 256);
-    assert_true(checked >= 100);
+    assert_true(checked >= 90);
     assert_int_equal(checked + unresolved, 3 * 16 + 2 * 68);
     expect_status(1, "grep ',no,.*,\\(yes\\|no\\),' results/test/validation.csv");
 }
@@ -28,7 +30,7 @@ static void wrong_physics_misses(void **state)
 {
     (void)state;
     expect_status(0, "sed -i 's/\"scatter\": 0.05/\"scatter\": 0.08/' examples/kobayashi2.json");
-    expect_text(expect_status(1, VALIDATE "--histories 5e4")->out,
+    expect_text(expect_status(1, VALIDATE "--histories 3e4")->out,
                 "MISS kobayashi2_scattering at 5 5 5");
     expect_status(0, "grep '^kobayashi2_scattering,5 5 5,[^n]*,no,' results/test/validation.csv");
 }

@@ -2,14 +2,6 @@
 #include "tests/support/kernels.h"
 #include "tests/support/walks.h"
 
-static tt_buffer tracks_of(const tt_walk_options *options, int64_t histories)
-{
-    tt_walk *walk = make_walk(options);
-    const tt_buffer tracks = walk_into(TT_HOST, walk, 0, histories);
-    tt_walk_destroy(walk);
-    return tracks;
-}
-
 static double length_beyond(const tt_segment *segment, double radius)
 {
     return fmax(segment->length - radius, 0);
@@ -20,7 +12,7 @@ static void pure_absorber_attenuates_exponentially(void **state)
     (void)state;
     tt_walk_options options = tt_walk_defaults();
     options.scatter_ratio = 0;
-    tt_buffer tracks = tracks_of(&options, 300000);
+    tt_buffer tracks = use_up_walk(make_walk(&options), 300000);
     assert_int_equal(tracks.count, 300000);
     for (int paths = 0; paths <= 4; paths++) {
         expect_mean(&tracks, length_beyond, 3.0 * paths, 3 * exp(-paths));
@@ -47,7 +39,7 @@ static void path_and_spread_match_closed_forms(void **state)
         tt_walk_options options = tt_walk_defaults();
         options.scatter_ratio = ratios[index];
         const double path = options.mean_free_path / (1 - ratios[index]);
-        tt_buffer tracks = tracks_of(&options, 60000);
+        tt_buffer tracks = use_up_walk(make_walk(&options), 60000);
         expect_mean(&tracks, path_length, 0, path);
         expect_mean(&tracks, square_radius, 0, path * 2 * options.mean_free_path * path);
         tt_buffer_free(&tracks);
@@ -74,7 +66,7 @@ static void box_source_is_even_and_isotropic(void **state)
     tt_walk_options options = tt_walk_defaults();
     options.scatter_ratio = 0;
     options.source = (tt_source){TT_SOURCE_BOX, {-1, 0, 5}, {1, 4, 6}, {0}};
-    tt_buffer tracks = tracks_of(&options, 100000);
+    tt_buffer tracks = use_up_walk(make_walk(&options), 100000);
     for (int step = 0; step < 12; step++) {
         const double share = 0.3 + 0.06 * step;
         expect_mean(&tracks, in_cone, step, 0.25);
@@ -90,7 +82,7 @@ static void tracks_are_joined_and_end_on_the_sphere(void **state)
     options.scatter_ratio = 1;
     options.radius = 10;
     options.source = (tt_source){TT_SOURCE_BEAM, {0, 0, -10}, {0}, {0, 0, 2}};
-    tt_buffer tracks = tracks_of(&options, 20000);
+    tt_buffer tracks = use_up_walk(make_walk(&options), 20000);
     const tt_segments segments = tt_buffer_segments(&tracks);
     double end[3] = {0, 0, -10};
     int64_t history = 0;

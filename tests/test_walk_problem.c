@@ -21,14 +21,6 @@ static tt_problem closed_problem(int32_t groups, const tt_material *materials, i
                         .reflecting = {{true, true}, {true, true}, {true, true}}};
 }
 
-static tt_buffer tracks_of(const tt_problem *problem, int64_t histories)
-{
-    tt_walk *walk = make_problem_walk(problem);
-    const tt_buffer tracks = walk_into(TT_HOST, walk, 0, histories);
-    tt_walk_destroy(walk);
-    return tracks;
-}
-
 static double path_at_energy(const tt_segment *segment, double energy)
 {
     return segment->energy == energy ? path_length(segment, 0) : 0;
@@ -51,7 +43,7 @@ static void infinite_medium_has_its_spectrum_with_and_without_roulette(void **st
     for (int game = 0; game < 3; game++) {
         problem.weight_cutoff = games[game][0];
         problem.survivor_weight = games[game][1];
-        tt_buffer tracks = tracks_of(&problem, 60000);
+        tt_buffer tracks = use_up_walk(make_problem_walk(&problem), 60000);
         for (int group = 0; group < 3; group++) {
             expect_mean(&tracks, path_at_energy, energies[group], 1 + 0.5 * group);
         }
@@ -80,7 +72,7 @@ static void beam_attenuates_through_slabs_and_comes_back(void **state)
                                 .regions = regions,
                                 .reflecting = {{false, true}},
                                 .source = {TT_SOURCE_BEAM, {0, 0, 1}, {0}, {1, -0.0, 0}}};
-    tt_buffer tracks = tracks_of(&problem, 100000);
+    tt_buffer tracks = use_up_walk(make_problem_walk(&problem), 100000);
     expect_mean(&tracks, path_in_material, 7, 2 * (1 - exp(-0.5)) * (1 + exp(-1.5)));
     expect_mean(&tracks, path_in_material, 8, 3 * (exp(-0.5) + exp(-1.5)));
     expect_mean(&tracks, path_in_material, 9, 4 * exp(-0.5) * (1 - exp(-1)));
@@ -170,7 +162,7 @@ static void nothing_leaks_or_sticks_at_faces_and_corners(void **state)
         problem.region_count = 6;
         problem.source =
             lattice_source(&stream, trial < 12 ? (tt_source_kind)(trial % 2) : TT_SOURCE_BEAM);
-        tt_buffer tracks = tracks_of(&problem, 3000);
+        tt_buffer tracks = use_up_walk(make_problem_walk(&problem), 3000);
         expect_sound_tracks(&problem, &tracks);
         expect_mean(&tracks, path_length, 0, 0.5);
         tt_buffer_free(&tracks);

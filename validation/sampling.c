@@ -61,6 +61,18 @@ static int64_t edges_below(const tt_axis *axis, double position)
     return count;
 }
 
+/* The points' lowest face above `last` on an axis, or infinity. */
+static double next_face(check_point *const *points, int count, int axis, double last)
+{
+    double next = INFINITY;
+    for (int index = 0; index < count; index++) {
+        const double low = points[index]->low[axis];
+        const double face = low > last ? low : points[index]->high[axis];
+        next = face > last ? fmin(next, face) : next;
+    }
+    return next;
+}
+
 /* The smallest mesh that has the points' voxels, which on each axis are equal or apart. */
 static tt_status make_mesh(tt_mesh_kind kind, check_point *const *points, int count, tt_mesh **mesh,
                            tt_error *error)
@@ -68,20 +80,12 @@ static tt_status make_mesh(tt_mesh_kind kind, check_point *const *points, int co
     double edges[3][2 * MAX_POINTS + 1];
     tt_mesh_options options = {.kind = kind};
     for (int axis = 0; axis < 3; axis++) {
-        int edge = 0;
-        for (double last = -INFINITY;; last = edges[axis][edge++]) {
-            double next = INFINITY;
-            for (int index = 0; index < count; index++) {
-                const double low = points[index]->low[axis];
-                const double high = points[index]->high[axis];
-                next = fmin(next, low > last ? low : high > last ? high : next);
-            }
-            if (isinf(next)) {
-                break;
-            }
-            edges[axis][edge] = next;
+        int found = 0;
+        edges[axis][0] = next_face(points, count, axis, -INFINITY);
+        for (; isfinite(edges[axis][found]); found++) {
+            edges[axis][found + 1] = next_face(points, count, axis, edges[axis][found]);
         }
-        options.axis[axis] = (tt_axis){.count = edge - 1, .edges = edges[axis]};
+        options.axis[axis] = (tt_axis){.count = found - 1, .edges = edges[axis]};
     }
     return tt_mesh_create(&options, mesh, error);
 }

@@ -21,9 +21,9 @@ typedef struct check_point {
 typedef struct check_case {
     char name[32];
     tt_walk *walk;
-    tt_mesh_kind mesh_kind;
     double scale; /* from track length per history to the unit of the references */
     double chord; /* the typical length of a track through a voxel */
+    tt_mesh_kind mesh_kind;
     int point_count;
     check_point points[MAX_POINTS];
 } check_case;

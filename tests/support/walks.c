@@ -37,6 +37,13 @@ tt_buffer walk_into(tt_memory memory, const tt_walk *walk, int64_t first_history
     return copy;
 }
 
+tt_buffer use_up_walk(tt_walk *walk, int64_t histories)
+{
+    const tt_buffer tracks = walk_into(TT_HOST, walk, 0, histories);
+    tt_walk_destroy(walk);
+    return tracks;
+}
+
 void segment_end(const tt_segment *segment, double end[3])
 {
     for (int axis = 0; axis < 3; axis++) {

@@ -11,6 +11,8 @@ tt_walk *read_walk(const char *path);
 
 /* A host buffer with every field, whichever memory was walked into, for the caller to free. */
 tt_buffer walk_into(tt_memory memory, const tt_walk *walk, int64_t first_history, int64_t count);
+/* The same for histories from 0 on the host, and destroys the walk. */
+tt_buffer use_up_walk(tt_walk *walk, int64_t histories);
 void segment_end(const tt_segment *segment, double end[3]);
 
 typedef double segment_score(const tt_segment *segment, double parameter);
