@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MANY_ON_GPU = 1000000, MANY_ON_CPU = 20000 };
+enum { MANY_ON_GPU = 1000000, MANY_ELSEWHERE = 20000 };
 
 typedef struct kernel_run {
     char name[128];
@@ -54,7 +54,9 @@ int run_kernel_tests(const char *group, const kernel_test *tests, size_t count)
 
 int64_t many_segments(const tt_kernel_info *kernel)
 {
-    const int64_t usual = kernel->on_gpu ? MANY_ON_GPU : MANY_ON_CPU;
+    /* The naive kernels have one path, and one of them costs voxels times segments. */
+    const bool tuned_for_gpu = kernel->on_gpu && strstr(kernel->name, "naive") == NULL;
+    const int64_t usual = tuned_for_gpu ? MANY_ON_GPU : MANY_ELSEWHERE;
     const char *text = getenv("TT_TEST_SEGMENTS");
     const double asked = text != NULL ? strtod(text, NULL) : 0;
     return asked >= 1 && asked < (double)usual ? (int64_t)asked : usual;
