@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const tt_mesh_options box = {
     .axis = {EVEN_AXIS(0, 4, 2), EVEN_AXIS(0, 4, 2), EVEN_AXIS(0, 4, 2)}};
