@@ -36,9 +36,11 @@ static void cut_at_quadric(cut_line *line, real xy, real zz, real constant)
     const real a = xy * (d[0] * d[0] + d[1] * d[1]) + zz * d[2] * d[2];
     const real b = xy * (p[0] * d[0] + p[1] * d[1]) + zz * p[2] * d[2];
     const real c = xy * (p[0] * p[0] + p[1] * p[1]) + zz * p[2] * p[2] - constant;
-    const real q = -b - copysignl(sqrtl(b * b - a * c), b);
-    cut(line, q / a);
-    cut(line, c / q);
+    if (b * b > a * c) {
+        const real q = -b - copysignl(sqrtl(b * b - a * c), b);
+        cut(line, q / a);
+        cut(line, c / q);
+    }
 }
 
 /* Cuts at what the edge would mean on any axis of any mesh, since a spare cut does no harm. */
