@@ -10,6 +10,8 @@
 
 #define TT_NEVER HUGE_VAL
 
+enum { TT_GUESSED_EDGES = 3 };
+
 /* A segment's line, relative to the mesh's origin. The direction is as given, since to normalise
  * it would round a track off the surface or axis that it lies in. */
 typedef struct tt_line {
@@ -80,7 +82,7 @@ TT_INLINE double tt_side_of_edge(const tt_grid_axis *axis, int32_t edge, tt_prob
     if (probe == TT_PROBE_SQUARE) {
         return fma(-value, value, x) + y;
     }
-    const int half_turns = y < 0 || (y == 0 && x < 0);
+    const int half_turns = (y < 0) | ((y == 0) & (x < 0));
     const int edge_half_turns = (value >= M_PI) + (value >= 2 * M_PI);
     if (half_turns != edge_half_turns) {
         return half_turns - edge_half_turns;
@@ -89,14 +91,32 @@ TT_INLINE double tt_side_of_edge(const tt_grid_axis *axis, int32_t edge, tt_prob
     return tt_cross(trig[0], trig[1], x, y);
 }
 
-/* The bin of a coordinate, from -1 to `count`. */
+/* The coordinate itself, roughly. The arctangent is Hastings's polynomial, good to about 1e-5. */
+TT_INLINE double tt_rough_coordinate(tt_probe probe, double x, double y)
+{
+    if (probe != TT_PROBE_ANGLE) {
+        return probe == TT_PROBE_SUM ? x + y : sqrt(x);
+    }
+    const double t = (fabs(x) - fabs(y)) / (fabs(x) + fabs(y));
+    const double s = t * t;
+    const double from_y_axis =
+        M_PI_4 +
+        t * (0.999866 + s * (-0.3302995 + s * (0.180141 + s * (-0.085133 + s * 0.0208351))));
+    return M_PI - copysign(M_PI_2 + copysign(from_y_axis, x), y);
+}
+
+/* The bin of a coordinate, from -1 to `count`. It tries the edges around the bin that an even axis
+ * would give, and then bisects. */
 TT_INLINE int32_t tt_locate(const tt_grid_axis *axis, tt_edge_rule rule, tt_probe probe, double x,
                             double y)
 {
+    const double even = (tt_rough_coordinate(probe, x, y) - axis->low) * axis->bins_per_unit;
+    const int32_t guess = even > 0 ? (even < axis->count ? (int32_t)even : axis->count) : 0;
     int32_t first = -1;
     int32_t last = axis->count;
-    while (first < last) {
-        const int32_t middle = (first + last + 1) / 2;
+    for (int tries = 0; first < last; tries++) {
+        const int32_t near_guess = guess <= first ? first + 1 : (guess < last ? guess : last);
+        const int32_t middle = tries < TT_GUESSED_EDGES ? near_guess : (first + last + 1) / 2;
         const double side = tt_side_of_edge(axis, middle, probe, x, y);
         if (side > 0 || (side == 0 && (rule == TT_EDGE_UPPER || middle == 0))) {
             first = middle;
