@@ -98,6 +98,7 @@ static void faults_are_named_by_key(void **state)
         {"[0, 1.5]", "[1, 1.5]", "materials[1].scatter[1]: the row adds up to 2.5"},
         {"'material': 'air'", "'material': 'lead'",
          "regions[0].material: no material has the name"},
+        {"'material': 7, ", "", "regions[1].material: give the name or id"},
         {"'material': 7", "'material': 1", "regions[1].material: no material has the id 1"},
         {"[2, 3, 4]", "[2, 1, 4]", "regions[1].high: y = 1 must be above"},
         {"[2, 3, 4]", "[2, 3, 7]", "regions[1]: z = 7 lies outside regions[0]"},

@@ -106,7 +106,9 @@ static tt_status read_region(tt_json node, const json_t *ids, tt_region *region,
             return TT_JSON_FAIL(material, error, "no material has the name \"%.64s\"", name);
         }
     }
-    TT_TRY(tt_json_integer(material, &region->material, error));
+    if (tt_json_integer(material, &region->material, NULL) != TT_OK) {
+        return TT_JSON_FAIL(material, error, "%s", "give the name or id of a material");
+    }
     TT_TRY(read_vector(node, "low", region->low, error));
     return read_vector(node, "high", region->high, error);
 }
