@@ -85,6 +85,7 @@ int rank_on_node(void)
 static void cast_ballot(bool has_failed, bool is_idle)
 {
     ranks.ballot = (ballot){has_failed ? ranks.index : ranks.count, is_idle};
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Test */
     MPI_Iallreduce(MPI_IN_PLACE, &ranks.ballot, 2, MPI_INT, MPI_MIN, ranks.all, &ranks.counting);
 }
 
