@@ -1,7 +1,6 @@
 #include "io/text/cells.h"
 
 #include <string.h>
-#include <strings.h>
 
 static tt_span trim(tt_span text)
 {
@@ -59,8 +58,16 @@ bool tt_cells_next(tt_cells *cells, tt_span *cell)
     return true;
 }
 
+static int fold(char c)
+{
+    return c == ' ' ? '_' : c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+}
+
 bool tt_cell_is(tt_span cell, const char *name)
 {
-    const size_t size = cell.end - cell.start;
-    return size == strlen(name) && strncasecmp(cell.start, name, size) == 0;
+    const char *at = cell.start;
+    for (; at < cell.end && *name != '\0' && fold(*at) == fold(*name); name++) {
+        at++;
+    }
+    return at == cell.end && *name == '\0';
 }

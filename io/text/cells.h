@@ -23,7 +23,7 @@ static inline tt_cells tt_cells_of(tt_span line, char separator)
 
 /* Takes the next cell, less the blanks and quotes around it. False if there is none. */
 bool tt_cells_next(tt_cells *cells, tt_span *cell);
-/* Whether a cell is `name`, in any letter case. */
+/* Whether a cell is `name`, in any letter case, with a space or an underscore alike. */
 bool tt_cell_is(tt_span cell, const char *name);
 
 #endif

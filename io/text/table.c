@@ -10,7 +10,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { SHOWN_BYTES = 40 };
 
@@ -65,7 +64,8 @@ void tt_table_close(tt_table *table)
 static int find_from(const tt_table *table, const char *name, int first)
 {
     for (int column = first; column < table->column_count; column++) {
-        if (table->names[column] != NULL && strcasecmp(table->names[column], name) == 0) {
+        const char *own = table->names[column];
+        if (own != NULL && tt_cell_is((tt_span){own, own + strlen(own)}, name)) {
             return column;
         }
     }
@@ -152,6 +152,18 @@ tt_status tt_table_read_rows(tt_table *table, tt_error *error)
     return TT_OK;
 }
 
+static const char *remedy(const tt_table *table, const tt_line *row, tt_span cell)
+{
+    const bool points = table->decimal_mark == '.';
+    if (memchr(cell.start, points ? ',' : '.', cell.end - cell.start) != NULL) {
+        return points ? "keep to decimal points, with no thousands separators"
+                      : "keep to decimal commas, with no thousands separators";
+    }
+    return row->number == table->header_line + 1 && table->header != NULL
+               ? "write it plainly, or remove the row if it holds units"
+               : "write it plainly, or start the row with # if it is a note";
+}
+
 static tt_status fail_cell(const tt_table *table, const tt_line *row, int column, tt_span cell,
                            tt_error *error)
 {
@@ -166,13 +178,12 @@ static tt_status fail_cell(const tt_table *table, const tt_line *row, int column
     if (size == 0) {
         return TT_TABLE_FAIL(table, row->number, error, "%s is empty; it needs a number", label);
     }
-    const bool other_mark = memchr(cell.start, table->decimal_mark == '.' ? ',' : '.', size);
-    return TT_TABLE_FAIL(table, row->number, error, "%s holds \"%.*s\", which is not a number%s%s",
-                         label, (int)(size < SHOWN_BYTES ? size : SHOWN_BYTES), cell.start,
-                         other_mark ? "; drop thousands separators, and keep to the decimal " : "",
-                         !other_mark                  ? ""
-                         : table->decimal_mark == '.' ? "point"
-                                                      : "comma");
+    ptrdiff_t shown = size < SHOWN_BYTES ? size : SHOWN_BYTES;
+    while (shown > 0 && shown < size && (cell.start[shown] & 0xc0) == 0x80) {
+        shown--; /* to the start of a UTF-8 character */
+    }
+    return TT_TABLE_FAIL(table, row->number, error, "%s holds \"%.*s\", which is not a number; %s",
+                         label, (int)shown, cell.start, remedy(table, row, cell));
 }
 
 /* The common cell, a bare number and then the separator, is read in one pass. */

@@ -39,15 +39,16 @@ static hid_t create_state_type(void)
  * would take quadratic time. */
 static void size_cache(hid_t file)
 {
-    enum { SPARE_BYTES = 1 << 18, BYTES_PER_NAME = 64, HDF5_LIMIT = 128 << 20 };
+    enum { SPARE_BYTES = 1 << 18, HDF5_LIMIT = 128 << 20 };
     H5AC_cache_config_t config = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
-    H5G_info_t root;
-    if (H5Gget_info(file, &root) < 0 || H5Fget_mdc_config(file, &config) < 0) {
+    size_t with_names = 0;
+    if (H5Lexists(file, "track", H5P_DEFAULT) < 0 || H5Fget_mdc_config(file, &config) < 0 ||
+        H5Fget_mdc_size(file, NULL, NULL, &with_names, NULL) < 0) {
         return;
     }
     config.set_initial_size = true;
     config.initial_size = config.min_size = config.max_size =
-        (size_t)tt_min(SPARE_BYTES + BYTES_PER_NAME * (int64_t)root.nlinks, HDF5_LIMIT);
+        (size_t)tt_min((int64_t)with_names + SPARE_BYTES, HDF5_LIMIT);
     H5Fset_mdc_config(file, &config);
 }
 

@@ -7,6 +7,8 @@
 #include "io/tracks/row_file.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <strings.h>
 
 enum { BARE_COLUMNS = 8, ROWS_PER_TASK = 256 };
 _Static_assert((int)TT_MAX_TABLE_ROWS <= (int)TT_BLOCK_ROWS, "a table's rows fit a block");
@@ -149,16 +151,23 @@ static tt_status refuse_near_names(const text_tracks *tracks, tt_error *error)
     static const struct {
         const char *name;
         int column;
-    } near_names[] = {{"wgt", TT_WEIGHT_COLUMN},         {"wt", TT_WEIGHT_COLUMN},
-                      {"weights", TT_WEIGHT_COLUMN},     {"hist", TT_HISTORY_COLUMN},
-                      {"history_id", TT_HISTORY_COLUMN}, {"nps", TT_HISTORY_COLUMN}};
-    for (size_t index = 0; index < sizeof near_names / sizeof *near_names; index++) {
-        const int column = near_names[index].column;
-        if (!(tracks->base.fields & tt_column_flag(column)) &&
-            tt_table_find(tracks->table, near_names[index].name) >= 0) {
-            return TT_TABLE_FAIL(tracks->table, tracks->table->header_line, error,
-                                 "column \"%s\" would be ignored; if it is the %s, name it so",
-                                 near_names[index].name, tt_column_names[column]);
+    } stems[] = {{"weight", TT_WEIGHT_COLUMN},
+                 {"wgt", TT_WEIGHT_COLUMN},
+                 {"wt", TT_WEIGHT_COLUMN},
+                 {"hist", TT_HISTORY_COLUMN},
+                 {"nps", TT_HISTORY_COLUMN}};
+    const tt_table *table = tracks->table;
+    for (size_t index = 0; index < sizeof stems / sizeof *stems; index++) {
+        const int meant = stems[index].column;
+        for (int column = 0; column < table->column_count; column++) {
+            if (!(tracks->base.fields & tt_column_flag(meant)) &&
+                strncasecmp(table->names[column], stems[index].name, strlen(stems[index].name)) ==
+                    0) {
+                return TT_TABLE_FAIL(
+                    table, table->header_line, error,
+                    "column \"%.40s\" would be ignored; name it \"%s\" if it is that",
+                    table->names[column], tt_column_names[meant]);
+            }
         }
     }
     return TT_OK;
