@@ -10,6 +10,8 @@
  * folder, and removes it. In between, $TT_ROOT is the repository and $TT_BUILD is absolute. */
 int enter_scratch_folder(void **state);
 int leave_scratch_folder(void **state);
+#define scratch_test(test)                                                                         \
+    cmocka_unit_test_setup_teardown(test, enter_scratch_folder, leave_scratch_folder)
 
 typedef struct command_result {
     int status;                  /* 128 + the signal, if one ended it */

@@ -1,0 +1,113 @@
+#!/usr/bin/python3
+"""VTK's own reader and h5py find the same values as the CSV result holds."""
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+try:
+    import h5py
+    import numpy
+    from vtkmodules import vtkIOXML
+    from vtkmodules.util.numpy_support import vtk_to_numpy
+except ImportError as missing:
+    print(f"needs python3-vtk9 and python3-h5py ({missing})")
+    sys.exit(77)
+
+COMMAND = Path(os.environ.get("TT_BUILD", "build"), "tracktally").resolve()
+RESPONSE = "µSv/h <a&'b'>"
+DATASETS = {"flux": "flux", RESPONSE: RESPONSE.replace("/", "%2F")}
+MESHES = [
+    ("vtr", "--x -4,-1,0.5,6 --y -5:5:4 --z -3:7:5", ("x", "y", "z")),
+    ("vts", "--r 1:7:3 --phi 0:2:4 --z -3:7:5 --origin 1,0,2", ("r", "phi", "z")),
+    ("vts", "--r 0:7:3 --theta 0.5:2:4 --phi 0:2:5", ("r", "theta", "phi")),
+    # Nearly empty, so in bricks, and longer than a slab, with counts that divide neither.
+    ("vtr", "--x -90:90:51 --y -90:90:59 --z -9:9:67", ("x", "y", "z")),
+]
+Row = dict[str, str]
+
+
+def run(options: str) -> None:
+    subprocess.run([str(COMMAND), "run", "--histories", "30", *options.split()], check=True)
+
+
+def read_vtk(path: str) -> Any:
+    kind = "Rectilinear" if path.endswith(".vtr") else "Structured"
+    reader = getattr(vtkIOXML, f"vtkXML{kind}GridReader")()
+    reader.SetFileName(path)
+    reader.Update()
+    return reader.GetOutput()
+
+
+def cell_array(grid: Any, name: str) -> Any:
+    return vtk_to_numpy(grid.GetCellData().GetArray(name))
+
+
+def from_rows(rows: list[Row], shape: tuple[int, ...], column: str) -> Any:
+    values = numpy.zeros(shape)
+    for row in rows:
+        values[tuple(int(row[index]) for index in ("group", "k", "j", "i"))] = float(row[column])
+    return values
+
+
+def check_geometry(grid: Any, edges: list[Any], rows: list[Row]) -> None:
+    assert grid.GetDimensions() == tuple(len(axis) for axis in edges)
+    for row in rows:
+        i, j, k = (int(row[index]) for index in "ijk")
+        cell = grid.GetCell(i + (len(edges[0]) - 1) * (j + (len(edges[1]) - 1) * k))
+        corners = vtk_to_numpy(cell.GetPoints().GetData())
+        centre = [float(row[axis]) for axis in "xyz"]
+        # The mean of a curved cell's corners lies a little inside its centre.
+        slack = 0.25 if "r" in row else 1e-9
+        assert numpy.allclose(corners.mean(axis=0), centre, rtol=0, atol=slack), row
+
+
+def check_mesh(extension: str, mesh: str, axes: tuple[str, ...]) -> None:
+    run(f"{mesh} --energy 1,2e6,1e7 --response r.csv --nonzero -o a.csv -o a.h5 -o a.{extension}")
+    with open("a.csv", newline="", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table))
+    assert len(rows) > 20
+    grid = read_vtk(f"a.{extension}")
+    assert list(vtk_to_numpy(grid.GetFieldData().GetArray("energy_edges"))) == [1, 2e6, 1e7]
+    with h5py.File("a.h5") as file:
+        assert file.attrs["filetype"] == "tracktally result" and file.attrs["histories"] == 30
+        assert file["provenance/walks"]["seed"][0] == 123
+        assert file["mesh"][axes[0]].attrs["units"] == "cm"
+        edges = [file["mesh"][axis][:] for axis in axes]
+        check_geometry(grid, edges, rows)
+        shape = (2, *(len(axis) - 1 for axis in reversed(edges)))
+        for name, dataset in DATASETS.items():
+            mean, deviation = (from_rows(rows, shape, name + end) for end in ("", "_sd"))
+            assert numpy.array_equal(file["results"][dataset], mean)
+            assert numpy.array_equal(file["results"][dataset + "_sd"], deviation)
+            for group in range(2):
+                values = cell_array(grid, f"{name}_g{group}")
+                errors = cell_array(grid, f"{name}_g{group}_rel_err")
+                assert numpy.array_equal(values, mean[group].ravel())
+                assert numpy.allclose(errors * values, deviation[group].ravel(), 1e-14, 0)
+
+
+def check_series() -> None:
+    run("--cube 3,2 --batches 3 -o a&b.pvd -o last.vtr")
+    steps = list(ElementTree.parse("a&b.pvd").iter("DataSet"))
+    assert [step.attrib["timestep"] for step in steps] == ["1", "2", "3"]
+    fluxes = [cell_array(read_vtk(step.attrib["file"]), "flux") for step in steps]
+    assert not numpy.array_equal(fluxes[0], fluxes[2])
+    assert numpy.array_equal(fluxes[2], cell_array(read_vtk("last.vtr"), "flux"))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        Path("r.csv").write_text(f"energy_low,energy_high,{RESPONSE}\n0,1e7,3\n", encoding="utf-8")
+        for mesh in MESHES:
+            check_mesh(*mesh)
+        check_series()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+/* Slices of a result, and tracktally plot. */
+#include "tests/support/command.h"
+#include "tracktally.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+#include <cmocka.h>
+
+/* Scores 2 in voxel 1,0,2 and 1 in voxel 0,1,2 of group 1, and 0.5 in voxel 0,0,0 of group 0. */
+static void write_result(void)
+{
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,energy\n1,1,0.5,2.5,1,0,0,2,50\n"
+                             "1,0,1.5,2.5,1,0,0,1,50\n2,0,0.5,0.5,1,0,0,0.5,5\n");
+    write_text_file("r.csv", "energy_low,energy_high,it's `x` @y $z_1\n0,100,3\n");
+    expect_status(0, "tracktally tally t.csv --x 0,1,5 --y 0:2:2 --z 0:3:3 --energy 1,10,100 "
+                     "--response r.csv -o a.csv -o a.h5");
+}
+
+static void the_default_slice_passes_through_the_highest_value(void **state)
+{
+    (void)state;
+    write_result();
+    for (int hdf5 = 0; hdf5 <= 1; hdf5++) {
+        tt_slice slice;
+        const tt_slice_options options = {.index = -1, .group = -1};
+        assert_int_equal(tt_slice_read(hdf5 ? "a.h5" : "a.csv", &options, &slice, NULL), TT_OK);
+        assert_string_equal(slice.coordinate[2], "z");
+        assert_true(slice.index == 2 && slice.low == 2 && slice.high == 3);
+        assert_true(slice.group == 1 && slice.energy_low == 10 && slice.energy_high == 100);
+        const tt_slice_cell cells[] = {{{3, 0.5}, {4, 1}, 0.25, 1}, {{0.5, 1.5}, {1, 1}, 0.5, 1}};
+        assert_int_equal(slice.count, 2);
+        assert_memory_equal(slice.cells, cells, sizeof cells);
+        tt_slice_free(&slice);
+    }
+}
+
+static void bad_choices_list_the_good_ones(void **state)
+{
+    (void)state;
+    write_result();
+    const char *const cases[][2] = {{"--axis r -o p.png", "its axes are x, y and z"},
+                                    {"--index 7 -o p.png", "z index 0 to 2"},
+                                    {"--group 2 -o p.png", "groups 0 to 1"},
+                                    {"--response dose -o p.png", "it has track_length, flux, it's"},
+                                    {"-o p.gif", ".png, .svg or .pdf"}};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        expect_text(expect_status(2, "tracktally plot a.h5 %s", cases[n][0])->err, cases[n][1]);
+    }
+    expect_text(expect_status(2, "PATH=$TT_BUILD tracktally plot a.h5 -o p.png")->err,
+                "cannot start gnuplot");
+    assert_false(file_exists("p.png"));
+}
+
+static void the_picture_shows_names_as_they_are(void **state)
+{
+    (void)state;
+    if (run_shell("command -v gnuplot")->status != 0) {
+        skip();
+    }
+    write_result();
+    expect_status(0, "tracktally plot a.csv --axis Y --index 1 --response \"$(head -1 r.csv | "
+                     "cut -d, -f3)\" -o p.svg");
+    const char *text = expect_status(0, "grep '<text' p.svg")->out;
+    expect_text(text, "it's `x` @y $z_1 (response/cm² per source history)");
+    expect_text(text, "a.csv: y from 1 to 2 cm (index 1), 10 to 100 eV (group 1)");
+    expect_text(text, "z (cm)");
+    expect_text(text, "relative error (%)");
+    expect_status(0, "tracktally plot a.h5 -o p.png && head -c 4 p.png | grep -aq PNG");
+    expect_status(0, "tracktally plot a.h5 -o p.pdf && head -c 4 p.pdf | grep -aq PDF");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        scratch_test(the_default_slice_passes_through_the_highest_value),
+        scratch_test(bad_choices_list_the_good_ones),
+        scratch_test(the_picture_shows_names_as_they_are),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
