@@ -35,6 +35,7 @@ tt_status checkpoint_open(run_checkpoint *checkpoint, tally_job *job, const walk
                           int64_t *ended_batches, tt_error *error)
 {
     const char *path = checkpoint->path;
+    checkpoint->request = request;
     TRY(check_output_path(job->line, path, error));
     for (int n = 0; option_nth(job->line, "output", n) != NULL; n++) {
         if (is_same_place(path, option_nth(job->line, "output", n))) {
@@ -69,8 +70,15 @@ tt_status checkpoint_open(run_checkpoint *checkpoint, tally_job *job, const walk
 tt_status checkpoint_save(const run_checkpoint *checkpoint, tally_job *job, tt_error *error)
 {
     job_enter(job, STAGE_CHECKPOINT);
-    const tt_write_options options = {.checkpoint = checkpoint->run};
-    return tt_results_write(job->tally, 1, &checkpoint->path, &options, error);
+    tt_counts counts;
+    TRY(tt_tally_counts(job->tally, &counts, error));
+    tt_provenance *provenance = NULL;
+    TRY(tt_provenance_of_walk(checkpoint->request->walk, checkpoint->request->first_history,
+                              counts.histories, &provenance, error));
+    const tt_write_options options = {.provenance = provenance, .checkpoint = checkpoint->run};
+    const tt_status status = tt_results_write(job->tally, 1, &checkpoint->path, &options, error);
+    tt_provenance_destroy(provenance);
+    return status;
 }
 
 void checkpoint_free(run_checkpoint *checkpoint)

@@ -8,6 +8,7 @@
 typedef struct run_checkpoint {
     const char *path;
     char *run;
+    const walk_request *request;
 } run_checkpoint;
 
 /* Checks the path and, if the file is there, adds its batches to the job's tally and counts them.
