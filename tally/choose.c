@@ -1,7 +1,7 @@
 /* The automatic choices: kernel and storage. */
 #include "core/device.h"
 #include "core/error.h"
-#include "mesh/cartesian.h"
+#include "tally/kernels/work.h"
 #include "tally/tally.h"
 
 #include <omp.h>
@@ -11,7 +11,6 @@
 #define CPU_CROSSING 9e-9 /* on one thread */
 #define CPU_SEGMENT 25e-9
 #define CPU_FLIGHT 50e-9
-#define CPU_CURVED_FACTOR 6.0
 #define CPU_THREAD_EFFICIENCY 0.7
 #define GPU_START 0.5
 #define GPU_CALL 40e-6
@@ -21,30 +20,6 @@
 
 /* Up to this size, dense storage is never a burden. */
 #define SMALL_DENSE_BYTES 1e9
-enum { SAMPLED_SEGMENTS = 16, WALKED_CROSSINGS = 6 };
-
-/* The mean number of bin widths that a sample of the segments spans. */
-static double crossings_per_segment(const tt_grid *grid, const tt_feed *feed)
-{
-    if (feed->walk != NULL || grid->kind != TT_CARTESIAN) {
-        return WALKED_CROSSINGS;
-    }
-    const int64_t samples = tt_min(feed->segments->count, SAMPLED_SEGMENTS);
-    double crossings = 0;
-    for (int64_t n = 0; n < samples; n++) {
-        const tt_segment segment =
-            tt_segment_at(feed->segments, n * (feed->segments->count / samples));
-        tt_ray ray;
-        if (tt_segment_is_valid(&segment) && tt_ray_clip(&ray, grid, &segment)) {
-            crossings += 1;
-            for (int a = 0; a < 3; a++) {
-                crossings += (ray.leave - ray.enter) * fabs(segment.direction[a]) *
-                             grid->axis[a].bins_per_unit;
-            }
-        }
-    }
-    return crossings / (double)tt_max(samples, 1);
-}
 
 /* Negative if the CPU would be done first. */
 static double seconds_saved_by_gpu(const tt_tally *tally, const tt_feed *feed)
@@ -52,8 +27,8 @@ static double seconds_saved_by_gpu(const tt_tally *tally, const tt_feed *feed)
     const tt_job *job = &tally->host.job;
     const double segments = tt_feed_segments(tally, feed);
     const double crossings =
-        segments * crossings_per_segment(&job->grid, feed) * job->layout.columns *
-        (job->grid.kind != TT_CARTESIAN ? CPU_CURVED_FACTOR : 1) * (tally->options.exact ? 2 : 1);
+        segments * tt_crossings_per_segment(&job->grid, feed->segments) * job->layout.columns *
+        (job->grid.kind != TT_CARTESIAN ? TT_CURVED_COST : 1) * (tally->options.exact ? 2 : 1);
     const double threads = fmax(1, omp_get_max_threads() * CPU_THREAD_EFFICIENCY);
     const double cpu =
         crossings * CPU_CROSSING + segments * (CPU_SEGMENT + (feed->walk != NULL ? CPU_FLIGHT : 0));
