@@ -13,7 +13,10 @@ enum {
     TT_REGION_SORT = 16,
     TT_VECTORS = 32,
     TT_PRIVATE_SUMS = 64,
-    TT_PREFETCH = 128
+    TT_PREFETCH = 128,
+    /* Without one of these, the CPU kernel takes the next narrower vectors. */
+    TT_AVX512 = 1 << 16,
+    TT_AVX2 = 1 << 17
 };
 
 /* Zeros are what tt_tally_create uses. */

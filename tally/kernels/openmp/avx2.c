@@ -1,0 +1,60 @@
+/* The vector traversal in four lanes. */
+#include "tally/kernels/openmp/worker.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+
+#define TARGET __attribute__((target("avx2")))
+#define LANE_FUNCTION TT_INLINE TARGET
+enum { LANES = 4 };
+typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
+typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
+typedef integers mask;
+
+LANE_FUNCTION mask less(reals a, reals b)
+{
+    return (mask)_mm256_cmp_pd(a, b, _CMP_LT_OQ);
+}
+
+LANE_FUNCTION mask equal(reals a, reals b)
+{
+    return (mask)_mm256_cmp_pd(a, b, _CMP_EQ_OQ);
+}
+
+LANE_FUNCTION unsigned lanes_of(mask which)
+{
+    return _mm256_movemask_pd((reals)which);
+}
+
+LANE_FUNCTION reals pick(mask which, reals yes, reals no)
+{
+    return _mm256_blendv_pd(no, yes, (reals)which);
+}
+
+LANE_FUNCTION reals smaller(reals a, reals b)
+{
+    return _mm256_min_pd(a, b);
+}
+
+LANE_FUNCTION reals larger(reals a, reals b)
+{
+    return _mm256_max_pd(a, b);
+}
+
+LANE_FUNCTION reals square_root(reals values)
+{
+    return _mm256_sqrt_pd(values);
+}
+
+LANE_FUNCTION reals gather(const void *words, integers index)
+{
+    return _mm256_i64gather_pd(words, (__m256i)index, sizeof(double));
+}
+
+#include "tally/kernels/openmp/trace.h"
+
+TARGET void tt_trace_avx2(tt_worker *worker)
+{
+    trace(worker);
+}
+#endif

@@ -1,0 +1,325 @@
+/* The traversal of mesh/cartesian.h with a segment in each vector lane, to the same bits.
+ *
+ * One source serves every vector width. The file that includes it defines LANES, the qualifier
+ * LANE_FUNCTION, the types `reals`, `integers` and `mask`, and the few operations on them that C
+ * has no operator for. A mask has & | and ~; `smaller` and `larger` give their second argument if
+ * either is NaN. */
+#ifndef TT_TALLY_KERNELS_OPENMP_TRACE_H
+#define TT_TALLY_KERNELS_OPENMP_TRACE_H
+
+#include "mesh/cartesian.h"
+#include "tally/kernels/openmp/worker.h"
+
+enum {
+    /* A step waits on the one before it, so this many packs take turns. */
+    PACKS_IN_FLIGHT = 8,
+    /* A ray's rank is its number of crossings up to EXACT_RANKS, and then rises more slowly. */
+    EXACT_RANKS = 32,
+    CROSSINGS_PER_HIGH_RANK = 8,
+    RANKS = 64,
+    STOP_WORDS = sizeof(tt_stop) / sizeof(double)
+};
+
+/* The segments of a bundle, clipped to the mesh. */
+typedef struct rays {
+    _Alignas(TT_CACHE_LINE) double reciprocal[3][TT_BUNDLE_ROW];
+    double enter[TT_BUNDLE_ROW], leave[TT_BUNDLE_ROW];
+    int64_t bin[3][TT_BUNDLE_ROW]; /* a guess at where each enters */
+    int64_t rank[TT_BUNDLE_ROW];   /* 0 if it misses the mesh */
+    int64_t order[TT_BUNDLE_ROW];  /* by falling rank */
+} rays;
+
+/* A tt_cartesian_cursor in each lane. */
+typedef struct pack {
+    reals position[3], reciprocal[3], next[3];
+    reals enter, leave, weight;
+    integers stop[3]; /* in words from the first */
+    integers address;
+    integers segment; /* in the bundle */
+} pack;
+
+LANE_FUNCTION reals all(double value)
+{
+    return value - (reals){0};
+}
+
+LANE_FUNCTION reals load(const void *from)
+{
+    reals values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+LANE_FUNCTION void store(void *to, reals values)
+{
+    memcpy(to, &values, sizeof values);
+}
+
+LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
+{
+    return (integers)pick(which, (reals)yes, (reals)no);
+}
+
+/* Adding this to a number from 0 to 2^52 rounds it, and leaves it in the low bits. */
+#define ROUNDER 0x1p52
+
+LANE_FUNCTION integers rounded(reals values)
+{
+    return (integers)(values + ROUNDER) - (integers)all(ROUNDER);
+}
+
+LANE_FUNCTION reals as_reals(integers values)
+{
+    return (reals)(values + (integers)all(ROUNDER)) - ROUNDER;
+}
+
+/* Guesses the bin at a coordinate. One that is on an edge leans towards the bin ahead. */
+LANE_FUNCTION integers guess_bin(const tt_axis_routes *routes, reals from_low, mask rising)
+{
+    const reals centre = pick(rising, all(0.5 - 1e-7), all(0.5 + 1e-7));
+    const reals place = larger(from_low * routes->cells_per_unit - centre, all(0));
+    const integers cell = rounded(smaller(place, all(routes->cells - 1)));
+    return routes->bin_of_cell != NULL ? (integers)gather(routes->bin_of_cell, cell) : cell;
+}
+
+/* tt_ray_clip, for the segments from `first`. */
+LANE_FUNCTION void clip(const tt_worker *worker, rays *clipped, int first)
+{
+    const tt_bundle *bundle = &worker->bundle;
+    const tt_grid *grid = &worker->job.grid;
+    const reals u = load(&bundle->direction[0][first]);
+    const reals v = load(&bundle->direction[1][first]);
+    const reals w = load(&bundle->direction[2][first]);
+    const reals norm = square_root(u * u + v * v + w * w);
+    const reals leaning = all(grid->edge_rule == TT_EDGE_LOWER ? -HUGE_VAL : HUGE_VAL);
+    reals enter = all(0);
+    reals leave = load(&bundle->length[first]);
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const reals low = all(grid->axis[a].low);
+        const reals high = all(grid->axis[a].high);
+        const reals position = load(&bundle->position[a][first]);
+        const reals direction = load(&bundle->direction[a][first]);
+        const mask still = equal(direction, all(0));
+        const reals reciprocal = pick(still, pick(equal(position, low), all(HUGE_VAL), leaning),
+                                      norm / pick(still, all(1), direction));
+        const mask rising = less(all(0), reciprocal);
+        const reals near = (pick(rising, low, high) - position) * reciprocal;
+        const reals far = (pick(rising, high, low) - position) * reciprocal;
+        enter = larger(near, enter);
+        leave = smaller(larger(far, all(0)), leave);
+        store(&clipped->reciprocal[a][first], reciprocal);
+    }
+    store(&clipped->enter[first], enter);
+    store(&clipped->leave[first], leave);
+}
+
+/* Guesses where the rays from `first` enter and leave, and ranks them by the bins in between. */
+LANE_FUNCTION void rank(const tt_worker *worker, rays *clipped, int first)
+{
+    const reals enter = load(&clipped->enter[first]);
+    const reals leave = load(&clipped->leave[first]);
+    integers planes = {0};
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const tt_axis_routes *routes = &worker->routes->axis[a];
+        const reals start = load(&worker->bundle.position[a][first]) - worker->job.grid.axis[a].low;
+        const reals direction = load(&worker->bundle.direction[a][first]);
+        const mask rising = less(all(0), load(&clipped->reciprocal[a][first]));
+        const integers in = guess_bin(routes, start + enter * direction, rising);
+        const integers out = guess_bin(routes, start + leave * direction, rising);
+        planes += pick_integers(rising, out - in, in - out);
+        store(&clipped->bin[a][first], (reals)in);
+    }
+    const reals crossings = larger(as_reals(planes + 1), all(1));
+    const reals high_rank =
+        EXACT_RANKS + (crossings - EXACT_RANKS) * (1.0 / CROSSINGS_PER_HIGH_RANK);
+    const reals ranks = smaller(smaller(crossings, high_rank), all(RANKS - 1));
+    store(&clipped->rank[first], pick(less(enter, leave), (reals)rounded(ranks), all(0)));
+}
+
+/* A counting sort, so that the lanes of a pack finish together. Returns how many hit the mesh. */
+LANE_FUNCTION int sort(rays *clipped, int count)
+{
+    int place[RANKS] = {0};
+    int within_rank[TT_BUNDLE_SEGMENTS];
+    for (int n = 0; n < count; n++) {
+        within_rank[n] = place[clipped->rank[n]]++;
+    }
+    int before = 0;
+    for (int rank = RANKS - 1; rank >= 0; rank--) {
+        const int members = place[rank];
+        place[rank] = before;
+        before += members;
+    }
+    for (int n = 0; n < count; n++) {
+        clipped->order[place[clipped->rank[n]] + within_rank[n]] = n;
+    }
+    return place[0];
+}
+
+/* Replaces wrong guesses, which are rare, by what the scalar search finds. */
+TT_OUTLINE void correct_bins(const tt_worker *worker, rays *clipped, int a, int first,
+                             unsigned lanes)
+{
+    const tt_grid_axis *axis = &worker->job.grid.axis[a];
+    for (; lanes != 0; lanes &= lanes - 1) {
+        const int64_t n = clipped->order[first + __builtin_ctz(lanes)];
+        tt_ray ray = {.enter = clipped->enter[n]};
+        ray.position[a] = worker->bundle.position[a][n];
+        ray.reciprocal[a] = clipped->reciprocal[a][n];
+        clipped->bin[a][n] =
+            tt_entry_bin(&ray, a, worker->bundle.direction[a][n], axis, axis->edges);
+    }
+}
+
+/* Puts a pack on the routes of one axis, at the guessed bins. Returns the lanes guessed wrong. */
+LANE_FUNCTION unsigned aim(const tt_worker *worker, integers bin, int a, pack *cursors)
+{
+    const tt_axis_routes *routes = &worker->routes->axis[a];
+    const tt_stop *stops = worker->routes->stops;
+    const reals position = cursors->position[a];
+    const reals reciprocal = cursors->reciprocal[a];
+    const integers stop =
+        pick_integers(less(all(0), reciprocal), routes->rising + bin, routes->falling - bin) *
+        STOP_WORDS;
+    const reals behind = (gather(stops, stop - STOP_WORDS) - position) * reciprocal;
+    const reals ahead = (gather(stops, stop) - position) * reciprocal;
+    cursors->stop[a] = stop;
+    cursors->next[a] = ahead;
+    return lanes_of(less(cursors->enter, behind) | ~less(cursors->enter, ahead));
+}
+
+/* tt_cartesian_start, for the rays from `first` in sorted order. */
+LANE_FUNCTION void start(const tt_worker *worker, rays *clipped, int first, pack *cursors)
+{
+    const tt_bundle *bundle = &worker->bundle;
+    const integers segment = (integers)load(&clipped->order[first]);
+    cursors->segment = segment;
+    cursors->enter = gather(clipped->enter, segment);
+    cursors->leave = gather(clipped->leave, segment);
+    cursors->weight = gather(bundle->factor[0], segment);
+    integers address = (integers)gather(bundle->base, segment);
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        cursors->position[a] = gather(bundle->position[a], segment);
+        cursors->reciprocal[a] = gather(clipped->reciprocal[a], segment);
+        integers bin = (integers)gather(clipped->bin[a], segment);
+        const unsigned wrong = aim(worker, bin, a, cursors);
+        if (wrong != 0) {
+            correct_bins(worker, clipped, a, first, wrong);
+            bin = (integers)gather(clipped->bin[a], segment);
+            aim(worker, bin, a, cursors);
+        }
+        address += (integers)gather(worker->job.layout.offset[a], bin);
+    }
+    cursors->address = address;
+}
+
+/* tt_cartesian_next, but across one plane at a time: a tie gives a crossing of length 0, and so
+ * does a lane that has finished. Returns the lengths, in the voxels that the pack was in. */
+LANE_FUNCTION reals step(const tt_stop *stops, pack *cursors)
+{
+    const reals nearest = smaller(smaller(cursors->next[0], cursors->next[1]), cursors->next[2]);
+    const reals reached = smaller(nearest, cursors->leave);
+    const reals length = reached - cursors->enter;
+    const mask moves = less(nearest, cursors->leave);
+    const mask x = equal(cursors->next[0], nearest);
+    const mask y = equal(cursors->next[1], nearest);
+    const mask crosses[3] = {moves & x, moves & ~x & y, moves & ~(x | y)};
+    /* A finished lane reads one stop ahead too, which the table has room for. */
+    const integers stop =
+        pick_integers(x, cursors->stop[0], pick_integers(y, cursors->stop[1], cursors->stop[2])) +
+        STOP_WORDS;
+    const reals position =
+        pick(x, cursors->position[0], pick(y, cursors->position[1], cursors->position[2]));
+    const reals reciprocal =
+        pick(x, cursors->reciprocal[0], pick(y, cursors->reciprocal[1], cursors->reciprocal[2]));
+    const reals next = (gather(&stops->exit, stop) - position) * reciprocal;
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        cursors->stop[a] = pick_integers(crosses[a], stop, cursors->stop[a]);
+        cursors->next[a] = pick(crosses[a], next, cursors->next[a]);
+    }
+    cursors->address += (integers)pick(moves, gather(&stops->step, stop), all(0));
+    cursors->enter = reached;
+    return length;
+}
+
+LANE_FUNCTION void list(tt_worker *worker, integers address, reals product)
+{
+    const int place = worker->listed;
+    store(&worker->scores.address[place], (reals)address);
+    store(&worker->scores.product[place], product);
+    worker->listed = place + LANES;
+    if (place + LANES == TT_LIST_SCORES) {
+        tt_pass_scores_on(worker);
+    }
+}
+
+/* Steps packs, the longest first, to their ends. */
+LANE_FUNCTION void finish(tt_worker *worker, pack *packs, int count)
+{
+    const tt_stop *stops = worker->routes->stops;
+    const int columns = worker->job.layout.columns;
+    integers crossings = {0};
+    while (count > 0) {
+        for (pack *cursors = packs; cursors < packs + count; cursors++) {
+            integers address = cursors->address;
+            const reals length = step(stops, cursors);
+            const mask crossed = less(all(0), length);
+            crossings = pick_integers(crossed, crossings + 1, crossings);
+            list(worker, address, length * cursors->weight);
+            for (int column = 1; column < columns; column++) {
+                const reals factor = gather(worker->bundle.factor[column], cursors->segment);
+                address += worker->job.layout.column_stride;
+                list(worker, address, pick(crossed, length * factor, all(0)));
+            }
+        }
+        while (count > 0 && lanes_of(less(packs[count - 1].enter, packs[count - 1].leave)) == 0) {
+            count--;
+        }
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        worker->counters.crossings += crossings[lane];
+    }
+}
+
+LANE_FUNCTION void prefetch_segments(const tt_segments *segments, int first)
+{
+    const double *arrays[] = {segments->x, segments->y, segments->z,      segments->u,
+                              segments->v, segments->w, segments->length, segments->weight};
+    for (size_t n = 0; n < sizeof arrays / sizeof *arrays && arrays[n] != NULL; n++) {
+        __builtin_prefetch(&arrays[n][first], 0, 2);
+    }
+}
+
+LANE_FUNCTION void trace(tt_worker *worker)
+{
+    rays clipped;
+    for (int first = 0; first < worker->bundle.count; first += LANES) {
+        if (first % TT_LINE_WORDS == 0 && first < worker->upcoming.count) {
+            prefetch_segments(&worker->upcoming, first);
+        }
+        clip(worker, &clipped, first);
+        rank(worker, &clipped, first);
+    }
+    const int hits = sort(&clipped, worker->bundle.count);
+    /* Spare lanes of the last pack repeat a ray, with no length left. */
+    for (int spare = hits; spare % LANES != 0; spare++) {
+        clipped.order[spare] = clipped.order[0];
+    }
+    for (int first = 0; first < hits;) {
+        pack packs[PACKS_IN_FLIGHT];
+        int count = 0;
+        for (; count < PACKS_IN_FLIGHT && first < hits; first += LANES) {
+            start(worker, &clipped, first, &packs[count++]);
+        }
+        for (int spare = hits; spare < first; spare++) {
+            packs[count - 1].leave[spare % LANES] = packs[count - 1].enter[spare % LANES];
+        }
+        finish(worker, packs, count);
+    }
+}
+
+#endif

@@ -1,0 +1,133 @@
+#include "tally/kernels/openmp/worker.h"
+
+#include "mesh/cursor.h"
+
+static void admit_each(tt_worker *worker, const tt_segments *segments)
+{
+    const tt_job *job = &worker->job;
+    tt_bundle *bundle = &worker->bundle;
+    tt_counters counters = worker->counters;
+    for (int n = 0; n < bundle->count; n++) {
+        tt_segment segment = tt_segment_at(segments, n);
+        const int64_t base = tt_admit(job, &segment, &counters, TT_FOR_ANY_SUMS);
+        if (base >= 0) {
+            tt_response_factors(job, &segment, &bundle->factor[1][n], TT_BUNDLE_ROW, &counters);
+        }
+        for (int a = 0; a < 3; a++) {
+            bundle->position[a][n] = segment.position[a];
+            bundle->direction[a][n] = segment.direction[a];
+        }
+        bundle->length[n] = base >= 0 ? segment.length : 0;
+        bundle->factor[0][n] = segment.weight;
+        bundle->base[n] = base;
+    }
+    worker->counters = counters;
+}
+
+/* Copies whole arrays, if tt_admit would do no more than count each segment. */
+static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
+{
+    const tt_job *job = &worker->job;
+    if (job->spectrum.groups > 0 || job->spectrum.responses > 0 || job->slots.batches > 0) {
+        return false;
+    }
+    tt_bundle *bundle = &worker->bundle;
+    const size_t bytes = bundle->count * sizeof(double);
+    double *weight = bundle->factor[0];
+    if (segments->weight != NULL) {
+        memcpy(weight, segments->weight, bytes);
+    } else {
+        for (int n = 0; n < bundle->count; n++) {
+            weight[n] = 1;
+        }
+    }
+    double total = 0;
+    double longest = 0;
+#pragma omp simd reduction(+ : total) reduction(max : longest)
+    for (int n = 0; n < bundle->count; n++) {
+        const double length = segments->length[n];
+        total += weight[n] * length;
+        longest = length > longest ? length : longest;
+        bundle->length[n] = weight[n] != 0 ? length : 0;
+    }
+    if (longest > TT_FAR_RADII * job->grid.radius) {
+        return false;
+    }
+    const double *position[3] = {segments->x, segments->y, segments->z};
+    const double *direction[3] = {segments->u, segments->v, segments->w};
+    for (int a = 0; a < 3; a++) {
+        memcpy(bundle->position[a], position[a], bytes);
+        memcpy(bundle->direction[a], direction[a], bytes);
+    }
+    memset(bundle->base, 0, bytes);
+    worker->counters.segments += bundle->count;
+    worker->counters.length += total;
+    return true;
+}
+
+void tt_admit_bundle(tt_worker *worker, const tt_segments *segments)
+{
+    tt_bundle *bundle = &worker->bundle;
+    bundle->count = (int)segments->count;
+    if (!admit_at_once(worker, segments)) {
+        admit_each(worker, segments);
+    }
+    memset(&bundle->length[bundle->count], 0, TT_LINE_WORDS * sizeof(double));
+}
+
+void tt_pass_scores_on(tt_worker *worker)
+{
+    if (worker->exchange != NULL) {
+        tt_exchange_send(worker->exchange, worker->thread, &worker->scores, worker->listed);
+    } else {
+        tt_add_scores(&worker->job, &worker->scores, worker->listed, worker->prefetch);
+    }
+    worker->listed = 0;
+}
+
+TT_INLINE void list_crossing(tt_worker *worker, int n, const tt_crossing *crossing)
+{
+    const tt_layout *layout = &worker->job.layout;
+    const int64_t address = worker->bundle.base[n] + tt_voxel_address(layout, crossing->index);
+    worker->counters.crossings++;
+    for (int column = 0; column < layout->columns; column++) {
+        const int place = worker->listed++;
+        worker->scores.address[place] = address + column * layout->column_stride;
+        worker->scores.product[place] = crossing->length * worker->bundle.factor[column][n];
+        if (worker->listed == TT_LIST_SCORES) {
+            tt_pass_scores_on(worker);
+        }
+    }
+}
+
+TT_INLINE void trace_each(tt_worker *worker, bool curved)
+{
+    const tt_bundle *bundle = &worker->bundle;
+    const tt_grid grid = worker->job.grid;
+    for (int n = 0; n < bundle->count; n++) {
+        tt_segment segment = {.length = bundle->length[n]};
+        for (int a = 0; a < 3; a++) {
+            segment.position[a] = bundle->position[a][n];
+            segment.direction[a] = bundle->direction[a][n];
+        }
+        tt_cursor cursor;
+        if (segment.length == 0 || !tt_cursor_start(&cursor, curved, &grid, &segment)) {
+            continue;
+        }
+        tt_crossing crossing;
+        while (tt_cursor_next(&cursor, curved, &grid, &crossing)) {
+            if (crossing.length > 0) {
+                list_crossing(worker, n, &crossing);
+            }
+        }
+    }
+}
+
+void tt_trace_scalar(tt_worker *worker)
+{
+    if (worker->job.grid.kind != TT_CARTESIAN) {
+        trace_each(worker, true);
+    } else {
+        trace_each(worker, false);
+    }
+}

@@ -1,0 +1,44 @@
+/* What one thread works with: it admits a bundle of segments, traces it and passes the scores on.
+ */
+#ifndef TT_TALLY_KERNELS_OPENMP_WORKER_H
+#define TT_TALLY_KERNELS_OPENMP_WORKER_H
+
+#include "tally/kernels/openmp/exchange.h"
+#include "tally/kernels/openmp/routes.h"
+
+/* A bundle fits the nearest cache. Its rows have room for a last vector that is partly empty. */
+enum { TT_BUNDLE_SEGMENTS = 256, TT_BUNDLE_ROW = TT_BUNDLE_SEGMENTS + TT_LINE_WORDS };
+
+/* Admitted segments. Those that score nothing have length 0. */
+typedef struct tt_bundle {
+    _Alignas(TT_CACHE_LINE) double position[3][TT_BUNDLE_ROW];
+    double direction[3][TT_BUNDLE_ROW];
+    double length[TT_BUNDLE_ROW];
+    int64_t base[TT_BUNDLE_ROW];                        /* from tt_admit */
+    double factor[1 + TT_MAX_RESPONSES][TT_BUNDLE_ROW]; /* by column */
+    int count;
+} tt_bundle;
+
+typedef struct tt_worker {
+    tt_job job; /* its sums may be a private copy */
+    const tt_routes *routes;
+    const tt_exchange *exchange; /* NULL if no other thread adds to the job's sums */
+    int thread;
+    bool prefetch;
+    tt_counters counters;
+    tt_segments upcoming; /* the next bundle, to prefetch */
+    int listed;           /* scores in the list */
+    tt_scores scores;
+    tt_bundle bundle;
+} tt_worker;
+
+/* Counts segments, no more than a bundle holds, and makes them the worker's bundle. */
+void tt_admit_bundle(tt_worker *worker, const tt_segments *segments);
+/* Empties the worker's list of scores. */
+void tt_pass_scores_on(tt_worker *worker);
+
+/* Lists the scores of the worker's bundle. All but the first need a Cartesian mesh's routes. */
+typedef void tt_trace_function(tt_worker *worker);
+tt_trace_function tt_trace_scalar, tt_trace_portable, tt_trace_avx2, tt_trace_avx512;
+
+#endif
