@@ -96,7 +96,7 @@ static herr_t truncate_file(H5FD_t *base, hid_t transfer, hbool_t closing)
     (void)transfer, (void)closing;
     driver_file *file = (driver_file *)base;
     tt_output *output = file->output;
-    if (output->temporary && !output->failure &&
+    if (output->target && !output->failure &&
         ftruncate(fileno(output->stream), (off_t)file->allocated) != 0) {
         output->failure = errno;
     }

@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 enum { MAX_LINKS = 40 };
+#define DESCRIPTORS "/proc/self/fd/"
 
 bool tt_has_extension(const char *path, const char *extension)
 {
@@ -81,23 +82,52 @@ static int locate(tt_output *output, const char *path)
     return access(path, W_OK) == 0 ? 0 : errno;
 }
 
-/* Not mkstemp, whose files only their owner can read. Returns an errno, or 0. */
-static int create_temporary(tt_output *output)
+/* Gives the open file a temporary name or, if none is open, creates one under that name. Not
+ * mkstemp, whose files only their owner can read. Returns an errno, or 0. */
+static int name_temporary(tt_output *output)
 {
-    for (int attempt = 0; !output->stream; attempt++) {
+    char unnamed[32];
+    (void)snprintf(unnamed, sizeof unnamed, DESCRIPTORS "%d",
+                   output->stream ? fileno(output->stream) : -1);
+    int cause = EEXIST;
+    for (int attempt = 0; cause == EEXIST; attempt++) {
         char name[64];
         (void)snprintf(name, sizeof name, ".tracktally-%ld-%d.part", (long)getpid(), attempt);
         char *temporary = beside(output->target, name);
-        output->stream = temporary ? fopen(temporary, "w+xe") : NULL;
-        if (output->stream) {
-            output->temporary = temporary;
-        } else {
-            const int cause = errno;
-            free(temporary);
-            if (cause != EEXIST) {
-                return cause;
-            }
+        if (!temporary) {
+            return ENOMEM;
         }
+        const bool linked = output->stream;
+        if (!linked) {
+            output->stream = fopen(temporary, "w+xe");
+        }
+        if (linked ? linkat(AT_FDCWD, unnamed, AT_FDCWD, temporary, AT_SYMLINK_FOLLOW) == 0
+                   : output->stream != NULL) {
+            output->temporary = temporary;
+            return 0;
+        }
+        cause = errno;
+        free(temporary);
+    }
+    return cause;
+}
+
+/* A file with no name vanishes if the process is killed, but network file systems have none.
+ * Returns an errno, or 0. */
+static int create_temporary(tt_output *output)
+{
+    char *folder = beside(output->target, ".");
+    const int file = folder && access(DESCRIPTORS, X_OK) == 0
+                         ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, DEFFILEMODE)
+                         : -1;
+    free(folder);
+    output->stream = file >= 0 ? fdopen(file, "w+") : NULL;
+    if (file >= 0 && !output->stream) {
+        close(file);
+    }
+    const int cause = output->stream ? 0 : name_temporary(output);
+    if (cause) {
+        return cause;
     }
     struct stat earlier;
     if (stat(output->target, &earlier) == 0) {
@@ -158,7 +188,10 @@ tt_status tt_output_finish(tt_output *output, tt_error *error)
 {
     if (output->stream) {
         note(output, fflush(output->stream) == 0);
-        note(output, !output->temporary || fsync(fileno(output->stream)) == 0);
+        note(output, !output->target || fsync(fileno(output->stream)) == 0);
+        if (output->target && !output->temporary && !output->failure) {
+            output->failure = name_temporary(output);
+        }
         note(output, fclose(output->stream) == 0);
         output->stream = NULL;
     }

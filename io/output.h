@@ -11,7 +11,7 @@
 typedef struct tt_output {
     char *path;      /* as the caller gave it, for messages */
     char *target;    /* the file to replace; NULL if written in place */
-    char *temporary; /* where the bytes go until then; NULL if written in place */
+    char *temporary; /* the name of the bytes until then, if they have one */
     FILE *stream;
     int failure; /* errno of the first write that failed, else 0 */
 } tt_output;
