@@ -49,7 +49,10 @@ static tt_status add_option(const command *subcommand, const option_index *index
                             const char *word, command_line *line, tt_error *error)
 {
     const int length = (int)strcspn(word, "=");
-    if (code == ':' || (optarg != NULL && strncmp(optarg, "--", 2) == 0)) {
+    if (code == 'o' && optarg == word + 2 && *optarg == '=') {
+        optarg++;
+    }
+    if (code == ':' || (optarg != NULL && (*optarg == '\0' || strncmp(optarg, "--", 2) == 0))) {
         return FAIL(error, TT_BAD_INPUT, "%.*s needs a value", length, word);
     }
     if (code == '?' && optopt >= FIRST_ROW) {

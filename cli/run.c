@@ -15,10 +15,10 @@
 
 enum {
     DEFAULT_BATCHES = 10,
-    FIRST_HISTORIES = 1000, /* in the first round or step, before their cost is known */
-    WORK_PER_SAVE = 10,     /* a round lasts so many times as long as reducing and saving it */
-    MAX_GROWTH = 16,        /* from one round or step to the next: a short timing is a poor guide */
-    SAMPLE_SIZE = 2000,     /* histories or segments */
+    FIRST_STEP = 100,   /* histories, before their cost is known */
+    WORK_PER_SAVE = 10, /* a round lasts so many times as long as reducing and saving it */
+    MAX_GROWTH = 16,    /* from one round or step to the next: a short timing is a poor guide */
+    SAMPLE_SIZE = 2000, /* histories or segments */
 };
 #define ROUND_SECONDS 0.5
 #define STEP_SECONDS 0.5
@@ -121,7 +121,7 @@ static tt_status set_up(run_state *run, const command_line *line, tt_error *erro
     TRY(ranks_broadcast(&run->ended_batches, error));
     /* In one piece, `auto` knows at once whether a GPU would pay. */
     const bool in_steps = rank_count() > 1 || progress_is_watched();
-    run->step = in_steps ? FIRST_HISTORIES : (double)job->histories;
+    run->step = in_steps ? FIRST_STEP : (double)job->histories;
     return job_prepare(job, error);
 }
 
@@ -129,10 +129,7 @@ static tt_status run_to_end(run_state *run, const command_line *line, tt_error *
 {
     tally_job *job = &run->job;
     TRY(set_up(run, line, error));
-    double batches = (double)job->batches;
-    if (run->checkpoint.path != NULL) {
-        batches *= FIRST_HISTORIES / (double)job->histories;
-    }
+    double batches = run->checkpoint.path != NULL ? 1 : (double)job->batches;
     while (run->ended_batches < job->batches) {
         TRY(run_round(run, &batches, error));
     }

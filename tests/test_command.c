@@ -1,10 +1,12 @@
 /* walk, tally, run and kernels, as a user types them. */
 #include "tests/support/command.h"
 
+#include <fcntl.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -93,7 +95,7 @@ static void a_missing_angle_is_its_full_range(void **state)
     (void)state;
     expect_status(0, RUN "--r 0,1,2 -o flux.csv");
     expect_column("volume", 2, (double[]){4 * M_PI / 3, 28 * M_PI / 3});
-    expect_status(0, RUN "--r 0:2:2 --z -1,1 --origin -1,0,0 -o flux.csv");
+    expect_status(0, RUN "--r 0:2:2 --z -1,1 --origin -1,0,0 -o=flux.csv");
     expect_column("volume", 2, (double[]){2 * M_PI, 6 * M_PI});
 }
 
@@ -113,6 +115,7 @@ static void refuses_bad_usage_and_writes_nothing(void **state)
         {"tracktally walk --histories 5 --scatter-ratio 1", "end"},
         {RUN "--cube 3,1 --histories 5", "twice"},
         {RUN "--cube --exact", "--cube needs a value"},
+        {RUN "--cube 3,1 --checkpoint=", "--checkpoint needs a value"},
         {RUN "--cube 3,1 --exact=yes", "takes no value"},
         {RUN "--cube 3,1 --inactive 1", "no option --inactive"},
         {RUN "--cube 3,1 --batches 51", "more than the 50 histories"},
@@ -185,6 +188,18 @@ static void a_full_disk_leaves_no_part_of_a_file(void **state)
     expect_status(3, "ulimit -f 8; tracktally walk --histories 5000 -o big.h5");
     expect_status(3, "ulimit -f 8; " RUN "--cube 20,1 -o big.csv -o big.vtr");
     expect_only_the_tracks();
+}
+
+static void a_killed_walk_leaves_no_track_file(void **state)
+{
+    (void)state;
+    expect_status(137, "timeout -s KILL 0.2 tracktally walk --histories 1e12 -o big.csv");
+    assert_false(file_exists("big.csv"));
+    const int unnamed = open(".", O_TMPFILE | O_RDWR, 0600);
+    if (unnamed >= 0) { /* other file systems keep a hidden part */
+        close(unnamed);
+        expect_only_the_tracks();
+    }
 }
 
 static void run_equals_walk_then_tally(void **state)
@@ -279,6 +294,7 @@ int main(void)
         IN_SCRATCH(checks_outputs_before_the_work),
         IN_SCRATCH(a_bad_row_is_located_and_an_earlier_result_stays),
         IN_SCRATCH(a_full_disk_leaves_no_part_of_a_file),
+        IN_SCRATCH(a_killed_walk_leaves_no_track_file),
         IN_SCRATCH(run_equals_walk_then_tally),
         IN_SCRATCH(warns_of_results_that_were_not_meant),
         IN_SCRATCH(a_series_has_a_file_per_batch),
