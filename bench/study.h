@@ -22,10 +22,10 @@ typedef struct study {
 
 extern const study ceilings_study, kernels_study, shares_study, agreement_study, transfer_study,
     digests_study, voxels_study, mfp_study, histories_study, flux_study, ablation_study,
-    threads_study, robustness_study, sparse_study, layout_study, statistics_study,
+    threads_study, robustness_study, sparse_study, layout_study, statistics_study, files_study,
     ranks_study;
 
-enum { STUDY_COUNT = 17 };
+enum { STUDY_COUNT = 18 };
 /* In the order that they run and are reported in. */
 extern const study *const studies[STUDY_COUNT];
 

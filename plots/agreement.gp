@@ -7,7 +7,6 @@ clamped(share) = share < lowest ? lowest : share > 100 ? 100 : share
 set title "The worst bin of each kernel: its difference from sequential, over the allowance"
 set ylabel "share of the allowance (equal results are drawn at 1e-8)"
 set logscale y
-set format y "%g"
 set yrange [lowest / 3:300]
 eval label_groups("workloads")
 plot for [n=1:count] "agreement.csv" \

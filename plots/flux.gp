@@ -6,7 +6,6 @@ set cblabel "flux per source history (1/cm²); white: no score" offset 1
 set size ratio -1
 set autoscale fix
 set logscale cb
-set format cb "%g"
 set palette defined (0 "#440154", 1 "#3b528b", 2 "#21918c", 3 "#5ec962", 4 "#fde725")  # viridis
 unset grid
 unset datafile

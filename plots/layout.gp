@@ -11,10 +11,11 @@ do for [kernel in kernels] {
         layouts = "voxel-major " . (varied eq "groups" ? "group-major" : "response-major")
         set title kernel . ", 64³ voxels"
         set xlabel varied eq "groups" ? "energy groups" : "responses"
+        if (varied eq "groups") { set xtics (1, 4, 16, 47, 175) } else { set xtics (1, 2, 4, 8, 16) }
         set xrange [0.9:varied eq "groups" ? 200 : 18]
         plot for [n=1:2] "layout.csv" \
                  using "count":(is("kernel", kernel) && is("varied", varied) && is("layout", word(layouts, n)) \
-                                ? column("crossings_per_s") * 1e-9 : NaN):xtic(strcol("count")) \
+                                ? column("crossings_per_s") * 1e-9 : NaN) \
                  with linespoints linetype n title word(layouts, n)
     }
 }

@@ -1,11 +1,11 @@
 eval distinct("shares.csv", "workload", "workloads")
 eval distinct("shares.csv", "kernel", "kernels")
-# The slowest kernels would not show on a linear scale.
+# With a GPU, leave out the CPU, whose ceilings differ, and the kernels too slow to show.
+hidden = index_of(kernels, "cuda-track") ? "sequential openmp openmp+exact cuda-voxel-naive cuda-voxel" : ""
 shown = ""
 do for [kernel in kernels] {
-    if (!index_of("cuda-voxel-naive cuda-voxel", kernel)) { shown = shown . " " . kernel }
+    if (!index_of(hidden, kernel)) { shown = shown . " " . kernel }
 }
-if (shown eq "") { shown = kernels }
 count = words(shown)
 columns = "share_of_atomics share_of_reading"
 
@@ -15,7 +15,7 @@ eval label_groups("workloads")
 set yrange [0:*]
 set ylabel "per cent"
 do for [panel=1:2] {
-    set title panel == 1 ? "Crossings per second, against atomic adds in the cache of the kernel's own processor" \
+    set title panel == 1 ? "Crossings per second, against atomic adds in cache" \
                          : "Time to read the segments once, against the kernel's time"
     plot for [n=1:count] "shares.csv" \
              using (bar_centre(index_of(workloads, strcol("workload")), n, count)) \

@@ -4,11 +4,10 @@ figure(panel) = (panel == 1 ? column("bytes") : column("crossings_per_s")) * 1e-
 on_huge_mesh(panel) = column("bins") > large ? figure(panel) : NaN
 
 set multiplot layout 1,2 title "Dense and sparse storage"
-set key below center vertical maxrows 3
+set key top left
 set xlabel "share of the voxels that scored"
 set logscale x
-set format x "%g"
-set offsets 0, 0, graph 0.05, 0
+set offsets 0, 0, graph 0.25, 0
 set yrange [0:*]
 do for [panel=1:2] {
     set ylabel panel == 1 ? "memory for the sums (GB)" : "G crossings per second"
@@ -16,6 +15,6 @@ do for [panel=1:2] {
              using "occupancy":(is("storage", word(series, n)) && column("bins") == large ? figure(panel) : NaN) \
              with linespoints linetype n title word(series, n) . ", 512³ voxels", \
          "" using "occupancy":(on_huge_mesh(panel)) with points linetype 3 pointsize 1.6 title "sparse, 4096³ voxels", \
-         "" using "occupancy":(on_huge_mesh(panel)):"case" with labels left offset 1,0.5 notitle
+         "" using "occupancy":(on_huge_mesh(panel)):"case" with labels left rotate by 60 offset 0.3,0.6 notitle
 }
 unset multiplot

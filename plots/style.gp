@@ -4,12 +4,13 @@ set datafile separator comma
 set datafile columnheaders
 set border 3 linecolor "#555555"
 set tics nomirror
+set format "%g"
 set grid ytics linetype 1 linecolor "#dddddd"
 set key outside right top Left reverse
 set style fill solid 1 noborder
 
-# The palette of Okabe and Ito, then three of Paul Tol's: both suit colour-blind readers.
-colours = "#0072b2 #e69f00 #009e73 #d55e00 #56b4e9 #cc79a7 #000000 #999999 #f0e442 #882255 #44aa99 #332288"
+# Colours from the palettes of Okabe and Ito and of Paul Tol, which suit colour-blind readers.
+colours = "#0072b2 #e69f00 #009e73 #d55e00 #56b4e9 #cc79a7 #000000 #999999 #882255 #332288 #44aa99 #999933"
 points = "7 5 9 11 13 15 6 4 8 10"
 do for [n=1:40] {
     set linetype n linecolor rgb word(colours, (n - 1) % words(colours) + 1) linewidth 2 \

@@ -1,0 +1,207 @@
+/* The benchmark: that it catches wrong tallies, and the reports that it leaves. */
+#include "bench/publish/publish.h"
+#include "bench/scramble.h"
+#include "bench/session.h"
+#include "tests/support/command.h"
+#include "tests/support/kernels.h"
+
+#include <math.h>
+#include <string.h>
+
+#define BENCH "\"$TT_BUILD\"/tracktally-bench "
+#define SMALL_RUN                                                                                  \
+    BENCH "--machine m --histories 100 --workloads coarse --kernels sequential,openmp "
+
+static void a_wrong_tally_fails_the_run(void **state)
+{
+    (void)state;
+    session bench = {.machine = machine_describe()};
+    assert_true(session_load(&bench, &workloads[COARSE], 100));
+    const trial setup = {kernel_named("openmp"), .repetitions = 1};
+    outcome result;
+    assert_true(session_measure(&bench, &setup, &result));
+    assert_string_equal(verdict(&result.agreement), "yes");
+    assert_int_equal(result.agreement.bins, 21 * 21 * 21);
+    assert_int_equal(bench.exit_status, 0);
+
+    /* The reference is kept, so the kernel now scores one segment a millionth too heavily. */
+    bench.loaded.host.weight[0] += 1e-6;
+    assert_true(session_measure(&bench, &setup, &result));
+    assert_string_equal(verdict(&result.agreement), "no");
+    assert_int_equal(bench.exit_status, 1);
+    tracks_free(&bench.loaded);
+}
+
+/* Bins in which a tally of `scored` disagrees with the reference for `right`. */
+static int64_t disagreements(const tt_tally_options *scoring, const tt_segments *right,
+                             const tt_segments *scored, const tt_box *window)
+{
+    reference expected;
+    EXPECT_OK(reference_compute(&expected, scoring, right, window, &error));
+    tt_tally *tally = NULL;
+    EXPECT_OK(tt_tally_create(scoring, &tally, &error));
+    EXPECT_OK(tt_tally_score(tally, scored, &error));
+    EXPECT_OK(tt_tally_end_batch(tally, 7, &error));
+    tt_agreement agreement;
+    EXPECT_OK(reference_compare(&expected, tally, &agreement, &error));
+    assert_true(agreement.reference_total > 0);
+    tt_tally_destroy(tally);
+    reference_free(&expected);
+    return agreement.disagreeing;
+}
+
+static void the_floor_follows_the_heaviest_weight_of_each_bin(void **state)
+{
+    (void)state;
+    tt_mesh *mesh = NULL;
+    EXPECT_OK(tt_mesh_create_cube(4, 1, &mesh, &error));
+    const tt_tally_options scoring = {mesh, .kernel = "sequential"};
+    /* A heavy sliver in one voxel, and a light track in another. */
+    const double places[] = {0.25, 1.25};
+    const double ones[] = {1, 1};
+    const double zeros[] = {0, 0};
+    const double weights[] = {1e10, 1e-10};
+    const tt_segments right = {
+        2, places, places, places, ones, zeros, zeros, (double[]){1e-9, 0.5}, .weight = weights};
+    tt_segments scored = right;
+    scored.length = (double[]){1e-9 + 5e-13, 0.5};
+    assert_int_equal(disagreements(&scoring, &right, &scored, NULL), 0);
+    scored.length = (double[]){1e-9 + 2e-12, 0.5};
+    assert_int_equal(disagreements(&scoring, &right, &scored, NULL), 1);
+    scored.length = (double[]){1e-9, 0.5 + 1e-9};
+    assert_int_equal(disagreements(&scoring, &right, &scored, NULL), 1);
+    tt_mesh_destroy(mesh);
+}
+
+static void shared_out_references_equal_one_sequential_tally(void **state)
+{
+    (void)state;
+    const workload inputs[] = {{"chunks", CUBE(9, 1), BOX_SOURCE(6), .mean_free_path = 2},
+                               {"slabs", CUBE(600, 0.1), BOX_SOURCE(2), .mean_free_path = 0.3}};
+    const tt_box windows[] = {{{0, 0, 0}, {9, 9, 9}}, {{290, 280, 295}, {20, 30, 17}}};
+    tracks loaded = {0};
+    for (int n = 0; n < LENGTH(inputs); n++) {
+        EXPECT_OK(tracks_load(&loaded, &inputs[n], 4000, &error));
+        const tt_tally_options scoring = {loaded.mesh, "sequential", .storage = TT_STORAGE_SPARSE};
+        const tt_segments right = tt_buffer_segments(&loaded.host);
+        assert_int_equal(disagreements(&scoring, &right, &right, &windows[n]), 0);
+        tt_segments transposed = right;
+        transposed.x = right.y;
+        transposed.y = right.x;
+        assert_true(disagreements(&scoring, &right, &transposed, &windows[n]) > 500);
+    }
+    tracks_free(&loaded);
+}
+
+static void scramble_is_one_to_one(void **state)
+{
+    (void)state;
+    for (int bits = 2; bits <= 12; bits++) {
+        bool seen[1 << 12] = {false};
+        for (uint64_t value = 0; value < UINT64_C(1) << bits; value++) {
+            assert_false(seen[scramble(value, bits)]);
+            seen[scramble(value, bits)] = true;
+        }
+    }
+}
+
+static void text_survives_a_csv_file(void **state)
+{
+    (void)state;
+    const char *text = "a, \"b\"\nc";
+    table rows = {0};
+    table_add(&rows, "name\tvalue");
+    table_add(&rows, "%s\t%g", text, NAN);
+    EXPECT_OK(report_save(&(report){".", "m"}, "notes", &rows, &error));
+    table_add(&rows, "a row cut short");
+    assert_int_not_equal(report_save(&(report){".", "m"}, "notes", &rows, NULL), TT_OK);
+    table_free(&rows);
+
+    EXPECT_OK(table_load(&rows, "results/m", "notes", &error));
+    assert_int_equal(table_rows(&rows), 1);
+    assert_string_equal(table_text(&rows, 0, "name"), text);
+    assert_string_equal(table_text(&rows, 0, "value"), "");
+    table_free(&rows);
+}
+
+static void a_limited_run_reports_beside_the_full_one(void **state)
+{
+    (void)state;
+    expect_status(0, "mkdir -p results/m && echo kept > results/m/kernels.csv");
+    expect_text(expect_status(0, SMALL_RUN "kernels digests")->out, "openmp+exact");
+    expect_status(0, "grep -qx kept results/m/kernels.csv");
+    expect_text(expect_status(0, "cat results/m-partial/kernels.csv")->out,
+                "workload,kernel,segments,crossings,seconds,seconds_with_transfer,crossings_per_s,"
+                "spread,max_rel_diff,agrees");
+    expect_text(expect_status(0, "cat results/m-partial/digests.csv")->out, "coarse,openmp,");
+    expect_text(expect_status(0, "cat results/m-partial/README.md")->out, "| atomics_in_cache");
+    if (report_can_plot()) {
+        expect_status(0, "test -s plots/m-partial/kernels.png && rm -r plots");
+        expect_status(0, BENCH "plots --machine m-partial && test -s plots/m-partial/shares.png");
+    }
+}
+
+static void without_gnuplot_it_says_how_to_plot(void **state)
+{
+    (void)state;
+    expect_text(expect_status(0, "PATH=/nowhere " SMALL_RUN "flux")->err, "make plots");
+    assert_true(file_exists("results/m-partial/flux.csv"));
+    assert_false(file_exists("plots"));
+}
+
+static void compare_marks_only_differences_beyond_the_spread(void **state)
+{
+    (void)state;
+    expect_status(0, "mkdir a b");
+    write_text_file("a/kernels.csv", "workload,kernel,crossings_per_s,spread\n"
+                                     "w,same,100,0.03\nw,slower,100,0.03\nw,gone,1,0\n");
+    write_text_file("b/kernels.csv", "workload,kernel,crossings_per_s,spread\n"
+                                     "w,slower,90,0.03\nw,same,105,0.03\n");
+    const char *printed = expect_status(0, BENCH "compare a b | tr -s ' '")->out;
+    expect_text(printed, "w same 100 105 1.050 \n");
+    expect_text(printed, "w slower 100 90 0.900 * lower");
+    expect_text(printed, "w gone 1 only in A");
+    write_text_file("b/kernels.csv", "workload,kernel\ncut\n");
+    expect_text(expect_status(2, BENCH "compare a b")->err, "b/kernels.csv");
+    expect_text(expect_status(2, BENCH "compare a nowhere")->err, "no study in common");
+}
+
+static void bad_usage_is_refused_before_anything_is_written(void **state)
+{
+    (void)state;
+    expect_text(expect_status(2, BENCH "--workloads point,pont")->err,
+                "'pont'; choose from coarse");
+    expect_text(expect_status(2, BENCH "--kernels ''")->err, "unknown kernel");
+    expect_text(expect_status(2, BENCH "everything")->err, "unknown study");
+    expect_text(expect_status(2, BENCH "--histories 2.5")->err, "whole number");
+    expect_text(expect_status(2, BENCH "plots")->err, "run the benchmark first");
+    assert_false(file_exists("results"));
+}
+
+static void every_study_is_a_make_target(void **state)
+{
+    (void)state;
+    for (int n = 0; n < STUDY_COUNT; n++) {
+        expect_status(0, "grep -A1 ^STUDY_NAMES \"$TT_ROOT\"/make/bench.mk | grep -qw %s",
+                      studies[n]->name);
+    }
+}
+
+#define IN_SCRATCH(test)                                                                           \
+    cmocka_unit_test_setup_teardown(test, enter_scratch_folder, leave_scratch_folder)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_wrong_tally_fails_the_run),
+        cmocka_unit_test(the_floor_follows_the_heaviest_weight_of_each_bin),
+        cmocka_unit_test(shared_out_references_equal_one_sequential_tally),
+        cmocka_unit_test(scramble_is_one_to_one),
+        IN_SCRATCH(text_survives_a_csv_file),
+        IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
+        IN_SCRATCH(without_gnuplot_it_says_how_to_plot),
+        IN_SCRATCH(compare_marks_only_differences_beyond_the_spread),
+        IN_SCRATCH(bad_usage_is_refused_before_anything_is_written),
+        IN_SCRATCH(every_study_is_a_make_target)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
