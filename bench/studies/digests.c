@@ -4,6 +4,7 @@
 #include "core/numbers.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum { BATCHES = 2, CHUNK = 1 << 14 };
 
@@ -61,27 +62,31 @@ static tt_status digest_kernel(const tracks *loaded, const char *kernel, uint64_
     return status;
 }
 
+static bool record(session *bench, const char *kernel, uint64_t *digest)
+{
+    tt_error error;
+    if (!session_check(bench, kernel, digest_kernel(&bench->loaded, kernel, digest, &error),
+                       &error)) {
+        return false;
+    }
+    session_row(bench, &digests_study, "%s\t%s\t%016" PRIx64, bench->loaded.input.name, kernel,
+                *digest);
+    return true;
+}
+
 static void digest_workload(session *bench)
 {
-    const char *name = bench->loaded.input.name;
-    const char *first_kernel = NULL;
-    uint64_t first_digest = 0;
+    uint64_t expected = 0;
+    if (!record(bench, "sequential", &expected)) {
+        return;
+    }
     for (int index = 0; index < tt_kernel_count(); index++) {
         const tt_kernel_info kernel = tt_kernel_describe(index);
         uint64_t digest = 0;
-        tt_error error;
-        if (!session_can_run(bench, &kernel) ||
-            !session_check(bench, kernel.name,
-                           digest_kernel(&bench->loaded, kernel.name, &digest, &error), &error)) {
-            continue;
-        }
-        session_row(bench, &digests_study, "%s\t%s\t%016" PRIx64, name, kernel.name, digest);
-        if (first_kernel == NULL) {
-            first_kernel = kernel.name;
-            first_digest = digest;
-        } else if (digest != first_digest) {
-            session_fail(bench, 1, "the exact results of %s and %s differ on %s", kernel.name,
-                         first_kernel, name);
+        if (strcmp(kernel.name, "sequential") != 0 && session_can_run(bench, &kernel) &&
+            record(bench, kernel.name, &digest) && digest != expected) {
+            session_fail(bench, 1, "the exact result of %s on %s is not that of sequential",
+                         kernel.name, bench->loaded.input.name);
         }
     }
 }
