@@ -43,6 +43,7 @@ static const placement placements[] = {
     {"in the outer radius", &cylinder, {8, 6, 0}, {0, 0, 1}, 1, {NULL, "101"}},
     {"leaning in from a radius", &cylinder, {4, 3, 0}, {-1e-20, 3e-21, 1}, 1, {"001", "001"}},
     {"leaning in from outside", &cylinder, {8, 6, 0}, {0, -5e-324, 1}, 1, {"101", "101"}},
+    {"grazing in", &cylinder, {10, 0x1p-30, 0}, {-0x1p-60 / 10, 0, 1}, 1.5, {"101", "101"}},
     {"leaning off the axis", &cylinder, {0, 0, 0}, {-1e-300, -5e-324, 1}, 1, {"041", "041"}},
     {"off a radius by its tangent", &cylinder, {0, 5, 1}, {-1, 0, 0}, 1, {"121", "121"}},
     {"in phi = 0", &cylinder, {1, 0, 1}, {1, 0, 0}, 1, {"001", "001"}},
