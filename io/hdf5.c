@@ -95,6 +95,9 @@ hid_t tt_hdf5_dataset(tt_hdf5 *file, hid_t parent, const char *name, hid_t type,
     if (shape->compress) {
         note(file, H5Pset_deflate(creation, 1));
     }
+    if (shape->checksum) {
+        note(file, H5Pset_fletcher32(creation));
+    }
     const hid_t space = H5Screate_simple(shape->rank, shape->size, limit);
     const hid_t dataset = H5Dcreate2(parent, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
     H5Sclose(space);

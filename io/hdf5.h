@@ -32,8 +32,8 @@ void tt_hdf5_put_numbers(tt_hdf5 *file, hid_t object, const char *name, hid_t ty
 typedef struct tt_hdf5_shape {
     int rank;
     hsize_t size[TT_HDF5_MAX_RANK];  /* a first size of 0 grows by tt_hdf5_append */
-    hsize_t chunk[TT_HDF5_MAX_RANK]; /* zeros: in one piece, which cannot grow or be compressed */
-    bool compress;
+    hsize_t chunk[TT_HDF5_MAX_RANK]; /* zeros: in one piece, which cannot grow or be filtered */
+    bool compress, checksum;
 } tt_hdf5_shape;
 
 hid_t tt_hdf5_group(tt_hdf5 *file, hid_t parent, const char *name);

@@ -84,6 +84,15 @@ static void a_checkpoint_merges_as_the_histories_that_it_holds(void **state)
     expect_status(0, MERGE "saved -o b.h5 && cmp a.h5 b.h5");
 }
 
+static void damaged_sums_are_noticed(void **state)
+{
+    (void)state;
+    /* Nearly all of a checkpoint is its state. */
+    expect_status(0, RUN "--cube 41,0.5 --checkpoint saved -o a.h5");
+    expect_status(0, "printf damage | dd of=saved bs=1 seek=$(($(wc -c <saved) / 2)) conv=notrunc");
+    expect_text(expect_status(2, MERGE "saved -o b.h5")->err, "saved is damaged");
+}
+
 static void a_file_of_version_1_still_opens(void **state)
 {
     (void)state;
@@ -99,6 +108,7 @@ int main(void)
         scratch_test(runs_that_do_not_belong_together_are_refused),
         scratch_test(track_files_are_known_by_their_contents),
         scratch_test(a_checkpoint_merges_as_the_histories_that_it_holds),
+        scratch_test(damaged_sums_are_noticed),
         scratch_test(a_file_of_version_1_still_opens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

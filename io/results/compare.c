@@ -78,7 +78,9 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
     const tt_rows *a = &pair->sides[0].rows;
     const tt_rows *b = &pair->sides[1].rows;
     if (a->kind_known && b->kind_known && (a->kind != b->kind || a->grouped != b->grouped)) {
-        return fail_different(pair, a->kind != b->kind ? "meshes" : "energy groups", NULL, error);
+        return fail_different(
+            pair, a->kind != b->kind ? "meshes" : "energy groups (one has no energy_low)", NULL,
+            error);
     }
     if (a->binning && b->binning) {
         TT_TRY(check_binning(pair, a->binning, b->binning, error));

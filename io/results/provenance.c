@@ -38,6 +38,26 @@ void tt_provenance_destroy(tt_provenance *provenance)
     }
 }
 
+static int order_origins(const void *left, const void *right)
+{
+    const tt_origin *a = left;
+    const tt_origin *b = right;
+    if (a->key != b->key) {
+        return a->key < b->key ? -1 : 1;
+    }
+    if (a->first != b->first) {
+        return a->first < b->first ? -1 : 1;
+    }
+    return a->input != b->input ? a->input - b->input : a->file ? strcmp(a->file, b->file) : 0;
+}
+
+static void sort_origins(tt_provenance *provenance)
+{
+    if (provenance->count > 1) {
+        qsort(provenance->origins, provenance->count, sizeof(tt_origin), order_origins);
+    }
+}
+
 static tt_status keep_if_sound(tt_status status, tt_provenance **provenance)
 {
     if (status != TT_OK) {
@@ -84,7 +104,8 @@ static tt_status add_files(tt_provenance *provenance, int count, const char *con
         TT_TRY(tt_fingerprint_file(paths[n], &origin.key, error));
         TT_TRY(tt_provenance_add(provenance, &origin, error));
     }
-    return tt_provenance_join(provenance, NULL, error);
+    sort_origins(provenance);
+    return TT_OK;
 }
 
 tt_status tt_provenance_of_files(int count, const char *const *paths, tt_provenance **provenance,
@@ -94,19 +115,6 @@ tt_status tt_provenance_of_files(int count, const char *const *paths, tt_provena
     return keep_if_sound(*provenance ? add_files(*provenance, count, paths, error)
                                      : TT_OUT_OF_MEMORY(error),
                          provenance);
-}
-
-static int order_origins(const void *left, const void *right)
-{
-    const tt_origin *a = left;
-    const tt_origin *b = right;
-    if (a->key != b->key) {
-        return a->key < b->key ? -1 : 1;
-    }
-    if (a->first != b->first) {
-        return a->first < b->first ? -1 : 1;
-    }
-    return a->input != b->input ? a->input - b->input : a->file ? strcmp(a->file, b->file) : 0;
 }
 
 static tt_status fail_overlap(const tt_origin *a, const tt_origin *b, const char *const *inputs,
@@ -129,7 +137,7 @@ tt_status tt_provenance_join(tt_provenance *provenance, const char *const *input
     if (provenance->count < 2) {
         return TT_OK;
     }
-    qsort(origins, provenance->count, sizeof *origins, order_origins);
+    sort_origins(provenance);
     for (const tt_origin *a = origins, *b = a + 1; b < origins + provenance->count; a++, b++) {
         if (a->key == b->key && b->first <= a->last && a->input != b->input) {
             return fail_overlap(a, b, inputs, error);

@@ -94,12 +94,13 @@ static tt_status write_state(const tt_write_job *job, tt_hdf5 *file, tt_state_ch
                              int64_t *scored_bins, tt_error *error)
 {
     const int64_t width = tt_tally_state_words(job->tally, TT_ENDED_BATCHES);
-    const tt_hdf5_shape bins_shape = {.rank = 1,
-                                      .chunk = {tt_min(job->binning.bins, WORDS_PER_CHUNK)}};
+    const tt_hdf5_shape bins_shape = {
+        .rank = 1, .chunk = {tt_min(job->binning.bins, WORDS_PER_CHUNK)}, .checksum = true};
     const tt_hdf5_shape words_shape = {
         .rank = 2,
         .size = {0, width},
         .chunk = {tt_min(job->binning.bins, tt_divide_up(WORDS_PER_CHUNK, width)), width},
+        .checksum = true,
         .compress = job->binning.options->exact /* most digits are 0 */};
     const hid_t group = tt_hdf5_group(file, file->root, "state");
     const hid_t bins = tt_hdf5_dataset(file, group, "bins", H5T_NATIVE_INT64, &bins_shape);
