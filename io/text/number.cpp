@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
-const char *tt_number_prefix(const char *start, const char *end, char decimal_mark, double *value)
+// The whole parser is inlined: this is where reading text spends its time.
+__attribute__((flatten)) const char *tt_number_prefix(const char *start, const char *end,
+                                                      char decimal_mark, double *value)
 {
     const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
     const auto result = fast_float::from_chars_advanced(start, end, *value, options);

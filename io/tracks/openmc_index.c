@@ -15,7 +15,7 @@ enum {
     NAME_BYTES = 64
 };
 
-static hid_t create_state_type(void)
+hid_t tt_state_type_create(void)
 {
     const hid_t vector = H5Tcreate(H5T_COMPOUND, 3 * sizeof(double));
     H5Tinsert(vector, "x", 0, H5T_NATIVE_DOUBLE);
@@ -140,7 +140,7 @@ static tt_status list_file(listing *list)
 tt_status tt_openmc_index_create(tt_openmc_index *index, const tt_track_reader *reader,
                                  int64_t first_batch, int64_t last_batch, tt_error *error)
 {
-    *index = (tt_openmc_index){.inputs = reader->inputs, .state_type = create_state_type()};
+    *index = (tt_openmc_index){.inputs = reader->inputs, .state_type = tt_state_type_create()};
     index->files = calloc(reader->input_count, sizeof *index->files);
     if (index->files == NULL) {
         return TT_OUT_OF_MEMORY(error);

@@ -40,6 +40,8 @@ static inline int64_t tt_run_batch(const tt_run *run)
     return run->group >> 32;
 }
 
+/* The HDF5 type of a state, to close. */
+hid_t tt_state_type_create(void);
 /* Lists the datasets of batches `first_batch` to `last_batch`. Free the index either way. */
 tt_status tt_openmc_index_create(tt_openmc_index *index, const tt_track_reader *reader,
                                  int64_t first_batch, int64_t last_batch, tt_error *error);

@@ -1,0 +1,157 @@
+/* libFuzzer's entry for every parser; $FUZZ_TARGET picks one. Each must accept or refuse its
+ * input without a crash, a leak or a hang. */
+#include "cli/options/mesh.h"
+#include "tests/support/openmc.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void require(bool condition)
+{
+    if (!condition) {
+        abort();
+    }
+}
+
+/* In the working folder, which `make fuzz` keeps apart for each target. */
+static const char *save(const uint8_t *data, size_t size)
+{
+    FILE *file = fopen("input.csv", "wb");
+    require(file != NULL && fwrite(data, 1, size, file) == size && fclose(file) == 0);
+    return "input.csv";
+}
+
+/* Positions must lie among the histories, batch after batch. */
+static void read_all(const tt_track_options *options)
+{
+    tt_track_reader *reader;
+    if (tt_track_reader_create(options, &reader, NULL) != TT_OK) {
+        return;
+    }
+    const tt_track_info info = tt_track_reader_info(reader);
+    int64_t batch = 0;
+    tt_segments chunk;
+    while (tt_track_reader_next(reader, &chunk, NULL) == TT_OK && chunk.count > 0) {
+        char place[64];
+        tt_track_reader_locate(reader, chunk.count - 1, place, sizeof place);
+        for (int64_t index = 0; index < chunk.count && info.histories > 0; index++) {
+            const int64_t position = chunk.history[index];
+            require(position >= 0 && position < info.histories);
+            require(tt_batch_of(info.histories, info.batches, position) >= batch);
+            batch = tt_batch_of(info.histories, info.batches, position);
+        }
+    }
+    tt_track_reader_destroy(reader);
+}
+
+/* The size picks the options, so that the input is a plain file. */
+static void fuzz_tracks(const uint8_t *data, size_t size)
+{
+    const char *path = save(data, size);
+    require(freopen(path, "rb", stdin) != NULL);
+    read_all(&(tt_track_options){.paths = (const char *[]){size & 1 ? "-" : path, path},
+                                 .path_count = size & 2 ? 2 : 1,
+                                 .histories = size & 4 ? 12 : 0,
+                                 .batches = size & 8 ? 2 : 0});
+}
+
+/* The container is HDF5's to parse; the names, offsets and states in it are ours. */
+static void fuzz_openmc(const uint8_t *data, size_t size)
+{
+    enum { STATES = 4 };
+    struct record {
+        uint8_t batch, id, particles, kind;
+        int8_t offsets[3];
+        int8_t states[STATES][4];
+    } record;
+    const hid_t file = create_openmc_file("input.h5", "track");
+    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
+    for (size_t at = 0; at + sizeof record <= size && at < 8 * sizeof record; at += sizeof record) {
+        memcpy(&record, data + at, sizeof record);
+        tt_state states[STATES];
+        for (int n = 0; n < STATES; n++) {
+            const int8_t *raw = record.states[n];
+            states[n] = state_at(raw[0], raw[1], raw[2] / (double)raw[3]);
+        }
+        const int32_t offsets[] = {record.offsets[0], record.offsets[1], record.offsets[2]};
+        put_history(file, &(openmc_history){1 + record.batch % 3, 1 + record.id % 4,
+                                            1 + record.particles % 2, STATES, offsets,
+                                            (int32_t[]){0, record.kind % 2}, states});
+    }
+    H5Fclose(file);
+    read_all(&(tt_track_options){.paths = (const char *[]){"input.h5"},
+                                 .path_count = 1,
+                                 .histories = size & 1 ? 7 : 0,
+                                 .particle = size & 2 ? "neutron" : NULL});
+}
+
+static void fuzz_responses(const uint8_t *data, size_t size)
+{
+    tt_response_list list = {0};
+    tt_response_list_read(&list, save(data, size), NULL);
+    tt_response_list_free(&list);
+}
+
+static void fuzz_results(const uint8_t *data, size_t size)
+{
+    const char *path = save(data, size);
+    tt_comparison comparison;
+    tt_results_compare(path, path, 1e-9, &comparison, NULL);
+    tt_slice slice;
+    if (tt_slice_read(path, &(tt_slice_options){.index = -1, .group = -1}, &slice, NULL) == TT_OK) {
+        tt_slice_free(&slice);
+    }
+}
+
+static void fuzz_problem(const uint8_t *data, size_t size)
+{
+    tt_walk *walk;
+    if (tt_walk_read_problem(save(data, size), 1, &walk, NULL) == TT_OK) {
+        tt_walk_destroy(walk);
+    }
+}
+
+static void fuzz_mesh(const uint8_t *data, size_t size)
+{
+    enum { MAX_ARGUMENTS = 16 };
+    char *text = strndup((const char *)data, size);
+    char *rest = text;
+    char *arguments[MAX_ARGUMENTS + 1] = {"tally"};
+    int count = 1;
+    while (count < MAX_ARGUMENTS && rest != NULL) {
+        arguments[count++] = strsep(&rest, " \n");
+    }
+    const command tally = {
+        .name = "tally", .groups = {{"Mesh", mesh_rows}}, .max_operands = ANY_NUMBER};
+    command_line line;
+    tt_error error;
+    tt_mesh *mesh;
+    if (command_line_parse(&tally, count, arguments, &line, &error) == TT_OK &&
+        mesh_from_options(&line, &mesh, &error) == TT_OK) {
+        tt_mesh_destroy(mesh);
+    }
+    command_line_free(&line);
+    free(text);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static const struct {
+        const char *name;
+        void (*run)(const uint8_t *, size_t);
+    } targets[] = {{"tracks", fuzz_tracks},       {"openmc", fuzz_openmc},
+                   {"responses", fuzz_responses}, {"results", fuzz_results},
+                   {"problem", fuzz_problem},     {"mesh", fuzz_mesh}};
+    const char *name = getenv("FUZZ_TARGET");
+    for (size_t index = 0; index < sizeof targets / sizeof *targets && name != NULL; index++) {
+        if (strcmp(name, targets[index].name) == 0) {
+            targets[index].run(data, size);
+            return 0;
+        }
+    }
+    fputs("Set FUZZ_TARGET to one of the targets in fuzz/fuzz.c.\n", stderr);
+    _exit(2);
+}

@@ -1,0 +1,79 @@
+#include "tests/support/tracks.h"
+
+#include "core/error.h"
+#include "core/fields.h"
+#include "tests/support/command.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include <cmocka.h>
+
+static tracks_read last;
+
+static tt_status drain(tt_track_reader *reader, tt_error *error)
+{
+    tt_segments chunk;
+    do {
+        TT_TRY(tt_track_reader_next(reader, &chunk, error));
+        if (last.segments.count == 0) {
+            last.segments.fields = tt_optional_fields(&chunk);
+        }
+        TT_TRY(tt_buffer_append(&last.segments, &chunk, error));
+    } while (chunk.count > 0);
+    const tt_track_info info = tt_track_reader_info(reader);
+    last.histories = info.histories;
+    last.batches = info.batches;
+    snprintf(last.warning, sizeof last.warning, "%s", info.warning != NULL ? info.warning : "");
+    assert_true(info.bytes == 0 || info.bytes_read == info.bytes);
+    return TT_OK;
+}
+
+static tt_status try_reading(const tt_track_options *options, int64_t first, int64_t end,
+                             tt_error *error)
+{
+    tt_buffer_free(&last.segments);
+    tt_track_reader *reader;
+    TT_TRY(tt_track_reader_create(options, &reader, error));
+    tt_status status = tt_track_reader_select(reader, first, end, error);
+    if (status == TT_OK) {
+        status = drain(reader, error);
+    }
+    tt_track_reader_destroy(reader);
+    return status;
+}
+
+const tracks_read *read_positions(const tt_track_options *options, int64_t first, int64_t end)
+{
+    tt_error error;
+    if (try_reading(options, first, end, &error) != TT_OK) {
+        fail_msg("%s", error.message);
+    }
+    return &last;
+}
+
+const tracks_read *read_tracks(const tt_track_options *options)
+{
+    return read_positions(options, 0, INT64_MAX);
+}
+
+void expect_refusal(const tt_track_options *options, const char *part)
+{
+    tt_error error;
+    if (try_reading(options, 0, INT64_MAX, &error) != TT_BAD_INPUT) {
+        fail_msg("expected a refusal with \"%s\"", part);
+    }
+    expect_text(error.message, part);
+}
+
+void expect_positions(const tracks_read *tracks, const char *positions)
+{
+    char text[1024] = "";
+    size_t size = 0;
+    for (int64_t index = 0; index < tracks->segments.count && size < sizeof text; index++) {
+        size += snprintf(text + size, sizeof text - size, index > 0 ? " %lld" : "%lld",
+                         (long long)tracks->segments.history[index]);
+    }
+    assert_string_equal(text, positions);
+}

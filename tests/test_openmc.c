@@ -1,0 +1,157 @@
+/* OpenMC's track files. */
+#include "io/tracks/particles.h"
+#include "tests/support/command.h"
+#include "tests/support/openmc.h"
+#include "tests/support/tracks.h"
+
+#include <math.h>
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+/* Ids `first` to `last` of each batch. A flight's length is 100 times its batch, plus its id. */
+static void write_run(const char *path, int batches, int first, int last)
+{
+    const hid_t file = create_openmc_file(path, "track");
+    for (int batch = 1; batch <= batches; batch++) {
+        for (int id = first; id <= last; id++) {
+            put_flight(file, batch, id, 100 * batch + id);
+        }
+    }
+    H5Fclose(file);
+}
+
+static void write_history(int32_t particles, const int32_t *offsets, const int32_t *kinds,
+                          int32_t count, const tt_state *states)
+{
+    const hid_t file = create_openmc_file("t.h5", "track");
+    put_history(file, &(openmc_history){1, 1, particles, count, offsets, kinds, states});
+    H5Fclose(file);
+}
+
+static void the_files_of_an_mpi_run_make_up_its_batches(void **state)
+{
+    (void)state;
+    write_run("p0.h5", 12, 1, 4);
+    write_run("p1.h5", 12, 5, 11);
+    const tt_track_options options = {PATHS("p1.h5", "p0.h5"), .inactive = 1};
+    const tracks_read *read = read_tracks(&options);
+    assert_true(read->histories == 121 && read->batches == 11 && read->segments.count == 121);
+    assert_string_equal(read->warning, "");
+    for (int n = 0; n < 121; n++) {
+        assert_int_equal(read->segments.history[n], n);
+        assert_int_equal((int)read->segments.length[n], 100 * (2 + n / 11) + 1 + n % 11);
+    }
+    expect_positions(read_positions(&options, 9, 13), "9 10 11 12");
+    expect_text(read_tracks(&(tt_track_options){PATHS("p1.h5")})->warning, "MPI run missing");
+    expect_text(read_tracks(&(tt_track_options){PATHS("p0.h5", "p0.h5")})->warning, "same tracks");
+    expect_refusal(&(tt_track_options){PATHS("p0.h5"), .inactive = 12}, "no tracks after 12");
+    expect_refusal(&(tt_track_options){PATHS("p0.h5"), .histories = 4}, "48 source histories");
+}
+
+static void a_file_cut_short_by_max_tracks_is_noticed(void **state)
+{
+    (void)state;
+    write_run("t.h5", 2, 1, 8);
+    const hid_t file = H5Fopen("t.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    put_flight(file, 3, 1, 1);
+    H5Fclose(file);
+    const tracks_read *read = read_tracks(&(tt_track_options){PATHS("t.h5")});
+    assert_true(read->histories == 17 && read->batches == 10);
+    expect_text(read->warning, "max_tracks");
+}
+
+static void a_shared_bank_is_counted_by_its_source_particles(void **state)
+{
+    (void)state;
+    expect_status(0, "cp \"$TT_ROOT/tests/openmc/ww_shared_bank/tracks.h5\" ww.h5");
+    const tracks_read *read = read_tracks(&(tt_track_options){PATHS("ww.h5")});
+    assert_true(read->histories == 120 && read->batches == 10);
+    expect_refusal(&(tt_track_options){PATHS("ww.h5"), .batches = 120}, "must divide its 10");
+}
+
+static void mixed_particles_need_a_choice(void **state)
+{
+    (void)state;
+    const tt_state states[] = {state_at(0, 9, 0), state_at(1, 9, 1), state_at(5, 3, 1),
+                               state_at(7, 3, 2)};
+    const int32_t codes_and_enums[2][2] = {{TT_NEUTRON, TT_PHOTON}, {0, 1}};
+    for (int index = 0; index < 2; index++) {
+        write_history(2, (int32_t[]){0, 2, 4}, codes_and_enums[index], 4, states);
+        expect_refusal(&(tt_track_options){PATHS("t.h5")}, "(neutron, photon); choose one");
+        const tt_buffer *read =
+            &read_tracks(&(tt_track_options){PATHS("t.h5"), .particle = "Photon"})->segments;
+        assert_true(read->count == 1 && *read->length == 2 && *read->energy == 3);
+    }
+    expect_refusal(&(tt_track_options){PATHS("t.h5"), .particle = "11"}, "of the kind electron");
+    expect_refusal(&(tt_track_options){PATHS("t.h5"), .particle = "muon"}, "expected neutron");
+}
+
+static const double *lengths_of(int32_t count, const tt_state *states)
+{
+    write_history(1, (int32_t[]){0, count}, (int32_t[]){TT_NEUTRON}, count, states);
+    return read_tracks(&(tt_track_options){PATHS("t.h5")})->segments.length;
+}
+
+/* A beam in a cell from -2 to 2 goes back along its line, and then ends where it began. */
+static void periodic_flights_take_their_length_from_the_time(void **state)
+{
+    (void)state;
+    tt_state states[] = {state_at(1, 5, 0), state_at(-2, 5, 0.5), state_at(-2, 5, 2.5),
+                         state_at(1, 5, 4)};
+    assert_memory_equal(lengths_of(4, states), ((double[]){1, 4, 3}), 3 * sizeof(double));
+    states[2].material = 2;
+    write_history(1, (int32_t[]){0, 4}, (int32_t[]){TT_NEUTRON}, 4, states);
+    expect_refusal(&(tt_track_options){PATHS("t.h5")}, "track_1_1_1: a flight crosses a periodic");
+}
+
+static void continuous_energies_follow_relativity(void **state)
+{
+    (void)state;
+    enum { FLIGHTS = 12 };
+    const double mass = 939.56542194e6;
+    tt_state states[FLIGHTS + 1];
+    double time = 0;
+    for (int n = 0; n <= FLIGHTS; n++) {
+        const double energy = 1e7 / (1 + n * n);
+        states[n] = state_at(n < FLIGHTS ? n : -50, energy, time);
+        time += (energy + mass) / (2.99792458e10 * sqrt(energy * (energy + 2 * mass)));
+    }
+    assert_true(fabs(lengths_of(FLIGHTS + 1, states)[FLIGHTS - 1] - 1) < 1e-12);
+}
+
+static void damage_gives_one_message(void **state)
+{
+    (void)state;
+    tt_state states[] = {state_at(0, 1, 0), state_at(1, 1, 1)};
+    write_history(1, (int32_t[]){0, 3}, (int32_t[]){TT_NEUTRON}, 2, states);
+    expect_refusal(&(tt_track_options){PATHS("t.h5")}, "track_1_1_1 has damaged attributes");
+    states[0].weight = NAN;
+    write_history(1, (int32_t[]){0, 2}, (int32_t[]){TT_NEUTRON}, 2, states);
+    expect_refusal(&(tt_track_options){PATHS("t.h5")}, "t.h5, track_1_1_1: weight is nan");
+    H5Fclose(create_openmc_file("s.h5", "statepoint"));
+    expect_refusal(&(tt_track_options){PATHS("s.h5")}, "is \"statepoint\"");
+    const command_result *result =
+        expect_status(2, "head -c 2000 t.h5 > cut.h5; tracktally tally cut.h5 --cube 1,1 -o o.csv");
+    expect_text(result->err, "cut short");
+    assert_null(strstr(result->err, "HDF5-DIAG"));
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_files_of_an_mpi_run_make_up_its_batches),
+        cmocka_unit_test(a_file_cut_short_by_max_tracks_is_noticed),
+        cmocka_unit_test(a_shared_bank_is_counted_by_its_source_particles),
+        cmocka_unit_test(mixed_particles_need_a_choice),
+        cmocka_unit_test(periodic_flights_take_their_length_from_the_time),
+        cmocka_unit_test(continuous_energies_follow_relativity),
+        cmocka_unit_test(damage_gives_one_message),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
