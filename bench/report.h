@@ -15,7 +15,7 @@ typedef struct report {
  * needs none beside it. The object must depend on the file in make. */
 #define EMBED_TEXT(name, path)                                                                     \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection");        \
-    extern const char name[] __attribute__((visibility("hidden")))
+    extern const char(name)[] __attribute__((visibility("hidden")))
 
 /* ROOT/area/MACHINE/name + extension. */
 void report_path(const report *folders, const char *area, const char *name, const char *extension,

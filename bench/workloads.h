@@ -9,12 +9,12 @@ typedef struct workload {
     tt_mesh_options mesh;
     tt_source source;
     double mean_free_path;
-    bool absorbing;      /* no scattering; otherwise the ratio is 0.9 */
-    const char *problem; /* JSON text that takes the place of the three fields above */
-    unsigned fields;     /* optional arrays beside the weights */
+    const char *problem; /* JSON text that takes the place of the source and the medium */
     /* Makes tracks that the walk can't, from those of the walk in host memory. */
     tt_status (*edit)(tt_buffer *segments, tt_error *error);
-    bool windowed; /* too large for a dense reference: check the voxels around the first track */
+    unsigned fields; /* optional arrays beside the weights */
+    bool absorbing;  /* no scattering; otherwise the ratio is 0.9 */
+    bool windowed;   /* too large for a dense reference: check the voxels around the first track */
 } workload;
 
 /* The five standard workloads come first. */

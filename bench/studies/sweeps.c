@@ -64,17 +64,27 @@ static void record_round_trip(session *bench, const char *name, const outcome *r
     }
 }
 
-/* `results` holds each kernel's outcome at the count before; one that took long is dropped. */
-static void measure_count(session *bench, outcome *results)
+static double best_seconds(const outcome *results)
 {
     double best = HUGE_VAL;
     for (int index = 0; index < tt_kernel_count(); index++) {
-        results[index].part = NULL;
-        if (results[index].time.seconds < bench->call_seconds / 10) {
-            measure_round_trip(bench, tt_kernel_describe(index), &results[index]);
-        }
         best = results[index].part ? fmin(best, results[index].time.seconds) : best;
     }
+    return best;
+}
+
+/* `results` holds each kernel's latest outcome. One that was slow and far behind is dropped. */
+static void measure_count(session *bench, outcome *results)
+{
+    const double limit = fmax(bench->call_seconds / 10, 2 * best_seconds(results));
+    for (int index = 0; index < tt_kernel_count(); index++) {
+        if (results[index].time.seconds < limit) {
+            measure_round_trip(bench, tt_kernel_describe(index), &results[index]);
+        } else {
+            results[index] = (outcome){.time.seconds = HUGE_VAL};
+        }
+    }
+    const double best = best_seconds(results);
     if (best == HUGE_VAL) {
         return;
     }
