@@ -46,9 +46,19 @@ LANE_FUNCTION reals square_root(reals values)
     return _mm256_sqrt_pd(values);
 }
 
-LANE_FUNCTION reals gather(const void *words, integers index)
+LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
 {
-    return _mm256_i64gather_pd(words, (__m256i)index, sizeof(double));
+    const double *from = words;
+    const reals even = _mm256_loadu2_m128d(from + index[2], from + index[0]);
+    const reals odd = _mm256_loadu2_m128d(from + index[3], from + index[1]);
+    *first = _mm256_unpacklo_pd(even, odd);
+    *second = _mm256_unpackhi_pd(even, odd);
+}
+
+LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+{
+    _mm256_storeu2_m128d(words + 4, words, _mm256_unpacklo_pd(first, second));
+    _mm256_storeu2_m128d(words + 6, words + 2, _mm256_unpackhi_pd(first, second));
 }
 
 #include "tally/kernels/openmp/trace.h"

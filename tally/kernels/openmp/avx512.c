@@ -46,9 +46,27 @@ LANE_FUNCTION reals square_root(reals values)
     return _mm512_sqrt_pd(values);
 }
 
-LANE_FUNCTION reals gather(const void *words, integers index)
+LANE_FUNCTION reals every_other_pair(const double *words, const int64_t *index)
 {
-    return _mm512_i64gather_pd((__m512i)index, words, sizeof(double));
+    __m512d pairs = _mm512_castpd128_pd512(_mm_loadu_pd(words + index[0]));
+    pairs = _mm512_mask_broadcast_f64x2(pairs, 0x0C, _mm_loadu_pd(words + index[2]));
+    pairs = _mm512_mask_broadcast_f64x2(pairs, 0x30, _mm_loadu_pd(words + index[4]));
+    return _mm512_mask_broadcast_f64x2(pairs, 0xC0, _mm_loadu_pd(words + index[6]));
+}
+
+LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
+{
+    const reals even = every_other_pair(words, index);
+    const reals odd = every_other_pair(words, index + 1);
+    *first = _mm512_unpacklo_pd(even, odd);
+    *second = _mm512_unpackhi_pd(even, odd);
+}
+
+LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+{
+    const __m512i low = {0, 8, 1, 9, 2, 10, 3, 11};
+    _mm512_storeu_pd(words, _mm512_permutex2var_pd(first, low, second));
+    _mm512_storeu_pd(words + LANES, _mm512_permutex2var_pd(first, low + LANES / 2, second));
 }
 
 #include "tally/kernels/openmp/trace.h"

@@ -42,13 +42,20 @@ LANE_FUNCTION reals square_root(reals values)
     return (reals){sqrt(values[0]), sqrt(values[1])};
 }
 
-LANE_FUNCTION reals gather(const void *words, integers index)
+LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
 {
-    double values[LANES];
-    for (int lane = 0; lane < LANES; lane++) {
-        memcpy(&values[lane], (const tt_word *)words + index[lane], sizeof(double));
-    }
-    return (reals){values[0], values[1]};
+    reals even;
+    reals odd;
+    memcpy(&even, (const double *)words + index[0], sizeof even);
+    memcpy(&odd, (const double *)words + index[1], sizeof odd);
+    *first = (reals){even[0], odd[0]};
+    *second = (reals){even[1], odd[1]};
+}
+
+LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+{
+    const reals pairs[] = {{first[0], second[0]}, {first[1], second[1]}};
+    memcpy(words, pairs, sizeof pairs);
 }
 
 #include "tally/kernels/openmp/trace.h"

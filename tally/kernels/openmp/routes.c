@@ -36,12 +36,12 @@ static void list_cells(const tt_grid_axis *axis, tt_axis_routes *routes, int64_t
 static void list_stops(const tt_grid_axis *axis, const int64_t *offset, tt_stop *rising,
                        tt_stop *falling)
 {
-    for (int32_t edge = 0; edge <= axis->count; edge++) {
-        rising[edge - 1].exit = falling[-edge].exit = axis->edges[edge];
-    }
-    for (int32_t bin = 1; bin < axis->count; bin++) {
-        rising[bin].step = offset[bin] - offset[bin - 1];
-        falling[1 - bin].step = -rising[bin].step;
+    const double *edges = axis->edges;
+    for (int32_t bin = 0; bin < axis->count; bin++) {
+        const int64_t below = offset[tt_max(bin - 1, 0)];
+        const int64_t above = offset[tt_min(bin + 1, axis->count - 1)];
+        rising[bin] = (tt_stop){edges[bin], offset[bin], edges[bin + 1], offset[bin] - below};
+        falling[-bin] = (tt_stop){edges[bin + 1], offset[bin], edges[bin], offset[bin] - above};
     }
 }
 
@@ -54,9 +54,9 @@ tt_status tt_routes_build(const tt_job *job, tt_block *block, tt_error *error)
     int64_t stops = 1; /* a spare one at the end */
     for (int a = 0; a < 3; a++) {
         cells[a] = listed_cells(&job->grid.axis[a]);
-        stops += 2 * (job->grid.axis[a].count + 1);
+        stops += 2 * job->grid.axis[a].count;
     }
-    const size_t cell_bytes = (cells[0] + cells[1] + cells[2]) * sizeof(int64_t);
+    const size_t cell_bytes = (cells[0] + cells[1] + cells[2] + 1) * sizeof(int64_t);
     TT_TRY(tt_block_reserve(block, sizeof(tt_routes) + stops * sizeof(tt_stop) + cell_bytes, NULL,
                             error));
     tt_routes *routes = block->data;
@@ -65,8 +65,8 @@ tt_status tt_routes_build(const tt_job *job, tt_block *block, tt_error *error)
     for (int a = 0; a < 3; a++) {
         const tt_grid_axis *axis = &job->grid.axis[a];
         tt_axis_routes *own = &routes->axis[a];
-        *own = (tt_axis_routes){.rising = first + 1,
-                                .falling = first + 2 * axis->count + 1,
+        *own = (tt_axis_routes){.rising = first,
+                                .falling = first + 2 * axis->count - 1,
                                 .cells = axis->count,
                                 .cells_per_unit = axis->bins_per_unit};
         list_stops(axis, job->layout.offset[a], &routes->stops[own->rising],

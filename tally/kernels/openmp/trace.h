@@ -20,13 +20,14 @@ enum {
     STOP_WORDS = sizeof(tt_stop) / sizeof(double)
 };
 
-/* The segments of a bundle, clipped to the mesh. */
+/* The segments of a bundle, clipped to the mesh. Two values that lie together load as one. */
 typedef struct rays {
-    _Alignas(TT_CACHE_LINE) double reciprocal[3][TT_BUNDLE_ROW];
-    double enter[TT_BUNDLE_ROW], leave[TT_BUNDLE_ROW];
-    int64_t bin[3][TT_BUNDLE_ROW]; /* a guess at where each enters */
-    int64_t rank[TT_BUNDLE_ROW];   /* 0 if it misses the mesh */
-    int64_t order[TT_BUNDLE_ROW];  /* by falling rank */
+    _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
+    double span[TT_BUNDLE_ROW][2];                            /* enter and leave */
+    tt_word scoring[TT_BUNDLE_ROW][2];                        /* weight and base address */
+    int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
+    int64_t rank[TT_BUNDLE_ROW];    /* 0 if it misses the mesh */
+    int64_t order[TT_BUNDLE_ROW];   /* twice the index of each, by falling rank */
 } rays;
 
 /* A tt_cartesian_cursor in each lane. */
@@ -60,6 +61,23 @@ LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
     return (integers)pick(which, (reals)yes, (reals)no);
 }
 
+/* Loads through memory, which is quicker than taking the lanes out one by one. */
+LANE_FUNCTION void gather_pairs(const void *words, integers index, reals *first, reals *second)
+{
+    int64_t lanes[LANES];
+    store(lanes, (reals)index);
+    __asm__("" : "+m"(lanes));
+    load_pairs(words, lanes, first, second);
+}
+
+LANE_FUNCTION reals gather(const void *words, integers index)
+{
+    reals wanted;
+    reals following;
+    gather_pairs(words, index, &wanted, &following);
+    return wanted;
+}
+
 /* Adding this to a number from 0 to 2^52 rounds it, and leaves it in the low bits. */
 #define ROUNDER 0x1p52
 
@@ -73,17 +91,19 @@ LANE_FUNCTION reals as_reals(integers values)
     return (reals)(values + (integers)all(ROUNDER)) - ROUNDER;
 }
 
-/* Guesses the bin at a coordinate. One that is on an edge leans towards the bin ahead. */
-LANE_FUNCTION integers guess_bin(const tt_axis_routes *routes, reals from_low, mask rising)
+/* Guesses the stop at a coordinate. One that is on an edge leans towards the bin ahead. */
+LANE_FUNCTION integers guess_stop(const tt_axis_routes *routes, reals from_low, mask rising)
 {
     const reals centre = pick(rising, all(0.5 - 1e-7), all(0.5 + 1e-7));
     const reals place = larger(from_low * routes->cells_per_unit - centre, all(0));
     const integers cell = rounded(smaller(place, all(routes->cells - 1)));
-    return routes->bin_of_cell != NULL ? (integers)gather(routes->bin_of_cell, cell) : cell;
+    const integers bin =
+        routes->bin_of_cell != NULL ? (integers)gather(routes->bin_of_cell, cell) : cell;
+    return pick_integers(rising, routes->rising + bin, routes->falling - bin);
 }
 
 /* tt_ray_clip, for the segments from `first`. */
-LANE_FUNCTION void clip(const tt_worker *worker, rays *clipped, int first)
+LANE_FUNCTION void clip(const tt_worker *worker, int first, pack *ray)
 {
     const tt_bundle *bundle = &worker->bundle;
     const tt_grid *grid = &worker->job.grid;
@@ -108,34 +128,40 @@ LANE_FUNCTION void clip(const tt_worker *worker, rays *clipped, int first)
         const reals far = (pick(rising, high, low) - position) * reciprocal;
         enter = larger(near, enter);
         leave = smaller(larger(far, all(0)), leave);
-        store(&clipped->reciprocal[a][first], reciprocal);
+        ray->position[a] = position;
+        ray->reciprocal[a] = reciprocal;
     }
-    store(&clipped->enter[first], enter);
-    store(&clipped->leave[first], leave);
+    ray->enter = enter;
+    ray->leave = leave;
 }
 
-/* Guesses where the rays from `first` enter and leave, and ranks them by the bins in between. */
-LANE_FUNCTION void rank(const tt_worker *worker, rays *clipped, int first)
+/* Clips the segments from `first`, guesses where they enter and leave, and ranks them by the bins
+ * in between. */
+LANE_FUNCTION void prepare(const tt_worker *worker, rays *clipped, int first)
 {
-    const reals enter = load(&clipped->enter[first]);
-    const reals leave = load(&clipped->leave[first]);
+    const tt_bundle *bundle = &worker->bundle;
+    pack ray;
+    clip(worker, first, &ray);
+    store_pairs(clipped->span[first], ray.enter, ray.leave);
+    store_pairs(&clipped->scoring[first]->real, load(&bundle->factor[0][first]),
+                load(&bundle->base[first]));
     integers planes = {0};
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
         const tt_axis_routes *routes = &worker->routes->axis[a];
-        const reals start = load(&worker->bundle.position[a][first]) - worker->job.grid.axis[a].low;
-        const reals direction = load(&worker->bundle.direction[a][first]);
-        const mask rising = less(all(0), load(&clipped->reciprocal[a][first]));
-        const integers in = guess_bin(routes, start + enter * direction, rising);
-        const integers out = guess_bin(routes, start + leave * direction, rising);
-        planes += pick_integers(rising, out - in, in - out);
-        store(&clipped->bin[a][first], (reals)in);
+        const reals start = ray.position[a] - worker->job.grid.axis[a].low;
+        const reals direction = load(&bundle->direction[a][first]);
+        const mask rising = less(all(0), ray.reciprocal[a]);
+        const integers in = guess_stop(routes, start + ray.enter * direction, rising);
+        planes += guess_stop(routes, start + ray.leave * direction, rising) - in;
+        store_pairs(clipped->line[a][first], ray.position[a], ray.reciprocal[a]);
+        store(&clipped->stop[a][first], (reals)(in * STOP_WORDS));
     }
     const reals crossings = larger(as_reals(planes + 1), all(1));
     const reals high_rank =
         EXACT_RANKS + (crossings - EXACT_RANKS) * (1.0 / CROSSINGS_PER_HIGH_RANK);
     const reals ranks = smaller(smaller(crossings, high_rank), all(RANKS - 1));
-    store(&clipped->rank[first], pick(less(enter, leave), (reals)rounded(ranks), all(0)));
+    store(&clipped->rank[first], pick(less(ray.enter, ray.leave), (reals)rounded(ranks), all(0)));
 }
 
 /* A counting sort, so that the lanes of a pack finish together. Returns how many hit the mesh. */
@@ -153,65 +179,69 @@ LANE_FUNCTION int sort(rays *clipped, int count)
         before += members;
     }
     for (int n = 0; n < count; n++) {
-        clipped->order[place[clipped->rank[n]] + within_rank[n]] = n;
+        clipped->order[place[clipped->rank[n]] + within_rank[n]] = 2 * n;
     }
     return place[0];
 }
 
 /* Replaces wrong guesses, which are rare, by what the scalar search finds. */
-TT_OUTLINE void correct_bins(const tt_worker *worker, rays *clipped, int a, int first,
-                             unsigned lanes)
+TT_OUTLINE void correct_stops(const tt_worker *worker, const rays *clipped, int a, int first,
+                              unsigned lanes, int64_t *stop)
 {
     const tt_grid_axis *axis = &worker->job.grid.axis[a];
+    const tt_axis_routes *routes = &worker->routes->axis[a];
     for (; lanes != 0; lanes &= lanes - 1) {
-        const int64_t n = clipped->order[first + __builtin_ctz(lanes)];
-        tt_ray ray = {.enter = clipped->enter[n]};
-        ray.position[a] = worker->bundle.position[a][n];
-        ray.reciprocal[a] = clipped->reciprocal[a][n];
-        clipped->bin[a][n] =
+        const int lane = __builtin_ctz(lanes);
+        const int64_t n = clipped->order[first + lane] / 2;
+        tt_ray ray = {.enter = clipped->span[n][0]};
+        ray.position[a] = clipped->line[a][n][0];
+        ray.reciprocal[a] = clipped->line[a][n][1];
+        const int32_t bin =
             tt_entry_bin(&ray, a, worker->bundle.direction[a][n], axis, axis->edges);
+        stop[lane] =
+            (ray.reciprocal[a] > 0 ? routes->rising + bin : routes->falling - bin) * STOP_WORDS;
     }
 }
 
-/* Puts a pack on the routes of one axis, at the guessed bins. Returns the lanes guessed wrong. */
-LANE_FUNCTION unsigned aim(const tt_worker *worker, integers bin, int a, pack *cursors)
+/* Puts a pack at stops of one axis, and gives their offsets. Returns the lanes that are not there.
+ */
+LANE_FUNCTION unsigned aim(const tt_stop *stops, const int64_t *stop, int a, pack *cursors,
+                           reals *offset)
 {
-    const tt_axis_routes *routes = &worker->routes->axis[a];
-    const tt_stop *stops = worker->routes->stops;
-    const reals position = cursors->position[a];
-    const reals reciprocal = cursors->reciprocal[a];
-    const integers stop =
-        pick_integers(less(all(0), reciprocal), routes->rising + bin, routes->falling - bin) *
-        STOP_WORDS;
-    const reals behind = (gather(stops, stop - STOP_WORDS) - position) * reciprocal;
-    const reals ahead = (gather(stops, stop) - position) * reciprocal;
-    cursors->stop[a] = stop;
-    cursors->next[a] = ahead;
-    return lanes_of(less(cursors->enter, behind) | ~less(cursors->enter, ahead));
+    reals entry;
+    reals exit;
+    reals step;
+    load_pairs(&stops->entry, stop, &entry, offset);
+    load_pairs(&stops->exit, stop, &exit, &step);
+    const reals behind = (entry - cursors->position[a]) * cursors->reciprocal[a];
+    cursors->next[a] = (exit - cursors->position[a]) * cursors->reciprocal[a];
+    return lanes_of(less(cursors->enter, behind) | ~less(cursors->enter, cursors->next[a]));
 }
 
 /* tt_cartesian_start, for the rays from `first` in sorted order. */
-LANE_FUNCTION void start(const tt_worker *worker, rays *clipped, int first, pack *cursors)
+LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, int first, pack *cursors)
 {
-    const tt_bundle *bundle = &worker->bundle;
-    const integers segment = (integers)load(&clipped->order[first]);
-    cursors->segment = segment;
-    cursors->enter = gather(clipped->enter, segment);
-    cursors->leave = gather(clipped->leave, segment);
-    cursors->weight = gather(bundle->factor[0], segment);
-    integers address = (integers)gather(bundle->base, segment);
+    const int64_t *order = &clipped->order[first];
+    reals base;
+    load_pairs(clipped->span, order, &cursors->enter, &cursors->leave);
+    load_pairs(clipped->scoring, order, &cursors->weight, &base);
+    cursors->segment = (integers)load(order) >> 1;
+    integers address = (integers)base;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
-        cursors->position[a] = gather(bundle->position[a], segment);
-        cursors->reciprocal[a] = gather(clipped->reciprocal[a], segment);
-        integers bin = (integers)gather(clipped->bin[a], segment);
-        const unsigned wrong = aim(worker, bin, a, cursors);
-        if (wrong != 0) {
-            correct_bins(worker, clipped, a, first, wrong);
-            bin = (integers)gather(clipped->bin[a], segment);
-            aim(worker, bin, a, cursors);
+        load_pairs(clipped->line[a], order, &cursors->position[a], &cursors->reciprocal[a]);
+        int64_t stop[LANES];
+        for (int lane = 0; lane < LANES; lane++) {
+            stop[lane] = clipped->stop[a][order[lane] >> 1];
         }
-        address += (integers)gather(worker->job.layout.offset[a], bin);
+        reals offset;
+        const unsigned wrong = aim(worker->routes->stops, stop, a, cursors, &offset);
+        if (wrong != 0) {
+            correct_stops(worker, clipped, a, first, wrong, stop);
+            aim(worker->routes->stops, stop, a, cursors, &offset);
+        }
+        memcpy(&cursors->stop[a], stop, sizeof stop);
+        address += (integers)offset;
     }
     cursors->address = address;
 }
@@ -235,13 +265,16 @@ LANE_FUNCTION reals step(const tt_stop *stops, pack *cursors)
         pick(x, cursors->position[0], pick(y, cursors->position[1], cursors->position[2]));
     const reals reciprocal =
         pick(x, cursors->reciprocal[0], pick(y, cursors->reciprocal[1], cursors->reciprocal[2]));
-    const reals next = (gather(&stops->exit, stop) - position) * reciprocal;
+    reals exit;
+    reals stride;
+    gather_pairs(&stops->exit, stop, &exit, &stride);
+    const reals next = (exit - position) * reciprocal;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
         cursors->stop[a] = pick_integers(crosses[a], stop, cursors->stop[a]);
         cursors->next[a] = pick(crosses[a], next, cursors->next[a]);
     }
-    cursors->address += (integers)pick(moves, gather(&stops->step, stop), all(0));
+    cursors->address += (integers)pick(moves, stride, all(0));
     cursors->enter = reached;
     return length;
 }
@@ -301,8 +334,7 @@ LANE_FUNCTION void trace(tt_worker *worker)
         if (first % TT_LINE_WORDS == 0 && first < worker->upcoming.count) {
             prefetch_segments(&worker->upcoming, first);
         }
-        clip(worker, &clipped, first);
-        rank(worker, &clipped, first);
+        prepare(worker, &clipped, first);
     }
     const int hits = sort(&clipped, worker->bundle.count);
     /* Spare lanes of the last pack repeat a ray, with no length left. */
