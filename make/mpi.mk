@@ -16,15 +16,15 @@ $(BUILD)/tracktally-mpi: $(filter-out %/ranks/single.c.o,$(CLI_OBJECTS)) \
 	@$(LINK) $(CLI_LIBS) $(IO_LIBS) $(CORE_LIBS) $(filter-out -I%,$(MPI_FLAGS))
 
 PROGRAMS += tracktally-mpi
-all install: $(BUILD)/tracktally-mpi
-$(BUILD)/tracktally: | $(BUILD)/tracktally-mpi
+mpi-twin: $(BUILD)/tracktally-mpi
 else
 $(BUILD)/lint/$(MPI_SOURCE).tidy:
 	@echo "Left out of clang-tidy for want of MPI: $(MPI_SOURCE)"
 
 # A twin from an earlier build would go stale.
-.PHONY: remove-mpi-twin
-remove-mpi-twin:
+mpi-twin:
 	@rm -f $(BUILD)/tracktally-mpi
-$(BUILD)/tracktally: | remove-mpi-twin
 endif
+
+.PHONY: mpi-twin
+$(BUILD)/tracktally: | mpi-twin

@@ -1,4 +1,4 @@
-/* run --checkpoint against kills, a full disk, and files that belong to something else. */
+/* run --checkpoint against kills, a full disk or memory, and files that are not its own. */
 #include "tests/support/command.h"
 
 #include <setjmp.h>
@@ -39,6 +39,20 @@ static void a_full_disk_leaves_the_last_checkpoint(void **state)
     expect_status(0, "rm saved; " SHORT_RUN "--exact -o whole.csv && cmp whole.csv parts.csv");
 }
 
+static void running_out_of_memory_leaves_the_saved_batches(void **state)
+{
+    (void)state;
+    const char *limited = "ulimit -v 400000 && OMP_NUM_THREADS=1 tracktally";
+    if (run_shell("%s --version", limited)->status != 0) {
+        skip(); /* a sanitizer needs more address space */
+    }
+    const char *run = "run --histories 1e6 --batches 1e5 --mfp 1 --cube 4096,0.02 --nonzero "
+                      "--kernel sequential --checkpoint saved -o flux.csv";
+    expect_text(expect_status(3, "%s %s", limited, run)->err, "memory");
+    expect_text(expect_status(3, "%s %s", limited, run)->err, "Resuming from saved");
+    assert_string_equal(run_shell("ls -A")->out, "saved\n");
+}
+
 static void another_runs_checkpoint_is_refused_unharmed(void **state)
 {
     (void)state;
@@ -68,6 +82,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(killed_runs_end_with_the_bytes_of_an_unbroken_one),
         IN_SCRATCH(a_full_disk_leaves_the_last_checkpoint),
+        IN_SCRATCH(running_out_of_memory_leaves_the_saved_batches),
         IN_SCRATCH(another_runs_checkpoint_is_refused_unharmed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
