@@ -34,23 +34,15 @@ class collector : public benchmark::BenchmarkReporter
     }
 };
 
-/* The library calls a plain function. Its own way to fail differs between versions, so the
- * status is kept here too. */
-struct {
-    const task *work;
-    tt_error *error;
-    tt_status status;
-} current;
-
-void repeat_current(benchmark::State &state)
+template <typename Body>
+void register_task([[maybe_unused]] Body body, [[maybe_unused]] int repetitions)
 {
-    while (state.KeepRunning()) {
-        lap latest{};
-        if (current.status == TT_OK) {
-            current.status = task_lap(current.work, &latest, current.error);
-        }
-        state.SetIterationTime(latest.seconds);
-    }
+#ifndef __clang_analyzer__ /* which can't see that the library frees what it registers */
+    benchmark::RegisterBenchmark("task", body)
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Repetitions(repetitions);
+#endif
 }
 
 timing summarize(std::vector<double> seconds)
@@ -91,15 +83,19 @@ tt_status task_time(const task *work, const lap *warm_up, int fewest, timing *re
     const int repetitions = std::max(
         fewest, static_cast<int>(std::min(REPEAT_SECONDS / latest.cost, MOST_REPETITIONS)));
 
-    current = {work, error, TT_OK};
-    benchmark::RegisterBenchmark("task", repeat_current)
-        ->UseManualTime()
-        ->Iterations(1)
-        ->Repetitions(repetitions);
+    /* The status is kept here, as the library's own way to fail differs between its versions. */
+    tt_status status = TT_OK;
+    const auto repetition = [&](benchmark::State &state) {
+        while (state.KeepRunning()) {
+            status = status == TT_OK ? task_lap(work, &latest, error) : status;
+            state.SetIterationTime(latest.seconds);
+        }
+    };
+    register_task(repetition, repetitions);
     collector times;
     benchmark::RunSpecifiedBenchmarks(&times, "task");
     benchmark::ClearRegisteredBenchmarks();
-    TT_TRY(current.status);
+    TT_TRY(status);
     if (times.seconds.empty()) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "Google Benchmark timed nothing: unset the BENCHMARK_ variables");

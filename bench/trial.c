@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 
+#include <math.h>
 #include <omp.h>
 #include <string.h>
 
@@ -63,10 +64,12 @@ static tt_status aim(call *work, const sample *part, tt_error *error)
     return tracks_segments(work->loaded, part->segments, memory, &work->segments, error);
 }
 
-/* Whether a sample ten times this one would take too long. What the sample before took is mostly
- * fixed cost, such as a pass over the mesh, and is not multiplied. */
-static bool next_is_too_slow(double before, double seconds, double limit)
+/* Whether a sample ten times this one would take too long. Time that did not grow since the
+ * sample before is fixed cost, such as a pass over the mesh. Time that grew faster than the input
+ * is another process's doing. */
+static bool next_is_too_slow(double before, double seconds, double input_ratio, double limit)
 {
+    seconds = fmin(seconds, 2 * input_ratio * before);
     const double growth = seconds - before;
     return growth > seconds / 3 && seconds + 10 * growth > limit;
 }
@@ -83,11 +86,12 @@ static tt_status choose_sample(call *work, const task *job, sample **part, lap *
     TT_TRY(task_lap(job, latest, error));
     for (*part = work->loaded->samples; *part != largest; ++*part) {
         const double before = latest->seconds;
+        const double ratio = (double)(*part)->segments / (double)work->segments.count;
         TT_TRY(aim(work, *part, error));
         TT_TRY(task_lap(job, latest, error));
-        if (next_is_too_slow(before, latest->seconds, limit)) {
+        if (next_is_too_slow(before, latest->seconds, ratio, limit)) {
             TT_TRY(task_lap(job, latest, error)); /* the first may have paid for new memory */
-            if (next_is_too_slow(before, latest->seconds, limit)) {
+            if (next_is_too_slow(before, latest->seconds, ratio, limit)) {
                 return TT_OK;
             }
         }
