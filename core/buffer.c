@@ -23,13 +23,6 @@ tt_fields tt_fields_of(const tt_segments *segments)
                         FIELD(segments->material), FIELD(segments->history)}};
 }
 
-tt_segments tt_segments_of_fields(const void *const at[TT_FIELD_COUNT], int64_t count,
-                                  tt_memory memory)
-{
-    return (tt_segments){count, at[0], at[1], at[2], at[3],  at[4], at[5],
-                         at[6], at[7], at[8], at[9], at[10], memory};
-}
-
 unsigned tt_optional_fields(const tt_segments *segments)
 {
     return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
@@ -52,7 +45,8 @@ tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_
         const char *data = fields.field[n].data;
         at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
     }
-    return tt_segments_of_fields(at, count, segments->memory);
+    return (tt_segments){count, at[0], at[1], at[2], at[3],  at[4],           at[5],
+                         at[6], at[7], at[8], at[9], at[10], segments->memory};
 }
 
 void tt_buffer_free(tt_buffer *buffer)
@@ -75,18 +69,29 @@ static void *carve(char **next, size_t bytes, bool wanted)
     return wanted ? start : NULL;
 }
 
-static tt_status allocate(tt_buffer *buffer, tt_error *error)
+tt_buffer tt_buffer_like(const tt_segments *segments, tt_memory memory)
 {
-    const size_t column = (size_t)buffer->capacity * sizeof(double);
+    return (tt_buffer){.memory = memory,
+                       .fields = tt_optional_fields(segments),
+                       .count = segments->count,
+                       .capacity = segments->count};
+}
+
+static size_t column_bytes(const tt_buffer *buffer)
+{
+    return (size_t)tt_divide_up(buffer->capacity, ALIGNMENT) * ALIGNMENT * sizeof(double);
+}
+
+size_t tt_buffer_bytes(const tt_buffer *buffer)
+{
+    const size_t column = column_bytes(buffer);
     const int wide = 7 + __builtin_popcount(buffer->fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY));
-    const size_t bytes = (size_t)wide * column + (buffer->fields & TT_MATERIAL ? column / 2 : 0);
-    void *block = NULL;
-    if (buffer->memory != TT_HOST) {
-        TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
-    } else if ((block = aligned_alloc(64, bytes)) == NULL) {
-        return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
-                       (double)bytes * 1e-9);
-    }
+    return (size_t)wide * column + (buffer->fields & TT_MATERIAL ? column / 2 : 0);
+}
+
+void tt_buffer_lay_out(tt_buffer *buffer, void *block)
+{
+    const size_t column = column_bytes(buffer);
     char *next = block;
     double **required[] = {&buffer->x, &buffer->y, &buffer->z,     &buffer->u,
                            &buffer->v, &buffer->w, &buffer->length};
@@ -97,6 +102,19 @@ static tt_status allocate(tt_buffer *buffer, tt_error *error)
     buffer->weight = carve(&next, column, buffer->fields & TT_WEIGHT);
     buffer->history = carve(&next, column, buffer->fields & TT_HISTORY);
     buffer->material = carve(&next, column / 2, buffer->fields & TT_MATERIAL);
+}
+
+static tt_status allocate(tt_buffer *buffer, tt_error *error)
+{
+    const size_t bytes = tt_buffer_bytes(buffer);
+    void *block = NULL;
+    if (buffer->memory != TT_HOST) {
+        TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
+    } else if ((block = aligned_alloc(64, bytes)) == NULL) {
+        return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
+                       (double)bytes * 1e-9);
+    }
+    tt_buffer_lay_out(buffer, block);
     return TT_OK;
 }
 
@@ -132,9 +150,7 @@ tt_status tt_buffer_reserve(tt_buffer *buffer, int64_t capacity, tt_error *error
     if (capacity > MAX_SEGMENTS) {
         return TT_OUT_OF_MEMORY(error);
     }
-    tt_buffer grown = {.memory = buffer->memory,
-                       .fields = buffer->fields,
-                       .capacity = tt_divide_up(capacity, ALIGNMENT) * ALIGNMENT};
+    tt_buffer grown = {.memory = buffer->memory, .fields = buffer->fields, .capacity = capacity};
     TT_TRY(allocate(&grown, error));
     const tt_segments kept = tt_buffer_segments(buffer);
     const tt_status status = copy_to_end(&grown, &kept, error);

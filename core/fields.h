@@ -16,11 +16,14 @@ typedef struct tt_fields {
 
 TT_BEGIN_C
 tt_fields tt_fields_of(const tt_segments *segments);
-/* Segments whose arrays are given in the order of that list. */
-tt_segments tt_segments_of_fields(const void *const at[TT_FIELD_COUNT], int64_t count,
-                                  tt_memory memory);
 /* The optional arrays that are present, as in tt_buffer.fields. */
 unsigned tt_optional_fields(const tt_segments *segments);
+/* A full buffer with the count and fields of these segments, and as yet no arrays. */
+tt_buffer tt_buffer_like(const tt_segments *segments, tt_memory memory);
+/* The size of the one block that holds a buffer's arrays, by its capacity and fields. */
+size_t tt_buffer_bytes(const tt_buffer *buffer);
+/* Points a buffer's arrays into such a block. */
+void tt_buffer_lay_out(tt_buffer *buffer, void *block);
 TT_END_C
 
 #endif

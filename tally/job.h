@@ -39,7 +39,8 @@ enum {
     TT_FOR_EXACT = 4,
     TT_FOR_SPARSE = 8, /* and batches in slots */
     TT_FOR_RESPONSES = 16,
-    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES
+    TT_FOR_GROUPS = 32,
+    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS
 };
 
 /* The features that a job has, but for TT_FOR_SHARED. */
@@ -47,7 +48,8 @@ TT_INLINE unsigned tt_features_of(const tt_job *job)
 {
     return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
            (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (job->pages.table ? TT_FOR_SPARSE : 0) |
-           (job->spectrum.responses > 0 ? TT_FOR_RESPONSES : 0);
+           (job->spectrum.responses > 0 ? TT_FOR_RESPONSES : 0) |
+           (job->spectrum.groups > 0 ? TT_FOR_GROUPS : 0);
 }
 
 /* Host segments are checked before a kernel sees them; a GPU kernel checks each with this. */
@@ -69,7 +71,7 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
     int64_t base = 0;
     counters->segments++;
     counters->length += length;
-    if (job->spectrum.groups > 0) {
+    if ((features & TT_FOR_GROUPS) && job->spectrum.groups > 0) {
         const int32_t group = tt_group_of(&job->spectrum, segment->energy);
         if (group < 0) {
             counters->outside_energy++;

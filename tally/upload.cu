@@ -17,7 +17,7 @@ constexpr int64_t LARGEST_STAGED_CHUNK = 1 << 18;
 constexpr int64_t LARGEST_PINNED_CHUNK = 1 << 21;
 /* Below this, packing pinned arrays into one copy is quicker than a copy for each. */
 constexpr int64_t SMALLEST_DIRECT_INPUT = 1 << 14;
-constexpr size_t BYTES_PER_TASK = 1 << 16;
+constexpr int64_t SEGMENTS_PER_TASK = 1 << 12;
 
 struct stage {
     tt_block staging = {TT_PINNED, nullptr, 0};
@@ -25,50 +25,43 @@ struct stage {
     cudaEvent_t copied = nullptr, scored = nullptr;
 };
 
-/* The arrays of a chunk, one after another in one block. */
-struct packing {
-    tt_fields from;
-    size_t offset[TT_FIELD_COUNT];
-    size_t bytes[TT_FIELD_COUNT];
-    size_t total;
-};
-
-packing pack(const tt_segments &segments)
+tt_segments segments_in(const tt_block &block, const tt_segments &like)
 {
-    packing result = {tt_fields_of(&segments), {}, {}, 0};
-    const int64_t padded = tt_divide_up(segments.count, 32) * 32;
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
-        const size_t size = result.from.field[n].data != nullptr ? result.from.field[n].size : 0;
-        result.offset[n] = result.total;
-        result.bytes[n] = size * segments.count;
-        result.total += size * padded;
-    }
-    return result;
-}
-
-tt_segments packed_segments(const packing &packed, const void *block, int64_t count)
-{
-    const void *at[TT_FIELD_COUNT];
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
-        at[n] = packed.bytes[n] > 0 ? static_cast<const char *>(block) + packed.offset[n] : nullptr;
-    }
-    return tt_segments_of_fields(at, count, TT_DEVICE);
+    tt_buffer buffer = tt_buffer_like(&like, block.memory);
+    tt_buffer_lay_out(&buffer, block.data);
+    return tt_buffer_segments(&buffer);
 }
 
 /* One thread copies at a fraction of the speed that the bus takes. */
-void copy_to_staging(const packing &packed, char *staging)
+void copy_to_staging(const tt_segments &segments, const tt_segments &staged)
 {
-    const auto tasks_each = static_cast<int64_t>((packed.bytes[0] - 1) / BYTES_PER_TASK + 1);
-#pragma omp parallel for collapse(2) schedule(dynamic) if (tasks_each > 1)
+    const tt_fields from = tt_fields_of(&segments);
+    const tt_fields to = tt_fields_of(&staged);
+#pragma omp parallel for collapse(2) schedule(dynamic) if (segments.count > SEGMENTS_PER_TASK)
     for (int n = 0; n < TT_FIELD_COUNT; n++) {
-        for (int64_t task = 0; task < tasks_each; task++) {
-            const size_t start = task * BYTES_PER_TASK;
-            if (start < packed.bytes[n]) {
-                memcpy(staging + packed.offset[n] + start, packed.from.field[n].data + start,
-                       tt_min(BYTES_PER_TASK, packed.bytes[n] - start));
+        for (int64_t first = 0; first < segments.count; first += SEGMENTS_PER_TASK) {
+            const size_t size = from.field[n].size;
+            if (from.field[n].data != nullptr) {
+                memcpy(to.field[n].data + first * size, from.field[n].data + first * size,
+                       tt_min(SEGMENTS_PER_TASK, segments.count - first) * size);
             }
         }
     }
+}
+
+tt_status copy_directly(const tt_segments &segments, const tt_segments &chunk, cudaStream_t copies,
+                        tt_error *error)
+{
+    const tt_fields from = tt_fields_of(&segments);
+    const tt_fields to = tt_fields_of(&chunk);
+    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+        if (from.field[n].data != nullptr) {
+            TT_CUDA(cudaMemcpyAsync(to.field[n].data, from.field[n].data,
+                                    segments.count * from.field[n].size, cudaMemcpyHostToDevice,
+                                    copies));
+        }
+    }
+    return TT_OK;
 }
 
 tt_status is_pinned(const tt_fields &fields, bool *pinned, tt_error *error)
@@ -110,25 +103,21 @@ static tt_status create(tt_upload **upload, tt_error *error)
     return TT_OK;
 }
 
-static tt_status copy_chunk(const packing &packed, bool direct, stage &through, cudaStream_t copies,
-                            tt_error *error)
+static tt_status copy_chunk(const tt_segments &segments, bool direct, stage &through,
+                            cudaStream_t copies, tt_error *error)
 {
+    const tt_buffer shape = tt_buffer_like(&segments, TT_DEVICE);
+    const size_t bytes = tt_buffer_bytes(&shape);
     TT_CUDA(cudaStreamWaitEvent(copies, through.scored));
-    TT_TRY(tt_block_reserve(&through.chunk, packed.total, copies, error));
-    char *chunk = static_cast<char *>(through.chunk.data);
+    TT_TRY(tt_block_reserve(&through.chunk, bytes, copies, error));
     if (direct) {
-        for (int n = 0; n < TT_FIELD_COUNT; n++) {
-            if (packed.bytes[n] > 0) {
-                TT_CUDA(cudaMemcpyAsync(chunk + packed.offset[n], packed.from.field[n].data,
-                                        packed.bytes[n], cudaMemcpyHostToDevice, copies));
-            }
-        }
+        TT_TRY(copy_directly(segments, segments_in(through.chunk, segments), copies, error));
     } else {
         TT_CUDA(cudaEventSynchronize(through.copied));
-        TT_TRY(tt_block_reserve(&through.staging, packed.total, copies, error));
-        copy_to_staging(packed, static_cast<char *>(through.staging.data));
-        TT_CUDA(cudaMemcpyAsync(chunk, through.staging.data, packed.total, cudaMemcpyHostToDevice,
-                                copies));
+        TT_TRY(tt_block_reserve(&through.staging, bytes, copies, error));
+        copy_to_staging(segments, segments_in(through.staging, segments));
+        TT_CUDA(cudaMemcpyAsync(through.chunk.data, through.staging.data, bytes,
+                                cudaMemcpyHostToDevice, copies));
     }
     TT_CUDA(cudaEventRecord(through.copied, copies));
     return TT_OK;
@@ -142,13 +131,13 @@ static tt_status stream_chunks(tt_upload *upload, const tt_segments *segments, b
                                 direct ? LARGEST_PINNED_CHUNK : LARGEST_STAGED_CHUNK);
     for (int64_t first = 0; first < segments->count; first += size) {
         const int64_t count = tt_min(size, segments->count - first);
-        const packing packed = pack(tt_segments_slice(segments, first, count));
+        const tt_segments slice = tt_segments_slice(segments, first, count);
         stage &through = upload->stages[upload->next];
         upload->next = (upload->next + 1) % STAGES;
-        TT_TRY(copy_chunk(packed, direct, through, upload->copies, error));
+        TT_TRY(copy_chunk(slice, direct, through, upload->copies, error));
         TT_CUDA(cudaStreamWaitEvent(stream, through.copied));
         TT_TRY(tt_profile_lap(target->profile, "copy to the GPU", error));
-        const tt_segments chunk = packed_segments(packed, through.chunk.data, count);
+        const tt_segments chunk = segments_in(through.chunk, slice);
         const tt_status status = target->consume(target->context, &chunk, first, error);
         TT_CUDA(cudaEventRecord(through.scored, stream));
         TT_TRY(status);
