@@ -24,7 +24,7 @@ __device__ void sweep(const tt_job &job, const tt_segments &segments, int column
         if (index < segments.count) {
             const tt_segment segment = tt_segment_at(&segments, index);
             tt_counters seen = counters;
-            staged_ray ray;
+            staged_ray ray = {};
             if (tt_check_segment(&job, &segment, index) &&
                 ray.stage<FEATURES>(job, segment, column, seen)) {
                 staged[atomicAdd(&staged_count, 1)] = ray;

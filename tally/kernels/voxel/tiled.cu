@@ -134,7 +134,7 @@ __global__ void stage_rays(const __grid_constant__ tt_job job,
     tt_counters counters = {};
     for (int64_t index = tt_thread_index(); index < segments.count; index += tt_thread_count()) {
         const tt_segment segment = tt_segment_at(&segments, index);
-        staged_ray ray;
+        staged_ray ray = {};
         const bool scores = tt_check_segment(&job, &segment, index) &&
                             ray.stage<FEATURES>(job, segment, column, counters);
         rays[index] = scores ? ray : staged_ray{};
