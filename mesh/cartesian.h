@@ -9,6 +9,7 @@
 #ifndef TT_MESH_CARTESIAN_H
 #define TT_MESH_CARTESIAN_H
 
+#include "core/arithmetic.h"
 #include "core/segment.h"
 #include "mesh/grid.h"
 
@@ -36,23 +37,37 @@ TT_INLINE bool tt_clip_to_slab(const tt_ray *ray, int a, double low, double high
     return far > 0;
 }
 
+TT_INLINE void tt_ray_aim(tt_ray *ray, const tt_grid *grid, const tt_segment *segment)
+{
+    const double *direction = segment->direction;
+    const double norm = sqrt(tt_square_norm(direction));
+    const bool oblique = fabs(direction[0] * direction[1] * direction[2]) > TT_SMALLEST_ORDINARY;
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        ray->position[a] = segment->position[a];
+        ray->reciprocal[a] = tt_ordinary_quotient(norm, direction[a]);
+    }
+    if (oblique) {
+        return;
+    }
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const bool down = grid->edge_rule == TT_EDGE_LOWER && ray->position[a] != grid->axis[a].low;
+        const double still = down ? -HUGE_VAL : HUGE_VAL;
+        ray->reciprocal[a] = direction[a] != 0 ? norm / direction[a] : still;
+    }
+}
+
 /* False if the segment has no length inside the mesh. */
 TT_INLINE bool tt_ray_clip(tt_ray *ray, const tt_grid *grid, const tt_segment *segment)
 {
-    const double norm = sqrt(tt_square_norm(segment->direction));
+    tt_ray_aim(ray, grid, segment);
     bool inside = true;
     ray->enter = 0;
     ray->leave = segment->length;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
         const tt_grid_axis *axis = &grid->axis[a];
-        ray->position[a] = segment->position[a];
-        if (segment->direction[a] != 0) {
-            ray->reciprocal[a] = norm / segment->direction[a];
-        } else {
-            const bool down = grid->edge_rule == TT_EDGE_LOWER && ray->position[a] != axis->low;
-            ray->reciprocal[a] = down ? -HUGE_VAL : HUGE_VAL;
-        }
         inside &= tt_clip_to_slab(ray, a, axis->low, axis->high, &ray->enter, &ray->leave);
     }
     return inside && ray->enter < ray->leave;

@@ -22,6 +22,13 @@ __device__ __forceinline__ int rank_in(unsigned lanes)
     return __popc(lanes & ((1U << lane()) - 1));
 }
 
+/* The block's dynamic shared memory. */
+__device__ __forceinline__ char *shared_memory()
+{
+    extern __shared__ __align__(16) char memory[];
+    return memory;
+}
+
 template <typename T>
 __device__ __forceinline__ T warp_sum(T value)
 {

@@ -21,11 +21,35 @@ constexpr int FEWEST_CACHED_BITS = TT_SCORE_BITS;
 constexpr int MOST_CACHED_BITS = 62;
 constexpr uint64_t NO_LINE = ~UINT64_C(0);
 
+/* The unit in which a column's cached sums count. */
+struct quantum {
+    double per_score;
+    uint32_t smallest_cached; /* the upper bits of that score, without the sign */
+
+    static __device__ __forceinline__ quantum of_bit(int bit)
+    {
+        return {tt_power_of_two(-bit), static_cast<uint32_t>(1023 + bit + FEWEST_CACHED_BITS - 1)
+                                           << 21};
+    }
+
+    __device__ __forceinline__ bool holds(double score) const
+    {
+        constexpr uint32_t SPAN = (MOST_CACHED_BITS - FEWEST_CACHED_BITS + 1) << 21;
+        return static_cast<uint32_t>(__double2hiint(score)) * 2 - smallest_cached < SPAN;
+    }
+
+    /* 2^bits quanta, as a score. */
+    __device__ __forceinline__ double worth(int bits) const
+    {
+        return __hiloint2double(((2 * 1023 + bits) << 20) - __double2hiint(per_score), 0);
+    }
+};
+
 /* What the survey decides. */
 struct hot_plan {
     bool in_use;
     uint32_t multiplier;
-    int32_t quantum_bit[MOST_COLUMNS]; /* a column's sums count units of 2^this */
+    quantum unit[MOST_COLUMNS];
     uint64_t line_in_slot[MOST_SLOTS];
 };
 
@@ -34,47 +58,28 @@ __device__ __forceinline__ uint32_t slot_of(uint64_t line, uint32_t multiplier, 
     return __umulhi(static_cast<uint32_t>(line) * multiplier, slots);
 }
 
-/* The units of one column's sums. */
-struct quantum {
-    int bit;
-
-    __device__ __forceinline__ bool holds(double score) const
-    {
-        const uint32_t smallest = static_cast<uint32_t>(1023 + bit + FEWEST_CACHED_BITS - 1) << 20;
-        const uint32_t span = static_cast<uint32_t>(MOST_CACHED_BITS - FEWEST_CACHED_BITS + 1)
-                              << 20;
-        return (static_cast<uint32_t>(__double2hiint(score)) & INT32_MAX) - smallest < span;
-    }
-
-    __device__ __forceinline__ int64_t count(double score) const
-    {
-        return __double2ll_rn(score * tt_power_of_two(-bit));
-    }
+/* `Address` is an unsigned type that holds every address of the job. The odd size of a slot
+ * spreads the slots over the banks. */
+template <typename Address>
+struct cache_slot {
+    Address line;
+    uint32_t low[LINE_WORDS];
+    int32_t high[LINE_WORDS];
 };
 
-/* `Address` is an unsigned type that holds every address of the job. */
 template <typename Address, unsigned FEATURES>
 struct hot_cache {
-    Address *lines;
-    uint32_t *low;
-    int32_t *high;
+    cache_slot<Address> *slot;
     uint32_t multiplier;
     int slots;
 
-    static constexpr int SLOT_BYTES = sizeof(Address) + LINE_WORDS * sizeof(int64_t);
-
     /* All threads of the block must call, and synchronise before adding. */
     __device__ __forceinline__ hot_cache(void *memory, int slot_count, const hot_plan *plan)
-        : lines(static_cast<Address *>(memory)),
-          low(reinterpret_cast<uint32_t *>(lines + slot_count)),
-          high(reinterpret_cast<int32_t *>(low + slot_count * LINE_WORDS)),
+        : slot(static_cast<cache_slot<Address> *>(memory)),
           multiplier(slot_count > 0 ? plan->multiplier : 0), slots(slot_count)
     {
-        for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x) {
-            lines[slot] = static_cast<Address>(plan->line_in_slot[slot]);
-        }
-        for (unsigned word = threadIdx.x; word < 2 * slots * LINE_WORDS; word += blockDim.x) {
-            low[word] = 0;
+        for (unsigned n = threadIdx.x; n < slots; n += blockDim.x) {
+            slot[n] = {static_cast<Address>(plan->line_in_slot[n]), {}, {}};
         }
     }
 
@@ -82,37 +87,38 @@ struct hot_cache {
                                         quantum unit) const
     {
         const Address line = address >> LINE_BITS;
-        const uint32_t slot = slot_of(line, multiplier, slots);
-        if (lines[slot] == line && unit.holds(score)) {
-            const uint32_t word = slot * LINE_WORDS + static_cast<uint32_t>(address % LINE_WORDS);
-            const int64_t count = unit.count(score);
-            const auto low_part = static_cast<uint32_t>(count);
-            const uint32_t low_sum = atomicAdd(low + word, low_part) + low_part;
-            const int32_t high_part = static_cast<int32_t>(count >> 32) + (low_sum < low_part);
-            const int32_t before = atomicAdd(high + word, high_part);
-            const auto after = static_cast<int32_t>(static_cast<uint32_t>(before) + high_part);
-            if (((before ^ after) & (high_part ^ after)) >= 0) {
-                return;
-            }
-            /* The sum has wrapped around, and global memory takes what it lost. */
-            score = copysign(tt_power_of_two(unit.bit + 64), score);
+        cache_slot<Address> &home = slot[slot_of(line, multiplier, slots)];
+        if ((home.line != line) | !unit.holds(score)) {
+            tt_deposit(&job, static_cast<int64_t>(address), score, FEATURES);
+            return;
         }
-        tt_deposit(&job, static_cast<int64_t>(address), score, FEATURES);
+        const auto word = static_cast<uint32_t>(address % LINE_WORDS);
+        const int64_t count = __double2ll_rn(score * unit.per_score);
+        const uint32_t low_before = atomicAdd(&home.low[word], static_cast<uint32_t>(count));
+        const auto high_part = static_cast<int32_t>((count + low_before) >> 32);
+        const int32_t before = atomicAdd(&home.high[word], high_part);
+        const auto after = static_cast<int32_t>(static_cast<uint32_t>(before) + high_part);
+        if (((before ^ after) & (high_part ^ after)) < 0) {
+            /* The sum has wrapped around, and global memory takes what it lost. */
+            tt_deposit(&job, static_cast<int64_t>(address), copysign(unit.worth(64), score),
+                       FEATURES);
+        }
     }
 
     /* All threads of the block must call, after synchronising. */
     __device__ __forceinline__ void flush(const tt_job &job, const hot_plan *plan) const
     {
-        for (unsigned word = threadIdx.x; word < slots * LINE_WORDS; word += blockDim.x) {
-            if (low[word] == 0 && high[word] == 0) {
+        for (unsigned n = threadIdx.x; n < slots * LINE_WORDS; n += blockDim.x) {
+            const cache_slot<Address> &home = slot[n / LINE_WORDS];
+            const unsigned word = n % LINE_WORDS;
+            if (home.low[word] == 0 && home.high[word] == 0) {
                 continue;
             }
-            const int64_t address =
-                static_cast<int64_t>(lines[word / LINE_WORDS]) * LINE_WORDS + word % LINE_WORDS;
-            const int bit =
-                plan->quantum_bit[FEATURES & TT_FOR_RESPONSES ? column_at(job, address) : 0];
-            const double upper = high[word] * tt_power_of_two(bit + 32);
-            const double lower = low[word] * tt_power_of_two(bit);
+            const int64_t address = static_cast<int64_t>(home.line) * LINE_WORDS + word;
+            const quantum unit =
+                plan->unit[FEATURES & TT_FOR_RESPONSES ? column_at(job, address) : 0];
+            const double upper = home.high[word] * unit.worth(32);
+            const double lower = home.low[word] * unit.worth(0);
             if (FEATURES & TT_FOR_EXACT && tt_is_exact(&job.sums)) {
                 tt_deposit(&job, address, upper, FEATURES);
                 tt_deposit(&job, address, lower, FEATURES);

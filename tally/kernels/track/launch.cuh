@@ -35,8 +35,8 @@ struct track_launch {
     control *device = nullptr;
     const hot_plan *plan = nullptr;
 
-    /* The lanes' queues may take this share of shared memory, and their plane table this. */
-    static constexpr double QUEUE_SHARE = 0.4, TABLE_SHARE = 0.2;
+    /* The lanes' queues may take this share of shared memory, and their slab table this. */
+    static constexpr double QUEUE_SHARE = 0.4, TABLE_SHARE = 0.22;
     /* The teams read their tables through L1, which gets what shared memory leaves. */
     static constexpr double TEAM_CACHE_SHARE = 0.7;
 
@@ -46,7 +46,7 @@ struct track_launch {
         TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &available, error));
         const tt_job &job = call.job;
         features = tt_features_of(&job);
-        const int64_t table_bytes = plane_table::bytes(job.grid);
+        const int64_t table_bytes = slab_table::bytes_for(job.grid);
         in_lanes = (features & ~LANES_GENERAL) == 0 && job.layout.words <= INT32_MAX &&
                    static_cast<double>(table_bytes) <= TABLE_SHARE * available &&
                    !(call.disabled & TT_LANE_REFILL);
@@ -55,14 +55,15 @@ struct track_launch {
             threads = static_cast<int>(tt_min(warps * int64_t{WARP}, LANES_THREADS));
             const int64_t rest =
                 available - table_bytes - threads * static_cast<int64_t>(sizeof(track));
-            slots = static_cast<int>(tt_min(rest / hot_cache<uint32_t, 0>::SLOT_BYTES, MOST_SLOTS));
+            slots = static_cast<int>(
+                tt_min(rest / static_cast<int>(sizeof(cache_slot<uint32_t>)), MOST_SLOTS));
             shared_bytes = available;
         } else {
             threads = team_kernel_threads(features);
             slots = static_cast<int>(tt_min(static_cast<int64_t>(TEAM_CACHE_SHARE * available) /
-                                                hot_cache<uint64_t, 0>::SLOT_BYTES,
+                                                static_cast<int>(sizeof(cache_slot<uint64_t>)),
                                             MOST_SLOTS));
-            shared_bytes = slots * hot_cache<uint64_t, 0>::SLOT_BYTES;
+            shared_bytes = slots * static_cast<int>(sizeof(cache_slot<uint64_t>));
         }
         tt_block &scratch = call.scratch[CONTROL_SCRATCH];
         TT_TRY(tt_block_reserve(&scratch, sizeof(control), call.stream, error));
@@ -102,9 +103,11 @@ struct track_launch {
     tt_status run_lanes(const tt_job &job, Source source, int64_t count, tt_error *error) const
     {
         TT_TRY(share_out(count, &source.work, error));
-        return tt_launch(score_in_lanes<FEATURES, Source>, {count, threads, shared_bytes},
-                         call.stream, error, job, source, plan, slots,
-                         !(call.disabled & TT_SECTOR_MERGE));
+        return tt_launch(
+            score_in_lanes<FEATURES, Source>, {count, threads, shared_bytes}, call.stream, error,
+            job, source, slab_table::lay_out(job.grid),
+            static_cast<int>(slab_table::bytes_for(job.grid) + threads * sizeof(track)), plan,
+            slots, !(call.disabled & TT_SECTOR_MERGE));
     }
 
     template <typename Source>

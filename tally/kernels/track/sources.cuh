@@ -60,16 +60,14 @@ struct stored_source {
             return range.refill(source.work);
         }
 
-        /* False for a lane that gets no valid segment. All lanes must call. */
+        /* All lanes must call. False for a lane whose segment is not to be scored. */
         template <unsigned FEATURES>
         __device__ __forceinline__ bool read(const stored_source &source, const tt_job &job,
                                              tt_segment &segment)
         {
-            const uint32_t index = range.next + lane();
+            const bool has_one = range.next + lane() < range.end;
+            const uint32_t index = min(range.next + lane(), range.end - 1);
             range.next += WARP;
-            if (index >= range.end) {
-                return false;
-            }
             /* Streaming loads, which leave the cache to the sums. */
             const tt_segments &from = source.segments;
             segment = {{__ldcs(from.x + index), __ldcs(from.y + index), __ldcs(from.z + index)},
@@ -79,7 +77,7 @@ struct stored_source {
                        from.weight ? __ldcs(from.weight + index) : 1,
                        FEATURES & TT_FOR_RESPONSES && from.material ? from.material[index] : 0,
                        FEATURES & TT_FOR_SPARSE && from.history ? from.history[index] : 0};
-            return tt_check_segment(&job, &segment, index);
+            return has_one && tt_check_segment(&job, &segment, index);
         }
     };
 };
@@ -127,15 +125,14 @@ struct walked_source {
             const unsigned ended = __ballot_sync(ALL_LANES, !alive);
             const uint32_t history = range.next + rank_in(ended);
             range.next = min(range.next + __popc(ended), range.end);
+            const bool has_one = alive || history < range.end;
             if (!alive) {
-                if (history >= range.end) {
-                    return false;
-                }
                 tt_walker_start(&walker, &source.model, source.has_regions(),
                                 source.first_history + history);
             }
-            alive = tt_walker_fly(&walker, &source.model, source.has_regions(), &segment);
-            return true;
+            alive =
+                tt_walker_fly(&walker, &source.model, source.has_regions(), &segment) && has_one;
+            return has_one;
         }
     };
 };

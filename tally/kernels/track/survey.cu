@@ -94,7 +94,7 @@ __global__ void write_plan(survey *found, int slots, int columns, bool exact)
         pays |= static_cast<float>(word >> CENSUS_BITS) > CONTENDED_LINE_SHARE * visits;
     }
     for (unsigned column = threadIdx.x; column < columns; column += blockDim.x) {
-        plan.quantum_bit[column] = quantum_bit_for(counts.sizes[column], exact);
+        plan.unit[column] = quantum::of_bit(quantum_bit_for(counts.sizes[column], exact));
     }
     pays = __syncthreads_or(pays);
     if (threadIdx.x == 0) {

@@ -16,7 +16,7 @@ constexpr int LARGEST_TEAM = 4;
 /* Curved cursors need the registers. */
 constexpr int team_kernel_threads(unsigned features)
 {
-    return features & TT_FOR_CURVED ? 512 : 768;
+    return features & TT_FOR_CURVED ? 512 : 640;
 }
 
 template <unsigned FEATURES>
@@ -38,7 +38,7 @@ struct team_member {
 
     __device__ __forceinline__ quantum unit_of(int column) const
     {
-        return {plan != nullptr ? plan->quantum_bit[column] : 0};
+        return plan != nullptr ? plan->unit[column] : quantum{};
     }
 
     __device__ __forceinline__ double factor_of(const tt_segment &segment, int column,
@@ -107,11 +107,13 @@ __global__ void __launch_bounds__(team_kernel_threads(FEATURES), 1)
     score_in_teams(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
                    const hot_plan *plan, int slots)
 {
-    extern __shared__ __align__(16) char shared[];
     plan = plan != nullptr && plan->in_use ? plan : nullptr;
     const int team_size = job.layout.columns > 2 ? LARGEST_TEAM : job.layout.columns;
-    const team_member<FEATURES> member = {
-        job, plan, {shared, plan != nullptr ? slots : 0, plan}, team_size, lane() % team_size};
+    const team_member<FEATURES> member = {job,
+                                          plan,
+                                          {shared_memory(), plan != nullptr ? slots : 0, plan},
+                                          team_size,
+                                          lane() % team_size};
     const unsigned team = ((1U << team_size) - 1) << (lane() - member.place);
     __syncthreads();
     tt_counters counters = {};
