@@ -2,7 +2,6 @@
 #include "bench/session.h"
 
 #include <omp.h>
-#include <string.h>
 #include <time.h>
 
 /* Written by make: a name, a tab and a value on each line. */
@@ -25,8 +24,11 @@ static void save_machine(session *bench)
     table_add(&rows, "cpu\t%s", machine->cpu);
     table_add(&rows, "threads\t%d", machine->threads);
     table_add(&rows, "memory_gb\t%.0f", machine->memory_bytes * 1e-9);
-    for (const char *line = build_notes; *line != '\0'; line += strcspn(line, "\n") + 1) {
-        table_add(&rows, "%.*s", (int)strcspn(line, "\n"), line);
+    for (int start = 0, end = 0; build_notes[end] != '\0'; end++) {
+        if (build_notes[end] == '\n') {
+            table_add(&rows, "%.*s", end - start, &build_notes[start]);
+            start = end + 1;
+        }
     }
     table_add(&rows, "version\t%s", tt_version());
     char date[32] = "";

@@ -15,6 +15,7 @@ REPORT_OBJECTS := $(filter $(foreach part,machine machine_gpu machine_gpu_nocuda
 # These objects embed files, so that the installed program needs none.
 $(BUILD)/obj/bench/report.c.o: plots/style.gp
 $(BUILD)/obj/bench/workloads.c.o: examples/kobayashi3.json
+$(BUILD)/obj/bench/publish/readme.c.o: $(wildcard validation/*.gp)
 $(call objects,bench/studies): $(wildcard plots/*.gp)
 $(BUILD)/obj/bench/schedule.c.o: $(BUILD)/obj/bench/build_notes.txt
 $(BUILD)/obj/bench/schedule.c.o: TT_CFLAGS += -Wa,-I$(BUILD)/obj/bench

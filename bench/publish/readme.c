@@ -9,6 +9,21 @@
 
 enum { MOST_ROWS_UNFOLDED = 20, MOST_ROWS_SHOWN = 150 };
 
+EMBED_TEXT(point_source_script, "validation/point_source.gp");
+EMBED_TEXT(kobayashi_script, "validation/kobayashi.gp");
+
+/* Draws a picture if there is a script and its data. A failure is left in `status`. */
+static void draw(const report *folders, const char *data, const char *picture, const char *script,
+                 tt_status *status, tt_error *error)
+{
+    char path[PATH_MAX];
+    report_path(folders, "results", data, ".csv", path);
+    if (script != NULL && access(path, F_OK) == 0) {
+        const tt_status drawn = report_plot(folders, picture, script, error);
+        *status = drawn == TT_OK ? *status : drawn;
+    }
+}
+
 static tt_status draw_plots(const report *folders, tt_error *error)
 {
     if (!report_can_plot()) {
@@ -20,14 +35,10 @@ static tt_status draw_plots(const report *folders, tt_error *error)
     }
     tt_status status = TT_OK;
     for (int n = 0; n < STUDY_COUNT; n++) {
-        char path[PATH_MAX];
-        report_path(folders, "results", studies[n]->name, ".csv", path);
-        if (studies[n]->script != NULL && access(path, F_OK) == 0) {
-            const tt_status drawn =
-                report_plot(folders, studies[n]->name, studies[n]->script, error);
-            status = drawn == TT_OK ? status : drawn;
-        }
+        draw(folders, studies[n]->name, studies[n]->name, studies[n]->script, &status, error);
     }
+    draw(folders, "validation", "validation_point_source", point_source_script, &status, error);
+    draw(folders, "validation", "validation_kobayashi", kobayashi_script, &status, error);
     return status;
 }
 
