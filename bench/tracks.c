@@ -142,7 +142,8 @@ tt_status tracks_check(tracks *loaded, sample *part, tt_tally *tally, tt_agreeme
                        tt_error *error)
 {
     if (part->expected.sums == NULL) {
-        const tt_box window = window_around_first_track(loaded);
+        const tt_box window =
+            loaded->input.windowed ? window_around_first_track(loaded) : (tt_box){0};
         tt_segments segments;
         TT_TRY(tracks_segments(loaded, part->segments, loaded->host.memory, &segments, error));
         TT_TRY(reference_compute(&part->expected, &loaded->scoring, &segments,

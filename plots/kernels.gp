@@ -10,7 +10,7 @@ set terminal pngcairo size 1400,700 noenhanced font "sans,12"
 set title "Speed of each kernel, on segments in its own memory"
 set ylabel "G crossings per second"
 set logscale y
-set yrange [bottom:2e-9 * (speed_max > cache_max ? speed_max : cache_max)]
+set yrange [bottom:10 ** ceil(log10(1.2e-9 * (speed_max > cache_max ? speed_max : cache_max)))]
 eval label_groups("workloads")
 plot for [n=1:count] "kernels.csv" \
          using (x = bar_centre(index_of(workloads, strcol("workload")), n, count)) \

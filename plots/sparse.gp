@@ -4,7 +4,7 @@ figure(panel) = (panel == 1 ? column("bytes") : column("crossings_per_s")) * 1e-
 on_huge_mesh(panel) = column("bins") > large ? figure(panel) : NaN
 
 set multiplot layout 1,2 title "Dense and sparse storage"
-set key top left
+set key inside top left
 set xlabel "share of the voxels that scored"
 set logscale x
 set offsets 0, 0, graph 0.25, 0
