@@ -126,6 +126,7 @@ static void fuzz_mesh(const uint8_t *data, size_t size)
     }
     const command tally = {
         .name = "tally", .groups = {{"Mesh", mesh_rows}}, .max_operands = ANY_NUMBER};
+    optind = 0; /* makes getopt forget the last input */
     command_line line;
     tt_error error;
     tt_mesh *mesh;

@@ -3,7 +3,8 @@ FUZZ_SECONDS ?= 10
 FUZZ_TARGETS ?= tracks openmc responses results problem mesh
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
-FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
+             -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -Wno-unknown-warning-option
 FUZZ_SEEDS_problem = examples
 .PHONY: fuzz
 

@@ -6,7 +6,12 @@
 
 #include <stdio.h>
 
-enum { TT_MAX_LINE_BYTES = 1 << 16, TT_BLOCK_BYTES = 1 << 21 };
+/* A fuzzer's inputs are small, and must still meet the ends of blocks. */
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+enum { TT_MAX_LINE_BYTES = 1 << 8, TT_BLOCK_BYTES = 1 << 9, TT_BLOCK_ROWS = 1 << 2 };
+#else
+enum { TT_MAX_LINE_BYTES = 1 << 16, TT_BLOCK_BYTES = 1 << 21, TT_BLOCK_ROWS = 1 << 15 };
+#endif
 
 typedef struct tt_span {
     const char *start, *end;

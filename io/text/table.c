@@ -143,7 +143,7 @@ tt_status tt_table_read_rows(tt_table *table, tt_error *error)
         if (unread->start == unread->end) {
             break;
         }
-        while (unread->start < unread->end && table->row_count < TT_MAX_TABLE_ROWS) {
+        while (unread->start < unread->end && table->row_count < TT_BLOCK_ROWS) {
             tt_line *row = &table->rows[table->row_count];
             TT_TRY(tt_lines_next(&table->lines, row, error));
             table->row_count += is_row(table, row->text);

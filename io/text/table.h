@@ -7,7 +7,7 @@
 
 #include "io/text/lines.h"
 
-enum { TT_MAX_TABLE_COLUMNS = 1024, TT_MAX_TABLE_ROWS = 1 << 15 };
+enum { TT_MAX_TABLE_COLUMNS = 1024 };
 
 typedef struct tt_table {
     tt_lines lines;
@@ -19,7 +19,7 @@ typedef struct tt_table {
     int slots[TT_MAX_TABLE_COLUMNS];   /* where tt_table_parse puts each column; -1: nowhere */
     bool empty_is_nan;                 /* set this to accept empty cells */
     int row_count;
-    tt_line rows[TT_MAX_TABLE_ROWS];
+    tt_line rows[TT_BLOCK_ROWS];
 } tt_table;
 
 /* The header is the line near the top with most of `known_names`, which end with NULL.

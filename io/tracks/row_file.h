@@ -3,9 +3,7 @@
 #ifndef TT_IO_TRACKS_ROW_FILE_H
 #define TT_IO_TRACKS_ROW_FILE_H
 
-#include "tracktally.h"
-
-enum { TT_BLOCK_ROWS = 1 << 15 };
+#include "io/text/lines.h"
 
 typedef struct tt_row_file tt_row_file;
 

@@ -11,7 +11,6 @@
 #include <strings.h>
 
 enum { BARE_COLUMNS = 8, ROWS_PER_TASK = 256 };
-_Static_assert((int)TT_MAX_TABLE_ROWS <= (int)TT_BLOCK_ROWS, "a table's rows fit a block");
 
 typedef struct text_tracks {
     tt_row_file base;
