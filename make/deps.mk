@@ -16,7 +16,7 @@ PACKAGES += $(MPI_PACKAGES)
 endif
 ifneq ($(if $(OTHER_GOALS),$(filter lint fuzz installcheck,$(OTHER_GOALS)),everything),)
 PACKAGES += $(TEST_PACKAGES) $(CHECK_PACKAGES)
-else ifneq ($(filter test,$(OTHER_GOALS)),)
+else ifneq ($(filter test sanitize,$(OTHER_GOALS)),)
 PACKAGES += $(TEST_PACKAGES)
 endif
 

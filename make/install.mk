@@ -18,7 +18,9 @@ PC_VALUES = -e 's|@PREFIX@|$(call pc_path,$(prefix))|' -e 's|@LIBDIR@|$(call pc_
             -e 's|@VERSION@|$(VERSION)|' -e 's|@RUN_PATH@|$(PC_RUN_PATH)|' \
             -e 's|@CORE_LIBS@|$(CORE_LIBS)|' -e 's|@IO_LIBS@|$(IO_LIBS)|'
 
-install: all $(PROGRAMS:%=$(BUILD)/%) ## install the programs, libraries and manual under PREFIX
+all: $(PROGRAMS:%=$(BUILD)/%)
+
+install: all ## install the programs, libraries and manual under PREFIX
 	install -D -t "$(DESTDIR)$(prefix)/bin" $(PROGRAMS:%=$(BUILD)/%)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(HEADERS)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" docs/tracktally.1
@@ -44,4 +46,4 @@ dist: ## pack the last commit into a source archive in the build folder
 	git archive --prefix=tracktally-$(VERSION)/ -o $(BUILD)/tracktally-$(VERSION).tar.gz HEAD
 
 installcheck: dist ## install the last commit from its archive, from git and by pip, and try each
-	@+tests/check_install.sh $(BUILD)/tracktally-$(VERSION).tar.gz $(CUDA)
+	@tests/check_install.sh $(BUILD)/tracktally-$(VERSION).tar.gz $(CUDA)
