@@ -119,13 +119,13 @@ static void faults_are_named_by_key(void **state)
     tt_error error;
     for (size_t index = 0; index < sizeof faults / sizeof *faults; index++) {
         const char *path = write_changed_sample(faults[index][0], faults[index][1]);
-        expect_refusal(tt_walk_read_problem(path, 1, &walk, &error), &error, faults[index][2]);
+        expect_bad_input(tt_walk_read_problem(path, 1, &walk, &error), &error, faults[index][2]);
         assert_int_equal(tt_walk_read_problem(path, 1, &walk, NULL), TT_BAD_INPUT);
         assert_null(walk);
     }
-    expect_refusal(tt_walk_read_problem("none.json", 1, &walk, &error), &error,
-                   "none.json: cannot open");
-    expect_refusal(tt_walk_read_problem(".", 1, &walk, &error), &error, "cannot read");
+    expect_bad_input(tt_walk_read_problem("none.json", 1, &walk, &error), &error,
+                     "none.json: cannot open");
+    expect_bad_input(tt_walk_read_problem(".", 1, &walk, &error), &error, "cannot read");
 }
 
 int main(void)

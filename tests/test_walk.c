@@ -135,8 +135,8 @@ static void bad_and_endless_walks_are_refused(void **state)
     for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
         tt_walk *walk = NULL;
         tt_error error;
-        expect_refusal(tt_walk_create(&cases[index].options, &walk, &error), &error,
-                       cases[index].message);
+        expect_bad_input(tt_walk_create(&cases[index].options, &walk, &error), &error,
+                         cases[index].message);
         assert_null(walk);
     }
 }
@@ -148,9 +148,9 @@ static void bad_ranges_are_refused(void **state)
     tt_walk *walk = make_walk(&options);
     tt_buffer tracks = {0};
     tt_error error;
-    expect_refusal(tt_walk_histories(walk, -1, 1, &tracks, &error), &error, "negative");
-    expect_refusal(tt_walk_histories(walk, 0, -1, &tracks, &error), &error, "negative");
-    expect_refusal(tt_walk_histories(walk, INT64_MAX, 1, &tracks, &error), &error, "2^63");
+    expect_bad_input(tt_walk_histories(walk, -1, 1, &tracks, &error), &error, "negative");
+    expect_bad_input(tt_walk_histories(walk, 0, -1, &tracks, &error), &error, "negative");
+    expect_bad_input(tt_walk_histories(walk, INT64_MAX, 1, &tracks, &error), &error, "2^63");
     assert_int_equal(tt_walk_histories(walk, 0, INT64_MAX, &tracks, &error), TT_NO_RESOURCE);
     assert_int_equal(tt_walk_histories(walk, INT64_MAX - 1, 1, &tracks, &error), TT_OK);
     assert_int_equal(tt_walk_histories(walk, 5, 0, &tracks, &error), TT_OK);

@@ -173,7 +173,7 @@ static void expect_endless(const tt_problem *problem, const char *message)
 {
     tt_walk *walk = NULL;
     tt_error error;
-    expect_refusal(tt_walk_create_problem(problem, 1, &walk, &error), &error, message);
+    expect_bad_input(tt_walk_create_problem(problem, 1, &walk, &error), &error, message);
     assert_null(walk);
 }
 
@@ -218,7 +218,8 @@ static void too_many_cells_are_refused(void **state)
     problem.region_count = 300;
     tt_walk *walk = NULL;
     tt_error error;
-    expect_refusal(tt_walk_create_problem(&problem, 1, &walk, &error), &error, "599 by 599 by 599");
+    expect_bad_input(tt_walk_create_problem(&problem, 1, &walk, &error), &error,
+                     "599 by 599 by 599");
 }
 
 int main(void)

@@ -80,7 +80,7 @@ double path_length(const tt_segment *segment, double unused)
     return segment->weight * segment->length;
 }
 
-void expect_refusal(tt_status status, const tt_error *error, const char *part)
+void expect_bad_input(tt_status status, const tt_error *error, const char *part)
 {
     if (status != TT_BAD_INPUT) {
         fail_msg("status %d instead of a refusal with \"%s\"", status, part);

@@ -23,6 +23,6 @@ void expect_mean(const tt_buffer *tracks, segment_score *score, double parameter
 double path_length(const tt_segment *segment, double unused);
 
 /* Fails unless a call gave this status for bad input, and a message with `part` in it. */
-void expect_refusal(tt_status status, const tt_error *error, const char *part);
+void expect_bad_input(tt_status status, const tt_error *error, const char *part);
 
 #endif
