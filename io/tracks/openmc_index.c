@@ -3,36 +3,11 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "io/hdf5.h"
-#include "io/tracks/particles.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    FORMAT_VERSION = 3,
-    MAX_STATES = 1 << 24, /* of one history */
-    MAX_OPEN_FILES = 256,
-    NAME_BYTES = 64
-};
-
-hid_t tt_state_type_create(void)
-{
-    const hid_t vector = H5Tcreate(H5T_COMPOUND, 3 * sizeof(double));
-    H5Tinsert(vector, "x", 0, H5T_NATIVE_DOUBLE);
-    H5Tinsert(vector, "y", sizeof(double), H5T_NATIVE_DOUBLE);
-    H5Tinsert(vector, "z", 2 * sizeof(double), H5T_NATIVE_DOUBLE);
-    const hid_t state = H5Tcreate(H5T_COMPOUND, sizeof(tt_state));
-    H5Tinsert(state, "r", offsetof(tt_state, position), vector);
-    H5Tinsert(state, "u", offsetof(tt_state, direction), vector);
-    H5Tinsert(state, "E", offsetof(tt_state, energy), H5T_NATIVE_DOUBLE);
-    H5Tinsert(state, "time", offsetof(tt_state, time), H5T_NATIVE_DOUBLE);
-    H5Tinsert(state, "wgt", offsetof(tt_state, weight), H5T_NATIVE_DOUBLE);
-    H5Tinsert(state, "cell_id", offsetof(tt_state, cell), H5T_NATIVE_INT32);
-    H5Tinsert(state, "cell_instance", offsetof(tt_state, cell_instance), H5T_NATIVE_INT32);
-    H5Tinsert(state, "material_id", offsetof(tt_state, material), H5T_NATIVE_INT32);
-    H5Tclose(vector);
-    return state;
-}
+enum { FORMAT_VERSION = 3, MAX_OPEN_FILES = 256, NAME_BYTES = 64 };
 
 /* By default HDF5 lets the headers of datasets that are long closed fill hundreds of megabytes.
  * The cache must still hold the names, which are one block: to read that anew for each dataset
@@ -181,57 +156,6 @@ void tt_openmc_locate(const tt_openmc_index *index, const tt_openmc_track *track
     snprintf(text, size, "%s, %s", index->inputs[track->run->file].path, name);
 }
 
-/* Grows by replacing, as the contents are about to be read anew. */
-static void *enlarge(void *array, int64_t *capacity, int64_t count, size_t size)
-{
-    if (count <= *capacity) {
-        return array;
-    }
-    free(array);
-    array = malloc(2 * count * size);
-    *capacity = array != NULL ? 2 * count : 0;
-    return array;
-}
-
-/* Sets `fault` to what is damaged, if anything is. */
-static tt_status read_dataset(hid_t dataset, hid_t state_type, bool states, tt_openmc_track *track,
-                              const char **fault)
-{
-    const int64_t rows = tt_hdf5_rows(dataset, 1);
-    *fault = "is damaged, or has more than the limit of 16777216 states";
-    if (rows < 0 || rows > MAX_STATES) {
-        return TT_BAD_INPUT;
-    }
-    *fault = "has damaged attributes n_particles, offsets or particles";
-    if (!tt_hdf5_get_numbers(dataset, "n_particles", H5T_NATIVE_INT32, 1, &track->particles) ||
-        track->particles < 1 || track->particles > MAX_STATES) {
-        return TT_BAD_INPUT;
-    }
-    const int32_t count = track->particles;
-    track->offsets =
-        enlarge(track->offsets, &track->particle_capacity, 2 * count + 1, sizeof(int32_t));
-    track->states = enlarge(track->states, &track->state_capacity, rows + 1, sizeof(tt_state));
-    if (track->offsets == NULL || track->states == NULL) {
-        return TT_NO_RESOURCE;
-    }
-    track->kinds = track->offsets + count + 1;
-    bool good =
-        tt_hdf5_get_numbers(dataset, "offsets", H5T_NATIVE_INT32, count + 1, track->offsets) &&
-        tt_hdf5_get_numbers(dataset, "particles", H5T_NATIVE_INT32, count, track->kinds) &&
-        track->offsets[0] == 0 && track->offsets[count] == rows;
-    for (int32_t particle = 0; particle < count && good; particle++) {
-        good = track->offsets[particle] <= track->offsets[particle + 1];
-        track->kinds[particle] = tt_particle_stored(track->kinds[particle]);
-    }
-    if (good && states) {
-        /* A member that the file lacks then reads as NaN, and is refused. */
-        memset(track->states, 0xff, rows * sizeof(tt_state));
-        *fault = "has damaged states";
-        good = H5Dread(dataset, state_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, track->states) >= 0;
-    }
-    return good ? TT_OK : TT_BAD_INPUT;
-}
-
 tt_status tt_openmc_read(tt_openmc_index *index, int64_t n, bool states, tt_openmc_track *track,
                          tt_error *error)
 {
@@ -241,17 +165,12 @@ tt_status tt_openmc_read(tt_openmc_index *index, int64_t n, bool states, tt_open
     write_name(track->run->group, track->id, name);
     const hid_t dataset = H5Dopen2(index->files[track->run->file], name, H5P_DEFAULT);
     const char *fault;
-    const tt_status status = read_dataset(dataset, index->state_type, states, track, &fault);
+    const tt_status status =
+        tt_openmc_track_read(dataset, index->state_type, states, track, &fault);
     H5Dclose(dataset);
     if (status == TT_BAD_INPUT) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: %s %s", index->inputs[track->run->file].path, name,
                        fault);
     }
     return status == TT_OK ? TT_OK : TT_OUT_OF_MEMORY(error);
-}
-
-void tt_openmc_track_free(tt_openmc_track *track)
-{
-    free(track->offsets);
-    free(track->states);
 }

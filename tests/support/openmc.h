@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_OPENMC_H
 #define TT_TESTS_OPENMC_H
 
-#include "io/tracks/openmc_index.h"
+#include "io/tracks/openmc_track.h"
 
 /* `filetype` is "track" or "statepoint". */
 hid_t create_openmc_file(const char *path, const char *filetype);
