@@ -72,15 +72,15 @@ TT_INLINE bool tt_is_unit(const double direction[3])
     const double shortest = 1 - TT_DIRECTION_TOLERANCE;
     const double longest = 1 + TT_DIRECTION_TOLERANCE;
     const double square = tt_square_norm(direction);
-    return square >= shortest * shortest && square <= longest * longest;
+    return (square >= shortest * shortest) & (square <= longest * longest);
 }
 
 TT_INLINE bool tt_segment_is_valid(const tt_segment *segment)
 {
-    return tt_is_finite(segment->position[0]) && tt_is_finite(segment->position[1]) &&
-           tt_is_finite(segment->position[2]) && tt_is_unit(segment->direction) &&
-           segment->length >= 0 && tt_is_finite(segment->length) && tt_is_finite(segment->energy) &&
-           tt_is_finite(segment->weight);
+    /* A product with 0 is 0 unless the other factor is infinite or NaN. No branches, for speed. */
+    const double *position = segment->position;
+    const double zero = 0 * position[0] * position[1] * position[2] * segment->length * segment->energy * segment->weight;
+    return tt_is_unit(segment->direction) & (segment->length >= zero);
 }
 
 TT_BEGIN_C

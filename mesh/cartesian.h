@@ -169,13 +169,13 @@ TT_INLINE bool tt_cartesian_next(tt_cartesian_cursor *cursor, const tt_grid *gri
     }
     crossing->length = nearest - ray->enter;
     ray->enter = nearest;
-    if (nearest < ray->leave) {
-        TT_UNROLL
-        for (int a = 0; a < 3; a++) {
-            if (cursor->next[a] == nearest) {
-                cursor->index[a] += ray->reciprocal[a] > 0 ? 1 : -1;
-                tt_cartesian_aim(cursor, grid, a);
-            }
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const bool moves = (cursor->next[a] == nearest) & (nearest < ray->leave);
+        /* A branch for each axis would split a warp three ways. */
+        if (moves || TT_ON_GPU) {
+            cursor->index[a] += moves ? (ray->reciprocal[a] > 0 ? 1 : -1) : 0;
+            tt_cartesian_aim(cursor, grid, a);
         }
     }
     return true;

@@ -40,6 +40,7 @@ enum {
     TT_FOR_SPARSE = 8, /* and batches in slots */
     TT_FOR_RESPONSES = 16,
     TT_FOR_GROUPS = 32,
+    TT_FOR_ROWS = 64, /* a fact: one column, and voxels in plain rows */
     TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS
 };
 

@@ -26,6 +26,12 @@ TT_INLINE int64_t tt_voxel_address(const tt_layout *layout, const int32_t index[
     return layout->offset[0][index[0]] + layout->offset[1][index[1]] + layout->offset[2][index[2]];
 }
 
+/* The same, without tables, for a layout of one column and group that has no bricks. */
+TT_INLINE int64_t tt_row_address(const tt_layout *layout, const int32_t index[3])
+{
+    return ((int64_t)index[2] * layout->count[1] + index[1]) * layout->count[0] + index[0];
+}
+
 TT_BEGIN_C
 /* Free the layout whether or not this succeeds. */
 tt_status tt_layout_create(tt_layout *layout, const tt_mesh *mesh, int32_t groups, int32_t columns,

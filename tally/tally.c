@@ -11,6 +11,17 @@ static tt_memory home_of(const tt_tally *tally)
     return tally->fixed_kernel != NULL && tally->fixed_kernel->on_gpu ? TT_DEVICE : TT_HOST;
 }
 
+static tt_status lay_out(tt_tally *tally, tt_error *error)
+{
+    const tt_tally_options *options = &tally->options;
+    tt_layout *layout = &tally->host.job.layout;
+    TT_TRY(tt_layout_create(layout, options->mesh, (int32_t)tt_max(options->groups, 1),
+                            1 + options->response_count, tally->tuning, error));
+    tally->store = (tt_store){
+        .pages = layout->words / TT_PAGE_WORDS, .exact = options->exact, .stream = options->stream};
+    return TT_OK;
+}
+
 static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error *error)
 {
     TT_TRY(tt_options_copy(&tally->options, given, error));
@@ -18,17 +29,18 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error 
     tt_job *job = &tally->host.job;
     job->grid = tt_mesh_grid(options->mesh, options->edge_rule);
     TT_TRY(tt_spectrum_create(&job->spectrum, options, error));
-    TT_TRY(tt_layout_create(&job->layout, options->mesh, (int32_t)tt_max(options->groups, 1),
-                            1 + options->response_count, tally->tuning, error));
     if (strcmp(options->kernel, "auto") != 0) {
         TT_TRY(tt_kernel_require(options->kernel, job->grid.kind, &tally->fixed_kernel, error));
     }
+    TT_TRY(lay_out(tally, error));
+    const bool sparse = tt_starts_sparse(tally, home_of(tally));
+    if (!sparse && tally->fixed_kernel != NULL && tally->fixed_kernel->prefers_rows) {
+        tt_layout_free(&job->layout);
+        tally->tuning.disabled |= TT_BRICKS;
+        TT_TRY(lay_out(tally, error));
+    }
     tally->profile = (tt_profile){.enabled = options->profile, .stream = options->stream};
-    tally->store = (tt_store){.pages = job->layout.words / TT_PAGE_WORDS,
-                              .exact = options->exact,
-                              .stream = options->stream};
-    return tt_store_open(&tally->store, home_of(tally), tt_starts_sparse(tally, home_of(tally)),
-                         error);
+    return tt_store_open(&tally->store, home_of(tally), sparse, error);
 }
 
 tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,

@@ -32,6 +32,7 @@ static const tt_kernel kernels[] = {
      .description = "a thread per segment, a global atomic per crossing",
      .on_gpu = true,
      .curved_meshes = true,
+     .prefers_rows = true,
      .score = WITH_CUDA(tt_score_track_naive)},
     {.name = "cuda-track",
      .description = "the tuned per-track kernel",

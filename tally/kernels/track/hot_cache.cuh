@@ -19,6 +19,7 @@ constexpr int MOST_COLUMNS = 1 + TT_MAX_RESPONSES;
 /* Scores are cached if, in quanta, they have 44 to 62 bits. */
 constexpr int FEWEST_CACHED_BITS = TT_SCORE_BITS;
 constexpr int MOST_CACHED_BITS = 62;
+constexpr int WASTE_BYTES = (WARP + LINE_WORDS) * sizeof(uint32_t);
 constexpr uint64_t NO_LINE = ~UINT64_C(0);
 
 /* The unit in which a column's cached sums count. */
@@ -62,9 +63,8 @@ __device__ __forceinline__ uint32_t slot_of(uint64_t line, uint32_t multiplier, 
  * spreads the slots over the banks. */
 template <typename Address>
 struct cache_slot {
-    Address line;
-    uint32_t low[LINE_WORDS];
-    int32_t high[LINE_WORDS];
+    Address first_address;
+    uint32_t halves[2 * LINE_WORDS]; /* of the sums: all the low ones, then the high */
 };
 
 template <typename Address, unsigned FEATURES>
@@ -72,36 +72,74 @@ struct hot_cache {
     cache_slot<Address> *slot;
     uint32_t multiplier;
     int slots;
+    uint32_t *waste; /* where a lane that misses adds, as that is quicker than a branch */
 
     /* All threads of the block must call, and synchronise before adding. */
     __device__ __forceinline__ hot_cache(void *memory, int slot_count, const hot_plan *plan)
         : slot(static_cast<cache_slot<Address> *>(memory)),
-          multiplier(slot_count > 0 ? plan->multiplier : 0), slots(slot_count)
+          multiplier(slot_count > 0 ? plan->multiplier : 0), slots(slot_count), waste(reinterpret_cast<uint32_t *>(slot + slot_count) + lane())
     {
         for (unsigned n = threadIdx.x; n < slots; n += blockDim.x) {
-            slot[n] = {static_cast<Address>(plan->line_in_slot[n]), {}, {}};
+            slot[n] = {static_cast<Address>(plan->line_in_slot[n] << LINE_BITS), {}};
         }
     }
 
-    __device__ __forceinline__ void add(const tt_job &job, Address address, double score,
-                                        quantum unit) const
+    /* Adds scores, which may be 0. Each stage is done for all of them, so that the waits overlap. */
+    template <int COUNT>
+    __device__ __forceinline__ void add(const tt_job &job, const Address (&address)[COUNT],
+                                        const double (&score)[COUNT], quantum unit) const
     {
-        const Address line = address >> LINE_BITS;
-        cache_slot<Address> &home = slot[slot_of(line, multiplier, slots)];
-        if ((home.line != line) | !unit.holds(score)) {
-            tt_deposit(&job, static_cast<int64_t>(address), score, FEATURES);
-            return;
+        uint32_t *low[COUNT];
+        bool hit[COUNT];
+        int64_t count[COUNT];
+        uint32_t low_before[COUNT];
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            cache_slot<Address> &home = slot[slot_of(address[n] >> LINE_BITS, multiplier, slots)];
+            const Address word = address[n] - home.first_address;
+            hit[n] = (word < LINE_WORDS) & unit.holds(score[n]);
+#if BRANCHY
+            if (hit[n]) {
+                uint32_t *half = home.halves + static_cast<uint32_t>(word);
+                const int64_t c = __double2ll_rn(score[n] * unit.per_score);
+                const auto part = static_cast<uint32_t>((c + atomicAdd(half, static_cast<uint32_t>(c))) >> 32);
+                const uint32_t before = atomicAdd(half + LINE_WORDS, part);
+                if (static_cast<int32_t>((before ^ (before + part)) & (part ^ (before + part))) < 0)
+                    tt_deposit(&job, static_cast<int64_t>(address[n]), copysign(unit.worth(64), score[n]), FEATURES);
+            } else if (score[n] != 0) {
+                tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
+            }
         }
-        const auto word = static_cast<uint32_t>(address % LINE_WORDS);
-        const int64_t count = __double2ll_rn(score * unit.per_score);
-        const uint32_t low_before = atomicAdd(&home.low[word], static_cast<uint32_t>(count));
-        const auto high_part = static_cast<int32_t>((count + low_before) >> 32);
-        const int32_t before = atomicAdd(&home.high[word], high_part);
-        const auto after = static_cast<int32_t>(static_cast<uint32_t>(before) + high_part);
-        if (((before ^ after) & (high_part ^ after)) < 0) {
-            /* The sum has wrapped around, and global memory takes what it lost. */
-            tt_deposit(&job, static_cast<int64_t>(address), copysign(unit.worth(64), score),
-                       FEATURES);
+        return;
+        for (int n = 0; n < COUNT; n++) {
+            cache_slot<Address> &home = slot[0]; const Address word = 0;
+#endif
+            low[n] = hit[n] ? home.halves + static_cast<uint32_t>(word) : waste;
+            count[n] = __double2ll_rn(score[n] * unit.per_score);
+            low_before[n] = atomicAdd(low[n], static_cast<uint32_t>(count[n]));
+        }
+        int32_t wraps[COUNT]; /* in the sign bit */
+        int32_t any_wraps = 0;
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            const auto part = static_cast<uint32_t>((count[n] + low_before[n]) >> 32);
+            const uint32_t before = atomicAdd(low[n] + LINE_WORDS, part);
+            wraps[n] = hit[n] ? static_cast<int32_t>((before ^ (before + part)) & (part ^ (before + part))) : 0;
+            any_wraps |= wraps[n];
+        }
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            if (!hit[n] && score[n] != 0) {
+                tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
+            }
+        }
+        if (any_wraps < 0) {
+#pragma unroll
+            for (int n = 0; n < COUNT; n++) {
+                if (wraps[n] < 0) { /* global memory takes what the sum lost */
+                    tt_deposit(&job, static_cast<int64_t>(address[n]), copysign(unit.worth(64), score[n]), FEATURES);
+                }
+            }
         }
     }
 
@@ -111,14 +149,14 @@ struct hot_cache {
         for (unsigned n = threadIdx.x; n < slots * LINE_WORDS; n += blockDim.x) {
             const cache_slot<Address> &home = slot[n / LINE_WORDS];
             const unsigned word = n % LINE_WORDS;
-            if (home.low[word] == 0 && home.high[word] == 0) {
+            if (home.halves[word] == 0 && home.halves[LINE_WORDS + word] == 0) {
                 continue;
             }
-            const int64_t address = static_cast<int64_t>(home.line) * LINE_WORDS + word;
+            const int64_t address = static_cast<int64_t>(home.first_address) + word;
             const quantum unit =
                 plan->unit[FEATURES & TT_FOR_RESPONSES ? column_at(job, address) : 0];
-            const double upper = home.high[word] * unit.worth(32);
-            const double lower = home.low[word] * unit.worth(0);
+            const double upper = static_cast<int32_t>(home.halves[LINE_WORDS + word]) * unit.worth(32);
+            const double lower = home.halves[word] * unit.worth(0);
             if (FEATURES & TT_FOR_EXACT && tt_is_exact(&job.sums)) {
                 tt_deposit(&job, address, upper, FEATURES);
                 tt_deposit(&job, address, lower, FEATURES);

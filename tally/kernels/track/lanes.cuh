@@ -17,6 +17,9 @@
 #ifndef LANES_THREADS
 #define LANES_THREADS 640
 #endif
+#ifndef SPLIT
+#define SPLIT 1
+#endif
 #ifndef HOT_STEPS
 #define HOT_STEPS 4
 #endif
@@ -74,7 +77,7 @@ struct track_feeder {
             if (unserved <= 0) {
                 return true;
             }
-            if (!reader.has_more(source)) {
+            if (!reader.has_more()) {
                 return unserved < WARP;
             }
             set_up(job, source, table, counters);
@@ -83,13 +86,13 @@ struct track_feeder {
 };
 
 /* A warp's scores of several steps, with rows padded so that neither way through has conflicts. */
-struct __align__(16) score_stage
+struct alignas(16) score_stage
 {
     double score[MERGE_STEPS][WARP + (MERGE_STEPS < 16 ? 16 / MERGE_STEPS : 1)];
     uint32_t address[MERGE_STEPS][WARP + WARP / MERGE_STEPS];
 
-    template <unsigned FEATURES>
-    __device__ __forceinline__ void flush(const tt_job &job, bool merge) const
+    template <unsigned FEATURES, bool merge>
+    __device__ __forceinline__ void flush(const tt_job &job) const
     {
         __syncwarp();
 #pragma unroll
@@ -98,8 +101,12 @@ struct __align__(16) score_stage
             const int owner = merge ? n * (WARP / MERGE_STEPS) + lane() / MERGE_STEPS : lane();
             const double value = score[step][owner];
             const uint32_t target = address[step][owner];
-            if (value != 0) {
-                tt_deposit(&job, target, tt_score_of(&job, value, FEATURES), FEATURES);
+#pragma unroll
+            for (uint32_t sector = 0; sector < (merge ? SPLIT : 1); sector++) {
+                if (value != 0 && (!merge ? 0 : SPLIT == 4 ? target / 4 % 4 : SPLIT == 2 ? (target / 4 ^ target / 8) % 2 : 0) == sector) {
+                    tt_deposit(&job, target, tt_score_of(&job, value, FEATURES), FEATURES);
+                }
+                __syncwarp();
             }
         }
         __syncwarp();
@@ -114,20 +121,21 @@ score_through_cache(const tt_job &job, const Source &source, const slab_table &t
     const hot_cache<uint32_t, FEATURES> cache(memory, slots, plan);
     const quantum unit = plan->unit[0];
     __syncthreads();
-    track_feeder<FEATURES, Source> feeder = {{}, queue};
+    track_feeder<FEATURES, Source> feeder = {typename Source::reader(source), queue};
     track own = {};
     while (feeder.refill(job, source, table, own, counters)) {
+        uint32_t address[HOT_STEPS];
+        double score[HOT_STEPS];
         uint32_t crossings = 0;
 #pragma unroll
         for (int n = 0; n < HOT_STEPS; n++) {
-            const uint32_t address = own.address;
+            address[n] = own.address;
             const double length = own.step(table);
-            if (length > 0) {
-                crossings++;
-                cache.add(job, address, tt_score_of(&job, length * own.weight, FEATURES), unit);
-            }
+            score[n] = tt_score_of(&job, length * own.weight, FEATURES);
+            crossings += length > 0;
         }
         counters.crossings += crossings;
+        cache.add(job, address, score, unit);
     }
     __syncthreads();
     cache.flush(job, plan);
@@ -139,7 +147,7 @@ score_by_sector(const tt_job &job, const Source &source, const slab_table &table
                 score_stage &stage, bool merge, tt_counters &counters)
 {
     __syncthreads();
-    track_feeder<FEATURES, Source> feeder = {{}, queue};
+    track_feeder<FEATURES, Source> feeder = {typename Source::reader(source), queue};
     track own = {};
     int staged = 0;
     while (feeder.refill(job, source, table, own, counters) || staged > 0) {
@@ -154,7 +162,7 @@ score_by_sector(const tt_job &job, const Source &source, const slab_table &table
         counters.crossings += crossings;
         staged = (staged + COLD_STEPS) % MERGE_STEPS;
         if (staged == 0) {
-            stage.flush<FEATURES>(job, merge);
+            merge ? stage.flush<FEATURES, true>(job) : stage.flush<FEATURES, false>(job);
         }
     }
 }

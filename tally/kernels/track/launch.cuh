@@ -11,7 +11,7 @@
 namespace tt
 {
 
-enum scratch_use { CONTROL_SCRATCH, SORTED_SCRATCH, REGION_SCRATCH };
+enum scratch_use { CONTROL_SCRATCH, SORT_SCRATCH };
 
 constexpr unsigned LANES_PLAIN = TT_FOR_SHARED;
 constexpr unsigned LANES_GENERAL = TT_FOR_SHARED | TT_FOR_EXACT | TT_FOR_GROUPS;
@@ -23,7 +23,7 @@ constexpr int SAMPLES_PER_SURVEYED_LAUNCH = 4;
 constexpr int LARGEST_GRAIN = 96;
 
 struct control {
-    uint32_t claimed;
+    uint32_t grains_claimed;
     survey found;
 };
 
@@ -54,7 +54,7 @@ struct track_launch {
             const auto warps = static_cast<int>(QUEUE_SHARE * available / (WARP * sizeof(track)));
             threads = static_cast<int>(tt_min(warps * int64_t{WARP}, LANES_THREADS));
             const int64_t rest =
-                available - table_bytes - threads * static_cast<int64_t>(sizeof(track));
+                available - WASTE_BYTES - table_bytes - threads * static_cast<int64_t>(sizeof(track));
             slots = static_cast<int>(
                 tt_min(rest / static_cast<int>(sizeof(cache_slot<uint32_t>)), MOST_SLOTS));
             shared_bytes = available;
@@ -63,7 +63,7 @@ struct track_launch {
             slots = static_cast<int>(tt_min(static_cast<int64_t>(TEAM_CACHE_SHARE * available) /
                                                 static_cast<int>(sizeof(cache_slot<uint64_t>)),
                                             MOST_SLOTS));
-            shared_bytes = slots * static_cast<int>(sizeof(cache_slot<uint64_t>));
+            shared_bytes = WASTE_BYTES + slots * static_cast<int>(sizeof(cache_slot<uint64_t>));
         }
         tt_block &scratch = call.scratch[CONTROL_SCRATCH];
         TT_TRY(tt_block_reserve(&scratch, sizeof(control), call.stream, error));
@@ -95,8 +95,8 @@ struct track_launch {
         TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
         const int64_t rounds = count / (int64_t{processors} * threads);
         const int64_t grain = WARP * tt_min(tt_max(rounds / 16, 1), LARGEST_GRAIN / WARP);
-        *work = {&device->claimed, static_cast<uint32_t>(count), static_cast<uint32_t>(grain)};
-        return tt_device_clear(work->claimed, sizeof *work->claimed, call.stream, error);
+        *work = {&device->grains_claimed, static_cast<uint32_t>(count), static_cast<uint32_t>(grain)};
+        return tt_device_clear(work->grains_claimed, sizeof *work->grains_claimed, call.stream, error);
     }
 
     template <unsigned FEATURES, typename Source>

@@ -1,9 +1,8 @@
-/* A counting sort that keeps neighbours in a warp together: the segments of a history mostly
- * share a region, and so are counted with one atomic and written as one run. */
+/* A counting sort of indices that keeps neighbours together: the segments of a history mostly
+ * share a region, and so are listed with one atomic and later read as one run. */
 #include "tally/kernels/track/region_sort.cuh"
 
 #include "core/device.h"
-#include "core/fields.h"
 
 #include <cub/block/block_scan.cuh>
 
@@ -20,7 +19,7 @@ constexpr double REGION_BYTES = REGION_MB << 20;
 constexpr int MOST_REGIONS = 1 << 13; /* their counts fit in the shared memory of any GPU */
 /* Each region's counter has a sector to itself. */
 constexpr int COUNTER_SPACING = 8;
-/* Sorting moves a segment three times; it pays once there is a segment for this many bytes of sums.
+/* Sorting pays once there is a segment for this many bytes of sums.
  */
 constexpr double SUM_BYTES_PER_SEGMENT = 96;
 constexpr int SCAN_THREADS = 1024;
@@ -81,20 +80,9 @@ region_grid divide(const tt_job &job)
     return grid;
 }
 
-/* Adds the lanes of each region to its counter, and returns this lane's number in the region. */
-__device__ __forceinline__ uint32_t take_number(uint32_t *counters, int region, unsigned lanes)
-{
-    const unsigned peers = __match_any_sync(lanes, region);
-    uint32_t first = 0;
-    if (rank_in(peers) == 0) {
-        first = atomicAdd(&counters[region * COUNTER_SPACING], __popc(peers));
-    }
-    return __shfl_sync(lanes, first, __ffs(static_cast<int>(peers)) - 1) + rank_in(peers);
-}
-
 __global__ void count_regions(const __grid_constant__ tt_job job,
                               const __grid_constant__ tt_segments segments,
-                              const __grid_constant__ region_grid grid, uint32_t *counters)
+                              const __grid_constant__ region_grid grid, uint32_t *counters, uint16_t *region_of)
 {
     extern __shared__ uint32_t counts[];
     for (unsigned region = threadIdx.x; region < grid.regions; region += blockDim.x) {
@@ -103,7 +91,9 @@ __global__ void count_regions(const __grid_constant__ tt_job job,
     __syncthreads();
 #pragma unroll 4
     for (int64_t index = tt_thread_index(); index < segments.count; index += tt_thread_count()) {
-        atomicAdd(&counts[grid.region_of(job, segments, index)], 1);
+        const int region = grid.region_of(job, segments, index);
+        region_of[index] = static_cast<uint16_t>(region);
+        atomicAdd(&counts[region], 1);
     }
     __syncthreads();
     for (unsigned region = threadIdx.x; region < grid.regions; region += blockDim.x) {
@@ -132,20 +122,20 @@ __global__ void place_regions(uint32_t *counters, int regions)
     }
 }
 
-__global__ void scatter(const __grid_constant__ tt_job job,
-                        const __grid_constant__ tt_segments segments,
-                        const __grid_constant__ region_grid grid, uint32_t *counters,
-                        const __grid_constant__ tt_buffer sorted)
+__global__ void list_indices(const uint16_t *region_of, int64_t count, uint32_t *counters, uint32_t *order)
 {
-    for (int64_t index = tt_thread_index(); index - lane() < segments.count;
-         index += tt_thread_count()) {
-        const unsigned lanes = __ballot_sync(ALL_LANES, index < segments.count);
-        if (index < segments.count) {
-            const tt_segment segment = tt_segment_at(&segments, index);
-            const uint32_t place =
-                take_number(counters, grid.region_of(job, segments, index), lanes);
-            tt_buffer_put(&sorted, place, &segment);
-            tt_check_segment(&job, &segment, index);
+    for (int64_t index = tt_thread_index(); index - lane() < count; index += tt_thread_count()) {
+        const int region = index < count ? region_of[index] : -1;
+        const bool starts_run = __shfl_up_sync(ALL_LANES, region, 1) != region || lane() == 0;
+        const uint64_t starts = __ballot_sync(ALL_LANES, starts_run) | UINT64_C(1) << WARP;
+        uint32_t first = 0;
+        if (starts_run && region >= 0) {
+            first = atomicAdd(&counters[region * COUNTER_SPACING], __ffsll(static_cast<long long>(starts >> (lane() + 1))));
+        }
+        const int place_in_run = __clz(static_cast<int>(starts << (WARP - 1 - lane())));
+        first = __shfl_sync(ALL_LANES, first, lane() - place_in_run);
+        if (region >= 0) {
+            order[first + place_in_run] = static_cast<uint32_t>(index);
         }
     }
 }
@@ -162,28 +152,22 @@ tt_status sorting_may_pay(const tt_job &job, int64_t segments, bool *pays, tt_er
     return TT_OK;
 }
 
-tt_status sort_by_region(const tt_call &call, const tt_job &job, const tt_segments &segments,
-                         tt_block *storage, tt_block *counters, tt_segments *sorted,
-                         tt_error *error)
+tt_status sort_by_region(const tt_call &call, const tt_segments &segments, tt_block *scratch,
+                         const uint32_t **order, tt_error *error)
 {
-    tt_buffer copy = tt_buffer_like(&segments, TT_DEVICE);
-    TT_TRY(tt_block_reserve(storage, tt_buffer_bytes(&copy), call.stream, error));
-    tt_buffer_lay_out(&copy, storage->data);
-    const region_grid grid = divide(job);
-    const size_t counter_bytes = sizeof(uint32_t) * COUNTER_SPACING * grid.regions;
-    TT_TRY(tt_block_reserve(counters, counter_bytes, call.stream, error));
-    TT_TRY(tt_device_clear(counters->data, counter_bytes, call.stream, error));
-    auto *counts = static_cast<uint32_t *>(counters->data);
-    TT_TRY(
-        tt_launch(count_regions,
-                  {segments.count, SCAN_THREADS, grid.regions * static_cast<int>(sizeof *counts)},
-                  call.stream, error, job, segments, grid, counts));
-    TT_TRY(tt_launch(place_regions, {SCAN_THREADS, SCAN_THREADS}, call.stream, error, counts,
-                     grid.regions));
-    TT_TRY(tt_profile_lap(call.profile, "count regions", error));
-    TT_TRY(tt_launch(scatter, {segments.count}, call.stream, error, job, segments, grid, counts,
-                     copy));
-    *sorted = tt_buffer_segments(&copy);
+    const region_grid grid = divide(call.job);
+    const size_t counter_words = size_t{COUNTER_SPACING} * grid.regions;
+    const size_t words = counter_words + segments.count + tt_divide_up(segments.count, 2);
+    TT_TRY(tt_block_reserve(scratch, words * sizeof(uint32_t), call.stream, error));
+    auto *counters = static_cast<uint32_t *>(scratch->data);
+    uint32_t *indices = counters + counter_words;
+    auto *region_of = reinterpret_cast<uint16_t *>(indices + segments.count);
+    TT_TRY(tt_device_clear(counters, counter_words * sizeof *counters, call.stream, error));
+    TT_TRY(tt_launch(count_regions, {segments.count, SCAN_THREADS, grid.regions * static_cast<int>(sizeof *counters)},
+                     call.stream, error, call.job, segments, grid, counters, region_of));
+    TT_TRY(tt_launch(place_regions, {SCAN_THREADS, SCAN_THREADS}, call.stream, error, counters, grid.regions));
+    TT_TRY(tt_launch(list_indices, {segments.count}, call.stream, error, region_of, segments.count, counters, indices));
+    *order = indices;
     return tt_profile_lap(call.profile, "sort by region", error);
 }
 

@@ -8,37 +8,57 @@
 #include "tally/kernels/warp.cuh"
 #include "walk/flight.h"
 
+#ifndef PREFETCH
+#define PREFETCH 1
+#endif
 namespace tt
 {
 
-/* Items to share out. A launch has fewer than 2^31. */
+/* Items to share out, a grain at a time. A launch has fewer than 2^31. */
 struct work_list {
-    uint32_t *claimed;
+    uint32_t *grains_claimed;
     uint32_t count, grain;
 };
 
-/* The items that a warp has claimed and not yet begun. */
+/* The items that a warp has yet to begin. It claims a grain ahead, so as not to wait for one. */
 struct work_range {
-    uint32_t next = 0, end = 0;
+    uint32_t next = 0, end = 0, grain_ahead = 0;
 
-    /* False once the list has run out. */
-    __device__ __forceinline__ bool refill(const work_list &list)
+    __device__ __forceinline__ explicit work_range(const work_list &list)
     {
-        if (next >= end && end < list.count) {
-            uint32_t first = 0;
-            if (lane() == 0) {
-                first = atomicAdd(list.claimed, list.grain);
-            }
-            next = __shfl_sync(ALL_LANES, first, 0);
-            end = min(next + list.grain, list.count);
+        claim(list);
+        take(list, 0);
+    }
+
+    __device__ __forceinline__ void claim(const work_list &list)
+    {
+        if (lane() == 0) {
+            grain_ahead = atomicInc(list.grains_claimed, UINT32_MAX);
         }
-        return next < end;
+    }
+
+    __device__ __forceinline__ bool is_empty() const
+    {
+        return next >= end;
+    }
+
+    __device__ __forceinline__ void take(const work_list &list, uint32_t items)
+    {
+        next = min(next + items, end);
+        if (is_empty() && end < list.count) {
+            next = __shfl_sync(ALL_LANES, grain_ahead, 0) * list.grain;
+            end = min(next + list.grain, list.count);
+            claim(list);
+        }
     }
 };
 
 struct stored_source {
     tt_segments segments;
-    work_list work;
+    const uint32_t *order = nullptr; /* the indices to read in turn, if not 0, 1, 2... */
+    work_list work = {};
+    const double *prefetched[8] = {segments.x, segments.y, segments.z, segments.u, segments.v, segments.w,
+                                   segments.length, segments.weight ? segments.weight : segments.length};
 
     static constexpr int SAMPLES = 16384;
 
@@ -55,9 +75,18 @@ struct stored_source {
     struct reader {
         work_range range;
 
-        __device__ __forceinline__ bool has_more(const stored_source &source)
+        __device__ __forceinline__ explicit reader(const stored_source &source) : range(source.work) {}
+
+        __device__ __forceinline__ bool has_more() const
         {
-            return range.refill(source.work);
+            return !range.is_empty();
+        }
+
+        /* Each lane asks for 64 bytes of the next read. */
+        static __device__ __forceinline__ void prefetch(const stored_source &source, uint32_t first)
+        {
+            const uint32_t index = min(first + lane() % 4 * 8, source.work.count - 1);
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(source.prefetched[lane() / 4] + index));
         }
 
         /* All lanes must call. False for a lane whose segment is not to be scored. */
@@ -66,8 +95,13 @@ struct stored_source {
                                              tt_segment &segment)
         {
             const bool has_one = range.next + lane() < range.end;
-            const uint32_t index = min(range.next + lane(), range.end - 1);
-            range.next += WARP;
+            uint32_t index = min(range.next + lane(), range.end - 1);
+            range.take(source.work, WARP);
+            if (source.order) {
+                index = __ldcs(source.order + index);
+            } else if (PREFETCH) {
+                prefetch(source, range.next);
+            }
             /* Streaming loads, which leave the cache to the sums. */
             const tt_segments &from = source.segments;
             segment = {{__ldcs(from.x + index), __ldcs(from.y + index), __ldcs(from.z + index)},
@@ -77,7 +111,7 @@ struct stored_source {
                        from.weight ? __ldcs(from.weight + index) : 1,
                        FEATURES & TT_FOR_RESPONSES && from.material ? from.material[index] : 0,
                        FEATURES & TT_FOR_SPARSE && from.history ? from.history[index] : 0};
-            return has_one && tt_check_segment(&job, &segment, index);
+            return has_one & tt_check_segment(&job, &segment, index);
         }
     };
 };
@@ -113,9 +147,11 @@ struct walked_source {
         tt_walker walker = {};
         bool alive = false;
 
-        __device__ __forceinline__ bool has_more(const walked_source &source)
+        __device__ __forceinline__ explicit reader(const walked_source &source) : range(source.work) {}
+
+        __device__ __forceinline__ bool has_more() const
         {
-            return range.refill(source.work) || __any_sync(ALL_LANES, alive);
+            return !range.is_empty() || __any_sync(ALL_LANES, alive);
         }
 
         template <unsigned FEATURES>
@@ -124,8 +160,8 @@ struct walked_source {
         {
             const unsigned ended = __ballot_sync(ALL_LANES, !alive);
             const uint32_t history = range.next + rank_in(ended);
-            range.next = min(range.next + __popc(ended), range.end);
             const bool has_one = alive || history < range.end;
+            range.take(source.work, __popc(ended));
             if (!alive) {
                 tt_walker_start(&walker, &source.model, source.has_regions(),
                                 source.first_history + history);

@@ -30,7 +30,7 @@ struct team_member {
     {
         const double score = tt_score_of(&job, product, FEATURES);
         if (plan != nullptr) {
-            cache.add(job, address, score, unit);
+            cache.template add<1>(job, {static_cast<uint64_t>(address)}, {score}, unit);
         } else {
             tt_deposit(&job, address, score, FEATURES);
         }
@@ -117,8 +117,8 @@ __global__ void __launch_bounds__(team_kernel_threads(FEATURES), 1)
     const unsigned team = ((1U << team_size) - 1) << (lane() - member.place);
     __syncthreads();
     tt_counters counters = {};
-    typename Source::reader reader;
-    while (reader.has_more(source)) {
+    typename Source::reader reader(source);
+    while (reader.has_more()) {
         tt_segment own = {};
         const bool valid = reader.template read<FEATURES>(source, job, own);
         const int64_t own_base = valid ? tt_admit(&job, &own, &counters, FEATURES) : -1;

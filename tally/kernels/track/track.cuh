@@ -20,7 +20,7 @@ struct slab_table {
 
     static int64_t slabs_for(const tt_grid &grid)
     {
-        return 2 * (int64_t{grid.axis[0].count} + grid.axis[1].count + grid.axis[2].count + 3);
+        return 2 * (int64_t{grid.axis[0].count} + grid.axis[1].count + grid.axis[2].count + 3) + 2;
     }
 
     static int64_t bytes_for(const tt_grid &grid)
@@ -32,7 +32,7 @@ struct slab_table {
     {
         const auto bytes = static_cast<int32_t>(bytes_for(grid));
         slab_table table = {{}, {}, bytes / 2, bytes / 4 * 3, bytes};
-        int32_t next = 1;
+        int32_t next = 3;
         for (int a = 0; a < 3; a++) {
             table.first[a] = next;
             table.mirror[a] = next + grid.axis[a].count + 1;
@@ -68,6 +68,9 @@ struct slab_table {
     /* All threads of the block must call, and synchronise before reading. */
     __device__ __forceinline__ void fill(const tt_job &job) const
     {
+        if (threadIdx.x < 2) {
+            set(static_cast<int32_t>(threadIdx.x), HUGE_VAL, 0, 0);
+        }
         for (int a = 0; a < 3; a++) {
             const int count = job.grid.axis[a].count;
             for (int i = static_cast<int>(threadIdx.x); i <= count;
@@ -82,8 +85,12 @@ struct slab_table {
     }
 };
 
-struct __align__(16) track
+__device__ __forceinline__ double flip_sign_by(double value, double other)
 {
+    return __hiloint2double(__double2hiint(value) ^ (__double2hiint(other) & INT32_MIN), __double2loint(value));
+}
+
+struct alignas(16) track {
     double position[3], reciprocal[3], next[3];
     double at, leave, weight;
     int32_t slab[3];
@@ -127,8 +134,8 @@ struct __align__(16) track
             const bool rising = ray.reciprocal[a] > 0;
             const double from_near_face =
                 fma(at, segment.direction[a], ray.position[a]) - (rising ? axis.low : axis.high);
-            position[a] = rising ? ray.position[a] : -ray.position[a];
-            reciprocal[a] = fabs(ray.reciprocal[a]);
+            position[a] = flip_sign_by(ray.position[a], ray.reciprocal[a]);
+            reciprocal[a] = flip_sign_by(ray.reciprocal[a], ray.reciprocal[a]);
             enter(a, rising ? table.first[a] : table.mirror[a], axis.count,
                   __double2int_rz(fabs(from_near_face) * axis.bins_per_unit));
             address += table.offset(slab[a]);
@@ -148,16 +155,18 @@ struct __align__(16) track
         const double length = nearest - at;
         at = nearest;
 
-        /* Lanes that are done all read slab 0, which costs no bank conflicts. */
-        const int32_t left = !goes_on ? 0 : z_first ? slab[2] : y_first ? slab[1] : slab[0];
+        /* Lanes that are done go from slab 0 to slab 1, whose far edges are at infinity. */
+        int32_t left = y_first ? slab[1] : slab[0];
+        left = z_first ? slab[2] : left;
+        left = goes_on ? left : 0;
         const double edge = slab_table::far_edge(left + 1);
         address += table.stride(left);
         const bool moves[3] = {!z_first && !y_first, !z_first && y_first, z_first};
 #pragma unroll
         for (int a = 0; a < 3; a++) {
             const double distance = tt_plane_distance(edge, position[a], reciprocal[a]);
-            next[a] = goes_on && moves[a] ? distance : next[a];
-            slab[a] += goes_on && moves[a];
+            next[a] = moves[a] ? distance : next[a];
+            slab[a] = moves[a] ? left + 1 : slab[a];
         }
         return length;
     }

@@ -12,7 +12,7 @@ constexpr unsigned VOXEL_PLAIN = TT_FOR_SHARED;
 constexpr unsigned VOXEL_GENERAL = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
 
 /* A segment, clipped once for all the voxels that will test it. */
-struct __align__(16) staged_ray
+struct alignas(16) staged_ray
 {
     tt_ray ray;
     double factor;
