@@ -110,6 +110,9 @@ static void work(team *all, int thread)
     worker->exchange = all->exchange.threads > 0 ? &all->exchange : NULL;
     worker->thread = thread;
     worker->prefetch = !(call->disabled & TT_PREFETCH);
+    worker->fetch_as_listed = worker->prefetch && worker->exchange == NULL &&
+                              all->trace != tt_trace_scalar &&
+                              !(tt_features_of(&call->job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
     worker->counters = (tt_counters){0};
     for (tt_segments segments = claim_bundle(all); segments.count > 0;) {
         tt_admit_bundle(worker, &segments);

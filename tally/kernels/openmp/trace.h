@@ -34,7 +34,9 @@ typedef struct rays {
 typedef struct pack {
     reals position[3], reciprocal[3], next[3];
     reals enter, leave, weight;
-    integers stop[3]; /* in words from the first */
+    integers stop[3];         /* in words from the first */
+    reals nearest;            /* of `next` */
+    int64_t following[LANES]; /* the stop beyond it */
     integers address;
     integers segment; /* in the bundle */
 } pack;
@@ -61,20 +63,14 @@ LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
     return (integers)pick(which, (reals)yes, (reals)no);
 }
 
-/* Loads through memory, which is quicker than taking the lanes out one by one. */
-LANE_FUNCTION void gather_pairs(const void *words, integers index, reals *first, reals *second)
-{
-    int64_t lanes[LANES];
-    store(lanes, (reals)index);
-    __asm__("" : "+m"(lanes));
-    load_pairs(words, lanes, first, second);
-}
-
+/* The word after each must be readable too. */
 LANE_FUNCTION reals gather(const void *words, integers index)
 {
+    int64_t lanes[LANES];
     reals wanted;
-    reals following;
-    gather_pairs(words, index, &wanted, &following);
+    reals unwanted;
+    store(lanes, (reals)index);
+    load_pairs(words, lanes, &wanted, &unwanted);
     return wanted;
 }
 
@@ -218,6 +214,19 @@ LANE_FUNCTION unsigned aim(const tt_stop *stops, const int64_t *stop, int a, pac
     return lanes_of(less(cursors->enter, behind) | ~less(cursors->enter, cursors->next[a]));
 }
 
+/* Finds the plane that each lane meets next. This is done a step early, so that the stops have
+ * reached memory when they are loaded from it one by one. */
+LANE_FUNCTION void look_ahead(pack *cursors)
+{
+    const reals *next = cursors->next;
+    const reals of_y_and_z = smaller(next[1], next[2]);
+    const integers stop = pick_integers(less(next[2], next[1]), cursors->stop[2], cursors->stop[1]);
+    cursors->nearest = smaller(next[0], of_y_and_z);
+    /* Even past the end of a route, where the table has room for it. */
+    store(cursors->following,
+          (reals)(pick_integers(less(of_y_and_z, next[0]), stop, cursors->stop[0]) + STOP_WORDS));
+}
+
 /* tt_cartesian_start, for the rays from `first` in sorted order. */
 LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, int first, pack *cursors)
 {
@@ -244,30 +253,28 @@ LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, int first
         address += (integers)offset;
     }
     cursors->address = address;
+    look_ahead(cursors);
 }
 
 /* tt_cartesian_next, but across one plane at a time: a tie gives a crossing of length 0, and so
  * does a lane that has finished. Returns the lengths, in the voxels that the pack was in. */
 LANE_FUNCTION reals step(const tt_stop *stops, pack *cursors)
 {
-    const reals nearest = smaller(smaller(cursors->next[0], cursors->next[1]), cursors->next[2]);
+    const reals nearest = cursors->nearest;
     const reals reached = smaller(nearest, cursors->leave);
     const reals length = reached - cursors->enter;
     const mask moves = less(nearest, cursors->leave);
     const mask x = equal(cursors->next[0], nearest);
     const mask y = equal(cursors->next[1], nearest);
     const mask crosses[3] = {moves & x, moves & ~x & y, moves & ~(x | y)};
-    /* A finished lane reads one stop ahead too, which the table has room for. */
-    const integers stop =
-        pick_integers(x, cursors->stop[0], pick_integers(y, cursors->stop[1], cursors->stop[2])) +
-        STOP_WORDS;
+    const integers stop = (integers)load(cursors->following);
     const reals position =
         pick(x, cursors->position[0], pick(y, cursors->position[1], cursors->position[2]));
     const reals reciprocal =
         pick(x, cursors->reciprocal[0], pick(y, cursors->reciprocal[1], cursors->reciprocal[2]));
     reals exit;
     reals stride;
-    gather_pairs(&stops->exit, stop, &exit, &stride);
+    load_pairs(&stops->exit, cursors->following, &exit, &stride);
     const reals next = (exit - position) * reciprocal;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
@@ -276,6 +283,7 @@ LANE_FUNCTION reals step(const tt_stop *stops, pack *cursors)
     }
     cursors->address += (integers)pick(moves, stride, all(0));
     cursors->enter = reached;
+    look_ahead(cursors);
     return length;
 }
 
@@ -284,6 +292,14 @@ LANE_FUNCTION void list(tt_worker *worker, integers address, reals product)
     const int place = worker->listed;
     store(&worker->scores.address[place], (reals)address);
     store(&worker->scores.product[place], product);
+    if (worker->fetch_as_listed && place >= 2 * LANES) {
+        /* Spread out like this, the misses overlap with tracing. */
+        const int64_t *earlier = &worker->scores.address[place - 2 * LANES];
+#pragma GCC unroll 8
+        for (int lane = 0; lane < LANES; lane++) {
+            __builtin_prefetch(&worker->job.sums.words[earlier[lane]], 0, 2);
+        }
+    }
     worker->listed = place + LANES;
     if (place + LANES == TT_LIST_SCORES) {
         tt_pass_scores_on(worker);

@@ -80,7 +80,8 @@ void tt_pass_scores_on(tt_worker *worker)
     if (worker->exchange != NULL) {
         tt_exchange_send(worker->exchange, worker->thread, &worker->scores, worker->listed);
     } else {
-        tt_add_scores(&worker->job, &worker->scores, worker->listed, worker->prefetch);
+        tt_add_scores(&worker->job, &worker->scores, worker->listed,
+                      worker->prefetch && !worker->fetch_as_listed);
     }
     worker->listed = 0;
 }

@@ -25,6 +25,7 @@ typedef struct tt_worker {
     const tt_exchange *exchange; /* NULL if no other thread adds to the job's sums */
     int thread;
     bool prefetch;
+    bool fetch_as_listed; /* the trace prefetches sums itself, as an address is their place here */
     tt_counters counters;
     tt_segments upcoming; /* the next bundle, to prefetch */
     int listed;           /* scores in the list */
