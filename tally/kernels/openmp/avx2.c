@@ -55,8 +55,9 @@ LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *fi
     *second = _mm256_unpackhi_pd(even, odd);
 }
 
-LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+LANE_FUNCTION void store_pairs(void *pairs, reals first, reals second)
 {
+    double *words = pairs;
     _mm256_storeu2_m128d(words + 4, words, _mm256_unpacklo_pd(first, second));
     _mm256_storeu2_m128d(words + 6, words + 2, _mm256_unpackhi_pd(first, second));
 }

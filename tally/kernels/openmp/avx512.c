@@ -62,8 +62,9 @@ LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *fi
     *second = _mm512_unpackhi_pd(even, odd);
 }
 
-LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+LANE_FUNCTION void store_pairs(void *pairs, reals first, reals second)
 {
+    double *words = pairs;
     const __m512i low = {0, 8, 1, 9, 2, 10, 3, 11};
     _mm512_storeu_pd(words, _mm512_permutex2var_pd(first, low, second));
     _mm512_storeu_pd(words + LANES, _mm512_permutex2var_pd(first, low + LANES / 2, second));

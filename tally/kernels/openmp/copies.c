@@ -4,8 +4,8 @@
 
 enum {
     MOST_COPY_WORDS = 1 << 21,
-    /* Merging a word costs about what exchanging a score does. */
-    LEAST_SCORES_PER_WORD = 1,
+    /* Merging this many words costs about what exchanging a score does. */
+    WORDS_PER_SCORE = 2,
     LARGE_PAGE_BYTES = 1 << 21,
     /* A stretch of the real sums stays in the nearest cache while every copy is added to it. */
     STRETCH_WORDS = 1024
@@ -20,7 +20,7 @@ bool tt_copies_pay(const tt_job *job, double scores_per_thread)
 {
     const int64_t words = words_in(&job->sums);
     return job->pages.table == NULL && words <= MOST_COPY_WORDS &&
-           scores_per_thread >= (double)words * LEAST_SCORES_PER_WORD;
+           scores_per_thread * WORDS_PER_SCORE >= (double)words;
 }
 
 tt_status tt_copies_open(tt_copies *copies, tt_block *block, tt_error *error)

@@ -5,11 +5,18 @@
 #include <omp.h>
 #include <stdatomic.h>
 
+/* Without this, a prefetch for writing is compiled as one for reading. */
+#ifdef __x86_64__
+#define FETCHES_TO_WRITE __attribute__((target("prfchw")))
+#else
+#define FETCHES_TO_WRITE
+#endif
+
 /* A thread fills this many parcels for a region in turn, which gives the owner time to add them. */
-enum { TURNS = 4, SHARE_BITS = 4 };
+enum { TURNS = 4, SHARE_BITS = 4, LINE_SCORES = TT_CACHE_LINE / sizeof(tt_score) };
 
 typedef struct tt_parcel {
-    tt_scores scores;
+    _Alignas(TT_CACHE_LINE) tt_score scores[TT_LIST_SCORES];
     struct tt_parcel *next;
     atomic_bool posted;
 } tt_parcel;
@@ -19,16 +26,24 @@ typedef struct tt_mailbox {
     omp_lock_t adding;
 } tt_mailbox;
 
-/* By region: the parcel that is being filled. */
+/* By region: the room in the parcel that is being filled, and how many have been posted. */
 typedef struct tt_outbox {
-    _Alignas(2 * TT_CACHE_LINE) tt_parcel *parcel[TT_MAX_REGIONS];
-    int count[TT_MAX_REGIONS];
+    _Alignas(2 * TT_CACHE_LINE) tt_score *free[TT_MAX_REGIONS];
+    tt_score *end[TT_MAX_REGIONS];
     int turn[TT_MAX_REGIONS];
 } tt_outbox;
 
-static tt_parcel *parcel_of(const tt_exchange *exchange, int thread, int turn, int region)
+static tt_parcel *current_parcel(const tt_exchange *exchange, int thread, int region)
 {
+    const int turn = exchange->outboxes[thread].turn[region] % TURNS;
     return &exchange->parcels[(thread * TURNS + turn) * exchange->regions + region];
+}
+
+static void start_parcel(const tt_exchange *exchange, int thread, int region)
+{
+    tt_outbox *outbox = &exchange->outboxes[thread];
+    outbox->free[region] = current_parcel(exchange, thread, region)->scores;
+    outbox->end[region] = outbox->free[region] + TT_LIST_SCORES;
 }
 
 tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *error)
@@ -47,10 +62,9 @@ tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *err
         omp_init_lock(&exchange->mailboxes[region].adding);
     }
     for (int thread = 0; thread < threads; thread++) {
-        tt_outbox *outbox = &exchange->outboxes[thread];
         for (int region = 0; region < regions; region++) {
-            outbox->parcel[region] = parcel_of(exchange, thread, 0, region);
-            outbox->count[region] = outbox->turn[region] = 0;
+            exchange->outboxes[thread].turn[region] = 0;
+            start_parcel(exchange, thread, region);
         }
     }
     return TT_OK;
@@ -59,17 +73,16 @@ tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *err
 /* A hash, so that the lines of a hot spot go to many owners. */
 static int region_of(int64_t address, int regions)
 {
-    const uint64_t hash = (uint32_t)(address >> SHARE_BITS) * UINT32_C(0x9E3779B9);
+    const uint64_t hash = (uint32_t)((address >> SHARE_BITS) * 0x9E3779B9ULL);
     return (int)(hash * (uint64_t)regions >> 32);
 }
 
 static void add_parcel(const tt_exchange *exchange, tt_parcel *parcel, int count)
 {
-    for (int n = 0; exchange->prefetch && n < count; n += TT_LINE_WORDS) {
-        __builtin_prefetch(&parcel->scores.address[n]);
-        __builtin_prefetch(&parcel->scores.product[n]);
+    for (int n = 0; exchange->prefetch && n < count; n += LINE_SCORES) {
+        __builtin_prefetch(&parcel->scores[n]);
     }
-    tt_add_scores(exchange->job, &parcel->scores, count, exchange->prefetch);
+    tt_add_scores(exchange->job, parcel->scores, count, exchange->prefetch);
 }
 
 /* The caller holds the mailbox's lock. */
@@ -85,39 +98,41 @@ static void empty_mailbox(const tt_exchange *exchange, tt_mailbox *mailbox)
 }
 
 /* Posts a full parcel, and puts an empty one in its place. */
-static void post(const tt_exchange *exchange, int thread, int region)
+TT_OUTLINE void post(const tt_exchange *exchange, int thread, int region)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
     tt_mailbox *mailbox = &exchange->mailboxes[region];
-    tt_parcel *full = outbox->parcel[region];
+    tt_parcel *full = current_parcel(exchange, thread, region);
     atomic_store_explicit(&full->posted, true, memory_order_relaxed);
     tt_parcel *first = NULL;
     do {
         full->next = first;
     } while (!atomic_compare_exchange_weak(&mailbox->first, &first, full));
 
-    const int turn = ++outbox->turn[region];
-    tt_parcel *empty = parcel_of(exchange, thread, turn % TURNS, region);
-    if (turn >= TURNS && atomic_load(&empty->posted)) {
+    outbox->turn[region]++;
+    if (atomic_load(&current_parcel(exchange, thread, region)->posted)) {
         omp_set_lock(&mailbox->adding);
         empty_mailbox(exchange, mailbox);
         omp_unset_lock(&mailbox->adding);
     }
-    outbox->parcel[region] = empty;
-    outbox->count[region] = 0;
+    start_parcel(exchange, thread, region);
 }
 
-void tt_exchange_send(const tt_exchange *exchange, int thread, const tt_scores *scores, int count)
+FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
+                                       const tt_score *scores, int count)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
     const int regions = exchange->regions;
+    const bool prefetch = exchange->prefetch;
     for (int n = 0; n < count; n++) {
-        const int region = region_of(scores->address[n], regions);
-        tt_scores *to = &outbox->parcel[region]->scores;
-        const int place = outbox->count[region]++;
-        to->address[place] = scores->address[n];
-        to->product[place] = scores->product[n];
-        if (place == TT_LIST_SCORES - 1) {
+        const int region = region_of(scores[n].address, regions);
+        tt_score *place = outbox->free[region]++;
+        *place = scores[n];
+        /* The owner read these lines last, and must give them up. */
+        if (prefetch) {
+            __builtin_prefetch(place + 2 * LINE_SCORES, 1);
+        }
+        if (place + 1 == outbox->end[region]) {
             post(exchange, thread, region);
         }
     }
@@ -135,8 +150,9 @@ void tt_exchange_close(const tt_exchange *exchange)
         empty_mailbox(exchange, &exchange->mailboxes[region]);
         omp_destroy_lock(&exchange->mailboxes[region].adding);
         for (int thread = 0; thread < exchange->threads; thread++) {
-            const tt_outbox *outbox = &exchange->outboxes[thread];
-            add_parcel(exchange, outbox->parcel[region], outbox->count[region]);
+            tt_parcel *last = current_parcel(exchange, thread, region);
+            add_parcel(exchange, last,
+                       (int)(exchange->outboxes[thread].free[region] - last->scores));
         }
     }
 }

@@ -25,7 +25,7 @@ typedef struct tt_exchange {
  */
 tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *error);
 /* Takes a thread's scores, and adds those that have come for its own region. */
-void tt_exchange_send(const tt_exchange *exchange, int thread, const tt_scores *scores, int count);
+void tt_exchange_send(const tt_exchange *exchange, int thread, const tt_score *scores, int count);
 /* Adds all that is left. Every thread of the team calls it, once all have stopped sending. */
 void tt_exchange_close(const tt_exchange *exchange);
 

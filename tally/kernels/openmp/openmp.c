@@ -2,7 +2,7 @@
  *
  * - The reference spends most of its time on mispredicted branches: which axis comes next, and
  *   where a segment ends. Here each vector lane follows a segment, without branches, and segments
- *   are sorted by their number of crossings so that the lanes finish together (trace.h).
+ *   are sorted by their number of crossings so that the lanes finish together (rays.h, trace.h).
  * - Scores are listed before they are added, so their sums can be prefetched (scores.h).
  * - No addition is atomic. Threads have private sums where those are small and the call is large
  *   (copies.h); otherwise each score goes to the thread that owns its address (exchange.h). */

@@ -52,7 +52,7 @@ LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *fi
     *second = (reals){even[1], odd[1]};
 }
 
-LANE_FUNCTION void store_pairs(double *words, reals first, reals second)
+LANE_FUNCTION void store_pairs(void *words, reals first, reals second)
 {
     const reals pairs[] = {{first[0], second[0]}, {first[1], second[1]}};
     memcpy(words, pairs, sizeof pairs);

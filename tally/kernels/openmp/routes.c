@@ -56,6 +56,7 @@ tt_status tt_routes_build(const tt_job *job, tt_block *block, tt_error *error)
         cells[a] = listed_cells(&job->grid.axis[a]);
         stops += 2 * job->grid.axis[a].count;
     }
+    /* Lanes load cells in pairs, so the last one needs a neighbour. */
     const size_t cell_bytes = (cells[0] + cells[1] + cells[2] + 1) * sizeof(int64_t);
     TT_TRY(tt_block_reserve(block, sizeof(tt_routes) + stops * sizeof(tt_stop) + cell_bytes, NULL,
                             error));

@@ -4,64 +4,63 @@
 enum { LOOKAHEAD = 32 };
 
 /* Turns addresses into places of the sparse pool. Returns the number of scores that are left. */
-static int find_places(const tt_job *job, tt_scores *scores, int count, bool prefetch)
+static int find_places(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
     const tt_pages pages = job->pages;
     for (int n = 0; prefetch && n < count; n++) {
-        __builtin_prefetch(tt_page_entry(&pages, scores->address[n] >> TT_PAGE_BITS, 0));
+        __builtin_prefetch(tt_page_entry(&pages, scores[n].address >> TT_PAGE_BITS, 0));
     }
     int kept = 0;
     for (int n = 0; n < count; n++) {
-        const double product = scores->product[n];
+        const double product = scores[n].product;
         const bool scored = tt_score_of(job, product, TT_FOR_EXACT) != 0;
-        const int64_t place = scored ? tt_place_of(&pages, scores->address[n], true) : -1;
-        scores->address[kept] = place;
-        scores->product[kept] = product;
+        const int64_t place = scored ? tt_place_of(&pages, scores[n].address, true) : -1;
+        scores[kept] = (tt_score){place, product};
         kept += place >= 0;
     }
     return kept;
 }
 
-TT_INLINE void fetch_sum(const tt_sums *sums, const tt_scores *scores, int n, bool exact)
+TT_INLINE void fetch_sum(const tt_sums *sums, tt_score score, bool exact)
 {
-    const int top = exact ? tt_split_into_digits(scores->product[n], sums->lowest_bit).top : 0;
+    const int top = exact ? tt_split_into_digits(score.product, sums->lowest_bit).top : 0;
     if (!exact) {
-        __builtin_prefetch(tt_word_at(sums, 0, scores->address[n]), 1);
+        __builtin_prefetch(tt_word_at(sums, 0, score.address), 1);
     } else if (top > 0 && top < sums->planes) {
-        __builtin_prefetch(tt_word_at(sums, top, scores->address[n]), 1);
-        __builtin_prefetch(tt_word_at(sums, top - 1, scores->address[n]), 1);
+        __builtin_prefetch(tt_word_at(sums, top, score.address), 1);
+        __builtin_prefetch(tt_word_at(sums, top - 1, score.address), 1);
     }
 }
 
-TT_INLINE void add_to_sum(const tt_sums *sums, const tt_scores *scores, int n, bool exact)
+TT_INLINE void add_to_sum(const tt_sums *sums, tt_score score, bool exact)
 {
     if (exact) {
-        tt_add_exactly(sums, scores->address[n], tt_round_score(scores->product[n]), false);
+        tt_add_exactly(sums, score.address, tt_round_score(score.product), false);
     } else {
-        tt_add_real(sums, scores->address[n], scores->product[n], false);
+        tt_add_real(sums, score.address, score.product, false);
     }
 }
 
-TT_INLINE void add_all(tt_sums sums, const tt_scores *scores, int count, bool prefetch, bool exact)
+TT_INLINE void add_all(tt_sums sums, const tt_score *scores, int count, bool prefetch, bool exact)
 {
     int added = 0;
     if (prefetch) {
         for (int n = 0; n < count && n < LOOKAHEAD; n++) {
-            fetch_sum(&sums, scores, n, exact);
+            fetch_sum(&sums, scores[n], exact);
         }
         TT_UNROLL
         for (; added < count - LOOKAHEAD; added++) {
-            fetch_sum(&sums, scores, added + LOOKAHEAD, exact);
-            add_to_sum(&sums, scores, added, exact);
+            fetch_sum(&sums, scores[added + LOOKAHEAD], exact);
+            add_to_sum(&sums, scores[added], exact);
         }
     }
     TT_UNROLL
     for (; added < count; added++) {
-        add_to_sum(&sums, scores, added, exact);
+        add_to_sum(&sums, scores[added], exact);
     }
 }
 
-void tt_add_scores(const tt_job *job, tt_scores *scores, int count, bool prefetch)
+void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
     if (job->pages.table != NULL) {
         count = find_places(job, scores, count, prefetch);

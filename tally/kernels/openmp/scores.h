@@ -6,13 +6,13 @@
 
 enum { TT_CACHE_LINE = 64, TT_LINE_WORDS = 8, TT_LIST_SCORES = 256 };
 
-typedef struct tt_scores {
-    _Alignas(TT_CACHE_LINE) int64_t address[TT_LIST_SCORES];
-    double product[TT_LIST_SCORES]; /* of length and factor; may be 0 */
-} tt_scores;
+typedef struct tt_score {
+    int64_t address;
+    double product; /* of length and factor; may be 0 */
+} tt_score;
 
-/* Adds the first `count` scores, and spoils the list. No other thread may be adding to the same
+/* Adds a list of scores, and spoils it. No other thread may be adding to the same
  * addresses. */
-void tt_add_scores(const tt_job *job, tt_scores *scores, int count, bool prefetch);
+void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch);
 
 #endif

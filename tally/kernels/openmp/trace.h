@@ -1,34 +1,12 @@
-/* The traversal of mesh/cartesian.h with a segment in each vector lane, to the same bits.
- *
- * One source serves every vector width. The file that includes it defines LANES, the qualifier
- * LANE_FUNCTION, the types `reals`, `integers` and `mask`, and the few operations on them that C
- * has no operator for. A mask has & | and ~; `smaller` and `larger` give their second argument if
- * either is NaN. */
+/* The traversal of mesh/cartesian.h with a segment in each vector lane, to the same bits. */
 #ifndef TT_TALLY_KERNELS_OPENMP_TRACE_H
 #define TT_TALLY_KERNELS_OPENMP_TRACE_H
 
 #include "mesh/cartesian.h"
-#include "tally/kernels/openmp/worker.h"
+#include "tally/kernels/openmp/rays.h"
 
-enum {
-    /* A step waits on the one before it, so this many packs take turns. */
-    PACKS_IN_FLIGHT = 8,
-    /* A ray's rank is its number of crossings up to EXACT_RANKS, and then rises more slowly. */
-    EXACT_RANKS = 32,
-    CROSSINGS_PER_HIGH_RANK = 8,
-    RANKS = 64,
-    STOP_WORDS = sizeof(tt_stop) / sizeof(double)
-};
-
-/* The segments of a bundle, clipped to the mesh. Two values that lie together load as one. */
-typedef struct rays {
-    _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
-    double span[TT_BUNDLE_ROW][2];                            /* enter and leave */
-    tt_word scoring[TT_BUNDLE_ROW][2];                        /* weight and base address */
-    int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
-    int64_t rank[TT_BUNDLE_ROW];    /* 0 if it misses the mesh */
-    int64_t order[TT_BUNDLE_ROW];   /* twice the index of each, by falling rank */
-} rays;
+/* A step waits on the one before it, so this many packs take turns. */
+enum { PACKS_IN_FLIGHT = 8 };
 
 /* A tt_cartesian_cursor in each lane. */
 typedef struct pack {
@@ -40,145 +18,6 @@ typedef struct pack {
     integers address;
     integers segment; /* in the bundle */
 } pack;
-
-LANE_FUNCTION reals all(double value)
-{
-    return value - (reals){0};
-}
-
-LANE_FUNCTION reals load(const void *from)
-{
-    reals values;
-    memcpy(&values, from, sizeof values);
-    return values;
-}
-
-LANE_FUNCTION void store(void *to, reals values)
-{
-    memcpy(to, &values, sizeof values);
-}
-
-LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
-{
-    return (integers)pick(which, (reals)yes, (reals)no);
-}
-
-/* The word after each must be readable too. */
-LANE_FUNCTION reals gather(const void *words, integers index)
-{
-    int64_t lanes[LANES];
-    reals wanted;
-    reals unwanted;
-    store(lanes, (reals)index);
-    load_pairs(words, lanes, &wanted, &unwanted);
-    return wanted;
-}
-
-/* Adding this to a number from 0 to 2^52 rounds it, and leaves it in the low bits. */
-#define ROUNDER 0x1p52
-
-LANE_FUNCTION integers rounded(reals values)
-{
-    return (integers)(values + ROUNDER) - (integers)all(ROUNDER);
-}
-
-LANE_FUNCTION reals as_reals(integers values)
-{
-    return (reals)(values + (integers)all(ROUNDER)) - ROUNDER;
-}
-
-/* Guesses the stop at a coordinate. One that is on an edge leans towards the bin ahead. */
-LANE_FUNCTION integers guess_stop(const tt_axis_routes *routes, reals from_low, mask rising)
-{
-    const reals centre = pick(rising, all(0.5 - 1e-7), all(0.5 + 1e-7));
-    const reals place = larger(from_low * routes->cells_per_unit - centre, all(0));
-    const integers cell = rounded(smaller(place, all(routes->cells - 1)));
-    const integers bin =
-        routes->bin_of_cell != NULL ? (integers)gather(routes->bin_of_cell, cell) : cell;
-    return pick_integers(rising, routes->rising + bin, routes->falling - bin);
-}
-
-/* tt_ray_clip, for the segments from `first`. */
-LANE_FUNCTION void clip(const tt_worker *worker, int first, pack *ray)
-{
-    const tt_bundle *bundle = &worker->bundle;
-    const tt_grid *grid = &worker->job.grid;
-    const reals u = load(&bundle->direction[0][first]);
-    const reals v = load(&bundle->direction[1][first]);
-    const reals w = load(&bundle->direction[2][first]);
-    const reals norm = square_root(u * u + v * v + w * w);
-    const reals leaning = all(grid->edge_rule == TT_EDGE_LOWER ? -HUGE_VAL : HUGE_VAL);
-    reals enter = all(0);
-    reals leave = load(&bundle->length[first]);
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        const reals low = all(grid->axis[a].low);
-        const reals high = all(grid->axis[a].high);
-        const reals position = load(&bundle->position[a][first]);
-        const reals direction = load(&bundle->direction[a][first]);
-        const mask still = equal(direction, all(0));
-        const reals reciprocal = pick(still, pick(equal(position, low), all(HUGE_VAL), leaning),
-                                      norm / pick(still, all(1), direction));
-        const mask rising = less(all(0), reciprocal);
-        const reals near = (pick(rising, low, high) - position) * reciprocal;
-        const reals far = (pick(rising, high, low) - position) * reciprocal;
-        enter = larger(near, enter);
-        leave = smaller(larger(far, all(0)), leave);
-        ray->position[a] = position;
-        ray->reciprocal[a] = reciprocal;
-    }
-    ray->enter = enter;
-    ray->leave = leave;
-}
-
-/* Clips the segments from `first`, guesses where they enter and leave, and ranks them by the bins
- * in between. */
-LANE_FUNCTION void prepare(const tt_worker *worker, rays *clipped, int first)
-{
-    const tt_bundle *bundle = &worker->bundle;
-    pack ray;
-    clip(worker, first, &ray);
-    store_pairs(clipped->span[first], ray.enter, ray.leave);
-    store_pairs(&clipped->scoring[first]->real, load(&bundle->factor[0][first]),
-                load(&bundle->base[first]));
-    integers planes = {0};
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        const tt_axis_routes *routes = &worker->routes->axis[a];
-        const reals start = ray.position[a] - worker->job.grid.axis[a].low;
-        const reals direction = load(&bundle->direction[a][first]);
-        const mask rising = less(all(0), ray.reciprocal[a]);
-        const integers in = guess_stop(routes, start + ray.enter * direction, rising);
-        planes += guess_stop(routes, start + ray.leave * direction, rising) - in;
-        store_pairs(clipped->line[a][first], ray.position[a], ray.reciprocal[a]);
-        store(&clipped->stop[a][first], (reals)(in * STOP_WORDS));
-    }
-    const reals crossings = larger(as_reals(planes + 1), all(1));
-    const reals high_rank =
-        EXACT_RANKS + (crossings - EXACT_RANKS) * (1.0 / CROSSINGS_PER_HIGH_RANK);
-    const reals ranks = smaller(smaller(crossings, high_rank), all(RANKS - 1));
-    store(&clipped->rank[first], pick(less(ray.enter, ray.leave), (reals)rounded(ranks), all(0)));
-}
-
-/* A counting sort, so that the lanes of a pack finish together. Returns how many hit the mesh. */
-LANE_FUNCTION int sort(rays *clipped, int count)
-{
-    int place[RANKS] = {0};
-    int within_rank[TT_BUNDLE_SEGMENTS];
-    for (int n = 0; n < count; n++) {
-        within_rank[n] = place[clipped->rank[n]]++;
-    }
-    int before = 0;
-    for (int rank = RANKS - 1; rank >= 0; rank--) {
-        const int members = place[rank];
-        place[rank] = before;
-        before += members;
-    }
-    for (int n = 0; n < count; n++) {
-        clipped->order[place[clipped->rank[n]] + within_rank[n]] = 2 * n;
-    }
-    return place[0];
-}
 
 /* Replaces wrong guesses, which are rare, by what the scalar search finds. */
 TT_OUTLINE void correct_stops(const tt_worker *worker, const rays *clipped, int a, int first,
@@ -290,14 +129,13 @@ LANE_FUNCTION reals step(const tt_stop *stops, pack *cursors)
 LANE_FUNCTION void list(tt_worker *worker, integers address, reals product)
 {
     const int place = worker->listed;
-    store(&worker->scores.address[place], (reals)address);
-    store(&worker->scores.product[place], product);
+    store_pairs(&worker->scores[place], (reals)address, product);
     if (worker->fetch_as_listed && place >= 2 * LANES) {
         /* Spread out like this, the misses overlap with tracing. */
-        const int64_t *earlier = &worker->scores.address[place - 2 * LANES];
+        const tt_score *earlier = &worker->scores[place - 2 * LANES];
 #pragma GCC unroll 8
         for (int lane = 0; lane < LANES; lane++) {
-            __builtin_prefetch(&worker->job.sums.words[earlier[lane]], 0, 2);
+            __builtin_prefetch(&worker->job.sums.words[earlier[lane].address], 0, 2);
         }
     }
     worker->listed = place + LANES;

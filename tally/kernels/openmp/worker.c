@@ -78,9 +78,9 @@ void tt_admit_bundle(tt_worker *worker, const tt_segments *segments)
 void tt_pass_scores_on(tt_worker *worker)
 {
     if (worker->exchange != NULL) {
-        tt_exchange_send(worker->exchange, worker->thread, &worker->scores, worker->listed);
+        tt_exchange_send(worker->exchange, worker->thread, worker->scores, worker->listed);
     } else {
-        tt_add_scores(&worker->job, &worker->scores, worker->listed,
+        tt_add_scores(&worker->job, worker->scores, worker->listed,
                       worker->prefetch && !worker->fetch_as_listed);
     }
     worker->listed = 0;
@@ -92,9 +92,9 @@ TT_INLINE void list_crossing(tt_worker *worker, int n, const tt_crossing *crossi
     const int64_t address = worker->bundle.base[n] + tt_voxel_address(layout, crossing->index);
     worker->counters.crossings++;
     for (int column = 0; column < layout->columns; column++) {
-        const int place = worker->listed++;
-        worker->scores.address[place] = address + column * layout->column_stride;
-        worker->scores.product[place] = crossing->length * worker->bundle.factor[column][n];
+        worker->scores[worker->listed++] =
+            (tt_score){address + column * layout->column_stride,
+                       crossing->length * worker->bundle.factor[column][n]};
         if (worker->listed == TT_LIST_SCORES) {
             tt_pass_scores_on(worker);
         }

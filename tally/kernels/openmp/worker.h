@@ -29,7 +29,7 @@ typedef struct tt_worker {
     tt_counters counters;
     tt_segments upcoming; /* the next bundle, to prefetch */
     int listed;           /* scores in the list */
-    tt_scores scores;
+    _Alignas(TT_CACHE_LINE) tt_score scores[TT_LIST_SCORES];
     tt_bundle bundle;
 } tt_worker;
 

@@ -1,0 +1,66 @@
+/* Vectors of any width.
+ *
+ * One source serves every vector width. The file for a width defines LANES, the qualifier
+ * LANE_FUNCTION, the types `reals`, `integers` and `mask` (which has & | and ~), and these:
+ *
+ *     less, equal, lanes_of     compare, and turn a mask into bits
+ *     pick                      the ?: operator
+ *     smaller, larger           give their second argument if either is NaN
+ *     square_root
+ *     load_pairs                for each lane, the two words at an index; faster than a gather
+ *     store_pairs               interleaves two vectors */
+#ifndef TT_TALLY_KERNELS_OPENMP_LANES_H
+#define TT_TALLY_KERNELS_OPENMP_LANES_H
+
+#include "core/qualifiers.h"
+
+#include <stdint.h>
+#include <string.h>
+
+LANE_FUNCTION reals all(double value)
+{
+    return value - (reals){0};
+}
+
+LANE_FUNCTION reals load(const void *from)
+{
+    reals values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+LANE_FUNCTION void store(void *to, reals values)
+{
+    memcpy(to, &values, sizeof values);
+}
+
+LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
+{
+    return (integers)pick(which, (reals)yes, (reals)no);
+}
+
+/* The word after each must be readable too. */
+LANE_FUNCTION reals gather(const void *words, integers index)
+{
+    int64_t lanes[LANES];
+    reals wanted;
+    reals unwanted;
+    store(lanes, (reals)index);
+    load_pairs(words, lanes, &wanted, &unwanted);
+    return wanted;
+}
+
+/* Adding this to a number from 0 to 2^52 rounds it, and leaves it in the low bits. */
+#define ROUNDER 0x1p52
+
+LANE_FUNCTION integers rounded(reals values)
+{
+    return (integers)(values + ROUNDER) - (integers)all(ROUNDER);
+}
+
+LANE_FUNCTION reals as_reals(integers values)
+{
+    return (reals)(values + (integers)all(ROUNDER)) - ROUNDER;
+}
+
+#endif

@@ -1,0 +1,125 @@
+/* Clips a bundle's segments in vector lanes, and sorts them by their number of crossings. */
+#ifndef TT_TALLY_KERNELS_OPENMP_RAYS_H
+#define TT_TALLY_KERNELS_OPENMP_RAYS_H
+
+#include "tally/kernels/openmp/lanes.h"
+#include "tally/kernels/openmp/worker.h"
+
+enum {
+    /* A ray's rank is its number of crossings up to EXACT_RANKS, and then rises more slowly. */
+    EXACT_RANKS = 32,
+    CROSSINGS_PER_HIGH_RANK = 8,
+    RANKS = 64,
+    STOP_WORDS = sizeof(tt_stop) / sizeof(double)
+};
+
+/* A tt_ray in each lane. */
+typedef struct ray_lanes {
+    reals position[3], reciprocal[3];
+    reals enter, leave;
+} ray_lanes;
+
+/* The segments of a bundle, clipped to the mesh. Two values that lie together load as one. */
+typedef struct rays {
+    _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
+    double span[TT_BUNDLE_ROW][2];                            /* enter and leave */
+    tt_word scoring[TT_BUNDLE_ROW][2];                        /* weight and base address */
+    int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
+    int64_t rank[TT_BUNDLE_ROW];    /* 0 if it misses the mesh */
+    int64_t order[TT_BUNDLE_ROW];   /* twice the index of each, by falling rank */
+} rays;
+
+/* Guesses the stop at a coordinate. One that is on an edge leans towards the bin ahead. */
+LANE_FUNCTION integers guess_stop(const tt_axis_routes *routes, reals from_low, mask rising)
+{
+    const reals centre = pick(rising, all(0.5 - 1e-7), all(0.5 + 1e-7));
+    const reals place = larger(from_low * routes->cells_per_unit - centre, all(0));
+    const integers cell = rounded(smaller(place, all(routes->cells - 1)));
+    const integers bin =
+        routes->bin_of_cell != NULL ? (integers)gather(routes->bin_of_cell, cell) : cell;
+    return pick_integers(rising, routes->rising + bin, routes->falling - bin);
+}
+
+/* tt_ray_clip, for the segments from `first`. */
+LANE_FUNCTION void clip(const tt_worker *worker, int first, ray_lanes *ray)
+{
+    const tt_bundle *bundle = &worker->bundle;
+    const tt_grid *grid = &worker->job.grid;
+    const reals u = load(&bundle->direction[0][first]);
+    const reals v = load(&bundle->direction[1][first]);
+    const reals w = load(&bundle->direction[2][first]);
+    const reals norm = square_root(u * u + v * v + w * w);
+    const reals leaning = all(grid->edge_rule == TT_EDGE_LOWER ? -HUGE_VAL : HUGE_VAL);
+    reals enter = all(0);
+    reals leave = load(&bundle->length[first]);
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const reals low = all(grid->axis[a].low);
+        const reals high = all(grid->axis[a].high);
+        const reals position = load(&bundle->position[a][first]);
+        const reals direction = load(&bundle->direction[a][first]);
+        const mask still = equal(direction, all(0));
+        const reals reciprocal = pick(still, pick(equal(position, low), all(HUGE_VAL), leaning),
+                                      norm / pick(still, all(1), direction));
+        const mask rising = less(all(0), reciprocal);
+        const reals near = (pick(rising, low, high) - position) * reciprocal;
+        const reals far = (pick(rising, high, low) - position) * reciprocal;
+        enter = larger(near, enter);
+        leave = smaller(larger(far, all(0)), leave);
+        ray->position[a] = position;
+        ray->reciprocal[a] = reciprocal;
+    }
+    ray->enter = enter;
+    ray->leave = leave;
+}
+
+/* Clips the segments from `first`, guesses where they enter and leave, and ranks them by the bins
+ * in between. */
+LANE_FUNCTION void prepare(const tt_worker *worker, rays *clipped, int first)
+{
+    const tt_bundle *bundle = &worker->bundle;
+    ray_lanes ray;
+    clip(worker, first, &ray);
+    store_pairs(clipped->span[first], ray.enter, ray.leave);
+    store_pairs(clipped->scoring[first], load(&bundle->factor[0][first]),
+                load(&bundle->base[first]));
+    integers planes = {0};
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        const tt_axis_routes *routes = &worker->routes->axis[a];
+        const reals start = ray.position[a] - worker->job.grid.axis[a].low;
+        const reals direction = load(&bundle->direction[a][first]);
+        const mask rising = less(all(0), ray.reciprocal[a]);
+        const integers in = guess_stop(routes, start + ray.enter * direction, rising);
+        planes += guess_stop(routes, start + ray.leave * direction, rising) - in;
+        store_pairs(clipped->line[a][first], ray.position[a], ray.reciprocal[a]);
+        store(&clipped->stop[a][first], (reals)(in * STOP_WORDS));
+    }
+    const reals crossings = larger(as_reals(planes + 1), all(1));
+    const reals high_rank =
+        EXACT_RANKS + (crossings - EXACT_RANKS) * (1.0 / CROSSINGS_PER_HIGH_RANK);
+    const reals ranks = smaller(smaller(crossings, high_rank), all(RANKS - 1));
+    store(&clipped->rank[first], pick(less(ray.enter, ray.leave), (reals)rounded(ranks), all(0)));
+}
+
+/* A counting sort, so that the lanes of a pack finish together. Returns how many hit the mesh. */
+LANE_FUNCTION int sort(rays *clipped, int count)
+{
+    int place[RANKS] = {0};
+    int within_rank[TT_BUNDLE_SEGMENTS];
+    for (int n = 0; n < count; n++) {
+        within_rank[n] = place[clipped->rank[n]]++;
+    }
+    int before = 0;
+    for (int rank = RANKS - 1; rank >= 0; rank--) {
+        const int members = place[rank];
+        place[rank] = before;
+        before += members;
+    }
+    for (int n = 0; n < count; n++) {
+        clipped->order[place[clipped->rank[n]] + within_rank[n]] = 2 * n;
+    }
+    return place[0];
+}
+
+#endif
