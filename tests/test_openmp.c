@@ -12,12 +12,16 @@
 static const unsigned widths[] = {0, TT_AVX512, TT_AVX512 | TT_AVX2, TT_VECTORS | TT_PREFETCH};
 
 static const double uneven[] = {-4, -3.999, -3.99, -3.5, -1, -1e-9, 0, 1e-9, 0.5, 0.51, 3, 4};
-static const tt_mesh_options cube = {.axis = {{8, -4, 4}, {16, -4, 4}, {7, -3, 4}}};
-static const tt_mesh_options fine = {.axis = {{60, -4, 4}, {50, -4, 4}, {40, -4, 4}}};
-static const tt_mesh_options needle = {.axis = {{3000, -4, 4}, {1, -1, 1}, {1, 0, 2}}};
+static const tt_mesh_options cube = {
+    .axis = {{8, -4, 4, NULL}, {16, -4, 4, NULL}, {7, -3, 4, NULL}}};
+static const tt_mesh_options fine = {
+    .axis = {{60, -4, 4, NULL}, {50, -4, 4, NULL}, {40, -4, 4, NULL}}};
+static const tt_mesh_options needle = {
+    .axis = {{3000, -4, 4, NULL}, {1, -1, 1, NULL}, {1, 0, 2, NULL}}};
 static const tt_mesh_options rectilinear = {
-    .axis = {{.count = 11, .edges = uneven}, {3, -1, 2}, {.count = 9, .edges = uneven + 1}}};
-static const tt_mesh_options cylinder = {TT_CYLINDRICAL, {{4, 0, 4}, {4, 0, 2 * M_PI}, {4, -2, 2}}};
+    .axis = {{.count = 11, .edges = uneven}, {3, -1, 2, NULL}, {.count = 9, .edges = uneven + 1}}};
+static const tt_mesh_options cylinder = {
+    .kind = TT_CYLINDRICAL, .axis = {{4, 0, 4, NULL}, {4, 0, 2 * M_PI, NULL}, {4, -2, 2, NULL}}};
 
 typedef struct trial {
     const tt_mesh_options *mesh;
@@ -187,7 +191,7 @@ static void many_threads_share_one_hot_voxel(void **state)
     tt_buffer input = random_segments(4, 5000, 1e-3, 1e-3);
     const tt_segments few = tt_buffer_segments(&input);
     tt_buffer many = repeat_segments(&few, 100, TT_HOST);
-    const tt_mesh_options odd = {.axis = {{21, -4, 4}, {21, -4, 4}, {21, -4, 4}}};
+    const tt_mesh_options odd = {.axis = {{21, -4, 4, NULL}, {21, -4, 4, NULL}, {21, -4, 4, NULL}}};
     check_threads(&(trial){&odd, {.exact = true}, tt_buffer_segments(&many), 0}, 70);
     tt_buffer_free(&many);
     tt_buffer_free(&input);

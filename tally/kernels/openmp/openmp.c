@@ -25,14 +25,15 @@ enum {
 };
 
 typedef struct team {
-    const tt_call *call;
+    /* Segments that threads have taken. Its cache line holds only what they read at that time. */
+    _Alignas(TT_CACHE_LINE) uint64_t claimed;
+    int64_t bundle_segments;
     const tt_segments *segments;
     tt_trace_function *trace;
+    const tt_call *call;
     int threads;
-    int64_t bundle_segments;
-    tt_copies copies;                             /* in use if it has threads */
-    tt_exchange exchange;                         /* likewise */
-    _Alignas(2 * TT_CACHE_LINE) uint64_t claimed; /* segments that threads have taken */
+    tt_copies copies;     /* in use if it has threads */
+    tt_exchange exchange; /* likewise */
 } team;
 
 static tt_trace_function *widest_trace(const tt_call *call)

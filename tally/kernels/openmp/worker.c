@@ -42,15 +42,16 @@ static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
         }
     }
     double total = 0;
-    double longest = 0;
-#pragma omp simd reduction(+ : total) reduction(max : longest)
+    double far_ones = 0;
+    const double far = TT_FAR_RADII * job->grid.radius;
+#pragma omp simd reduction(+ : total, far_ones)
     for (int n = 0; n < bundle->count; n++) {
         const double length = segments->length[n];
         total += weight[n] * length;
-        longest = length > longest ? length : longest;
+        far_ones += length > far ? 1.0 : 0.0;
         bundle->length[n] = weight[n] != 0 ? length : 0;
     }
-    if (longest > TT_FAR_RADII * job->grid.radius) {
+    if (far_ones > 0) {
         return false;
     }
     const double *position[3] = {segments->x, segments->y, segments->z};
