@@ -2,6 +2,9 @@
 #ifndef TT_LINT_INTRINSICS_CUH
 #define TT_LINT_INTRINSICS_CUH
 
+/* Empty, since the C++ library also writes it inside __attribute__(()). */
+#define __noinline__
+
 #define TT_DECLARE_LOAD(name)                                                                      \
     template <typename T>                                                                          \
     __device__ T name(const T *address)
