@@ -203,11 +203,15 @@ TT_API tt_status tt_tally_reset(tt_tally *tally, tt_error *error);
 /* Adds segments to the open batch.
  * Host arrays are free again on return, and a bad segment leaves the tally as it was.
  * Device arrays are read in place, in stream order, and the call may return before they are.
- * A bad segment among them is skipped, and the next call that waits reports its index. */
+ * A bad segment among them is skipped, and the next call that waits reports its index.
+ * If scoring fails part way, as for want of memory, ended batches are intact and the open one
+ * cannot be ended until it has been discarded. */
 TT_API tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error *error);
-/* Ends the open batch, which stood for `histories` source histories. Waits. */
+/* Ends the open batch, which stood for `histories` source histories. Waits; if that reports a
+ * bad segment, the batch stays open. Planned batches are ended by tt_tally_advance instead. */
 TT_API tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error);
-/* Drops the scores of the open batch. Its segments stay in the counts. */
+/* Drops the scores of the open batch, and takes a plan back to that batch's first position.
+ * Its segments stay in the counts. */
 TT_API tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error);
 /* Waits for queued work, and reports a bad device segment or an exact score out of range. */
 TT_API tt_status tt_tally_wait(tt_tally *tally, tt_error *error);
@@ -276,7 +280,7 @@ typedef struct tt_summary {
     double mean_square_error; /* relative, over scored bins; figure of merit: 1 / (this * time) */
     const char *kernel;       /* the last one that scored */
     tt_storage storage;       /* dense or sparse */
-    int64_t bytes;            /* allocated for the sums */
+    int64_t bytes;            /* that the sums take up in host memory */
 } tt_summary;
 
 /* Sums up the tally, in one pass over its bins. */

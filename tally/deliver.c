@@ -51,6 +51,8 @@ static tt_status launch(const delivery *to, const launch_input *piece, int64_t f
     tt_call call = {to->side->job, tally->options.stream, tally->tuning.disabled, to->side->scratch,
                     &tally->profile};
     call.job.sums = view.sums[TT_OPEN_SUM];
+    /* The slots are cleared for each pass, so their overflows too go to the main store. */
+    call.job.sums.overflow = tt_store_view_of(&tally->store).sums[TT_OPEN_SUM].overflow;
     call.job.pages = view.pages;
     call.job.pages.first_frame = first_frame;
     call.job.slots = to->slots != NULL ? *to->slots : (tt_batch_map){0};
@@ -68,8 +70,10 @@ static tt_status deliver_piece(const delivery *to, const launch_input *piece, tt
 {
     int64_t first_frame = 0;
     for (bool repeat = true; repeat; first_frame = to->store->frames) {
-        TT_TRY(launch(to, piece, first_frame, error));
+        const tt_status status = launch(to, piece, first_frame, error);
+        /* A launch that fails may have claimed frames too. */
         TT_TRY(tt_store_settle(to->store, &repeat, error));
+        TT_TRY(status);
         if (repeat) {
             TT_TRY(tt_profile_lap(&to->tally->profile, "grow the pool", error));
         }
@@ -201,9 +205,5 @@ tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *fe
     } else {
         status = deliver_in_place(&to, feed->segments, 0, error);
     }
-    if (status != TT_OK) {
-        /* Part of the feed has scored. Ended batches are intact; this one must not be ended. */
-        tt_store_erase(to.store, TT_OPEN_SUM, NULL);
-    }
-    return status;
+    return tt_lose_batch_on(status, tally);
 }

@@ -11,26 +11,42 @@ typedef struct estimate {
     double total, mean, deviation;
 } estimate;
 
-static double value_at(const tt_sums *sums, int64_t place)
+double tt_value_at(const tt_sums *sums, int64_t place)
 {
     if (sums->words == NULL || place < 0 || tt_is_blank(sums, place)) {
         return 0;
     }
     int64_t state[TT_SQUARE_DIGITS];
     tt_load_state(sums, place, state);
-    return tt_value_of_state(sums, state);
+    const double value = tt_value_of_state(sums, state);
+    if (!tt_is_finite(value)) {
+        tt_atomic_store(sums->overflow, 1);
+    }
+    return value;
+}
+
+static double deviation_of(double mean, double squares, double batches)
+{
+    const double unit = squares < 0 ? tt_root_of(squares) : 1; /* see tally/store/squares.h */
+    mean /= unit;
+    const double variance = ((squares < 0 ? 1 : squares) / batches - mean * mean) / (batches - 1);
+    return variance > 0 ? unit * sqrt(variance) : 0; /* rounding can take it below 0 */
+}
+
+static tt_status fetch_statistics(tt_tally *tally, bool with_deviation, tt_error *error)
+{
+    TT_TRY(tt_tally_fetch(tally, error));
+    return with_deviation && tally->counts.batches > 1 ? tt_complete_squares(tally, error) : TT_OK;
 }
 
 static estimate estimate_at(const tt_store_view *view, const tt_counts *counts, int64_t place,
                             bool with_deviation)
 {
-    estimate result = {.total = value_at(&view->sums[TT_TOTAL], place)};
+    estimate result = {.total = tt_value_at(&view->sums[TT_TOTAL], place)};
     result.mean = result.total / (double)tt_max(counts->histories, 1);
     if (with_deviation && counts->batches > 1) {
-        const double batches = (double)counts->batches;
-        const double squares = value_at(&view->sums[TT_SQUARES], place);
-        const double variance = (squares / batches - result.mean * result.mean) / (batches - 1);
-        result.deviation = variance > 0 ? sqrt(variance) : 0; /* rounding can take it below 0 */
+        const double squares = tt_value_at(&view->sums[TT_SQUARES], place);
+        result.deviation = deviation_of(result.mean, squares, (double)counts->batches);
     }
     return result;
 }
@@ -66,7 +82,7 @@ tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32
     const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
     box = box != NULL ? box : &whole;
     TT_TRY(check_box(layout, box, group, column, error));
-    TT_TRY(tt_tally_fetch(tally, error));
+    TT_TRY(fetch_statistics(tally, deviation != NULL, error));
     const tt_store_view view = tt_store_view_of(&tally->store);
     const int64_t rows = box->count[1] * box->count[2];
 #pragma omp parallel for if (rows * box->count[0] >= PARALLEL_BINS)
@@ -103,7 +119,7 @@ tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins
                              double *deviation, tt_error *error)
 {
     TT_TRY(tt_check_bins(tally, count, bins, error));
-    TT_TRY(tt_tally_fetch(tally, error));
+    TT_TRY(fetch_statistics(tally, deviation != NULL, error));
     const tt_layout *layout = &tally->host.job.layout;
     const tt_store_view view = tt_store_view_of(&tally->store);
 #pragma omp parallel for if (count >= PARALLEL_BINS)
@@ -121,9 +137,39 @@ tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins
     return tt_check_range(&tally->store, error);
 }
 
+/* Of exact sums, only the planes that scores have reached take up memory. */
+static int planes_in_use(const tt_sums *sums, int64_t places)
+{
+    if (sums->words == NULL || !tt_is_exact(sums)) {
+        return sums->words != NULL;
+    }
+    int used = 0;
+#pragma omp parallel for reduction(+ : used) schedule(dynamic) if (places >= PARALLEL_BINS)
+    for (int plane = 0; plane < sums->planes; plane++) {
+        int64_t place = 0;
+        while (place < places && tt_word_at(sums, plane, place)->bits == 0) {
+            place++;
+        }
+        used += place < places;
+    }
+    return used;
+}
+
+static int64_t bytes_in_use(const tt_store *store)
+{
+    const tt_store_view view = tt_store_view_of(store);
+    const int64_t places = store->frames * TT_PAGE_WORDS;
+    const int totals = planes_in_use(&view.sums[TT_TOTAL], places);
+    /* Open sums that have been erased still hold the planes that they handed to the totals. */
+    const int64_t open = tt_max(planes_in_use(&view.sums[TT_OPEN_SUM], places),
+                                store->pool.sums[TT_OPEN_SUM].data != NULL ? totals : 0);
+    const int64_t planes = open + totals + planes_in_use(&view.sums[TT_SQUARES], places);
+    return planes * places * (int64_t)sizeof(tt_word) + (int64_t)store->pool.index.bytes;
+}
+
 tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error)
 {
-    TT_TRY(tt_tally_fetch(tally, error));
+    TT_TRY(fetch_statistics(tally, true, error));
     const tt_layout *layout = &tally->host.job.layout;
     const tt_store_view view = tt_store_view_of(&tally->store);
     const int64_t places =
@@ -156,6 +202,6 @@ tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *err
         .mean_square_error = square_errors / (double)tt_max(scored, 1),
         .kernel = tally->last_kernel != NULL ? tally->last_kernel->name : tally->options.kernel,
         .storage = tally->store.pool.sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE,
-        .bytes = tt_store_bytes(&tally->store)};
-    return TT_OK;
+        .bytes = bytes_in_use(&tally->store)};
+    return tt_check_range(&tally->store, error);
 }

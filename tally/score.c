@@ -1,4 +1,4 @@
-/* Scoring the open batch, and ending it. */
+/* Scoring the open batch, and waiting for it. */
 #include "core/error.h"
 #include "core/fields.h"
 #include "tally/tally.h"
@@ -49,18 +49,6 @@ tt_status tt_select_fields(const tt_tally *tally, const tt_segments *segments,
     return TT_OK;
 }
 
-tt_status tt_check_range(const tt_store *store, tt_error *error)
-{
-    bool overflowed = false;
-    TT_TRY(tt_store_overflowed(store, &overflowed, error));
-    if (overflowed) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "a score is out of the range of exact sums (4.7e21 for one crossing, 1.9e25 "
-                       "a history, 2.5e30 in all); scale the weights or the response down");
-    }
-    return TT_OK;
-}
-
 /* Lets the GPU check host segments as it scores them, and undoes the call if one is bad: a pass
  * over them on the host would take as long as sending them. */
 static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
@@ -72,6 +60,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
     const size_t saved_bytes = store->pool.written[TT_OPEN_SUM] ? open->bytes : 0;
     const tt_counts counts = tally->counts;
     const int64_t bad_label = tally->bad_label;
+    const int64_t segments_since_carry = tally->segments_since_carry;
     TT_TRY(tt_memory_copy(TT_DEVICE, tally->snapshot.data, TT_DEVICE, open->data, saved_bytes,
                           store->stream, error));
     tally->bad_label = -1;
@@ -83,7 +72,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
         return status;
     }
     tally->counts = counts;
-    tally->segments_since_carry += counts.segments; /* the snapshot may be from before a carry */
+    tally->segments_since_carry = segments_since_carry;
     TT_TRY(saved_bytes == 0 ? tt_store_erase(store, TT_OPEN_SUM, error)
                             : tt_memory_copy(TT_DEVICE, open->data, TT_DEVICE, tally->snapshot.data,
                                              saved_bytes, store->stream, error));
@@ -145,43 +134,6 @@ tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
         error->segment = index;
     }
     return TT_BAD_INPUT;
-}
-
-tt_status tt_fold_open_batch(tt_tally *tally, int64_t histories, tt_error *error)
-{
-    tt_store *store = &tally->store;
-    if (!store->pool.written[TT_OPEN_SUM]) {
-        return TT_OK;
-    }
-    tt_profile_start(&tally->profile);
-    TT_TRY(tt_make_headroom(tally, 1, error));
-    TT_TRY(tt_store_prepare(store, TT_TOTAL, error));
-    TT_TRY(tt_store_prepare(store, TT_SQUARES, error));
-    TT_TRY(tt_store_run(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
-    store->pool.written[TT_OPEN_SUM] = false;
-    tally->scored.valid = false;
-    TT_TRY(tt_profile_lap(&tally->profile, "fold batches", error));
-    return tt_check_range(store, error);
-}
-
-tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
-{
-    if (histories < 1 || histories > TT_MAX_HISTORIES) {
-        return TT_FAIL(error, TT_BAD_INPUT, "a batch must have 1 to 2^53 histories, not %" PRId64,
-                       histories);
-    }
-    TT_TRY(tt_release_held(tally, error));
-    TT_TRY(tt_tally_wait(tally, error));
-    TT_TRY(tt_fold_open_batch(tally, histories, error));
-    tt_tally_add_counts(tally, &(tt_counts){.histories = histories, .batches = 1});
-    return TT_OK;
-}
-
-tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error)
-{
-    TT_TRY(tt_release_held(tally, error));
-    tally->scored.valid = false;
-    return tt_store_erase(&tally->store, TT_OPEN_SUM, error);
 }
 
 tt_status tt_tally_fetch(tt_tally *tally, tt_error *error)

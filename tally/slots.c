@@ -3,7 +3,7 @@
  * Folding the open sums visits the whole store. Here many batches are scored at once into a sparse
  * store that has a copy of the address space for each, and only the pages they touch are folded. */
 #include "core/error.h"
-#include "tally/tally.h"
+#include "tally/plan.h"
 
 enum {
     /* About what a segment costs in slots, in places folded. */
@@ -53,11 +53,15 @@ static tt_status fold_slots(tt_tally *tally, tt_error *error)
         TT_TRY(tt_store_run(&tally->slots, pass, error));
         TT_TRY(tt_store_settle(store, &repeat, error));
     }
-    TT_TRY(tt_store_prepare(store, TT_TOTAL, error));
-    TT_TRY(tt_store_prepare(store, TT_SQUARES, error));
+    TT_TRY(tt_prepare_statistics(tally, error));
     pass.kind = TT_PASS_FOLD_SLOTS;
     pass.target = tt_store_view_of(store);
-    TT_TRY(tt_store_run(&tally->slots, pass, error));
+    bool some_left = false;
+    TT_TRY(tt_store_search(&tally->slots, pass, &some_left, error));
+    if (some_left) {
+        pass.kind = TT_PASS_FOLD_REST;
+        TT_TRY(tt_store_run(&tally->slots, pass, error));
+    }
     tally->slots.pool.written[TT_OPEN_SUM] = false;
     return tt_profile_lap(&tally->profile, "fold batches", error);
 }
@@ -65,10 +69,10 @@ static tt_status fold_slots(tt_tally *tally, tt_error *error)
 tt_status tt_score_in_slots(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                             tt_error *error)
 {
-    TT_TRY(ready_slots(tally, error));
+    TT_TRY(tt_require_whole_batch(tally, error));
+    TT_TRY(tt_lose_batch_on(ready_slots(tally, error), tally));
     TT_TRY(tt_deliver(tally, kernel, feed, &tally->plan.map, error));
-    TT_TRY(tt_check_range(&tally->slots, error));
-    TT_TRY(fold_slots(tally, error));
+    TT_TRY(tt_lose_batch_on(fold_slots(tally, error), tally));
     const double segments = tt_feed_segments(tally, feed);
     const double fitting = segments * (kernel->on_gpu ? DEVICE_PASS_FRAMES : HOST_PASS_FRAMES) /
                            (double)tt_max(tally->slots.frames, 1);

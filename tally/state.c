@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "tally/tally.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* The sums that make up a part. */
@@ -17,13 +18,7 @@ static kinds kinds_of(tt_part part)
 static bool holds_score(const tt_store_view *view, tt_part part, int64_t place)
 {
     for (int kind = kinds_of(part).first; place >= 0 && kind < kinds_of(part).end; kind++) {
-        const tt_sums *sums = &view->sums[kind];
-        if (sums->words == NULL || tt_is_blank(sums, place)) {
-            continue;
-        }
-        int64_t state[TT_SQUARE_DIGITS];
-        tt_load_state(sums, place, state);
-        if (tt_value_of_state(sums, state) != 0) {
+        if (tt_value_at(&view->sums[kind], place) != 0) {
             return true;
         }
     }
@@ -98,6 +93,7 @@ static tt_status list_bins(tt_tally *tally, tt_part part, int64_t first_bin, int
     }
     if (part == TT_OPEN_BATCH) {
         TT_TRY(tt_release_held(tally, error));
+        TT_TRY(tt_require_whole_batch(tally, error));
     }
     TT_TRY(tt_tally_fetch(tally, error));
     if (!tally->store.pool.sparse) {
@@ -140,6 +136,7 @@ tt_status tt_tally_export(tt_tally *tally, tt_part part, int64_t first_bin, int6
                           int64_t *bins, int64_t *words, int64_t *count, tt_error *error)
 {
     TT_TRY(list_bins(tally, part, first_bin, capacity, bins, count, error));
+    TT_TRY(part == TT_ENDED_BATCHES ? tt_complete_squares(tally, error) : TT_OK);
     const tt_layout *layout = &tally->host.job.layout;
     const tt_store_view view = tt_store_view_of(&tally->store);
     for (int64_t n = 0; n < *count; n++) {
@@ -176,19 +173,60 @@ static tt_status claim_frames(tt_tally *tally, int64_t count, const int64_t *bin
     return TT_OK;
 }
 
+/* Whether these words could have come from an export. */
+static bool is_state(const tt_sums *sums, tt_sum_kind kind, const int64_t *state)
+{
+    if (!tt_is_exact(sums)) {
+        return tt_is_finite(tt_value_of_state(sums, state));
+    }
+    for (int n = 0; n + 1 < sums->planes; n++) {
+        if (state[n] < INT32_MIN || state[n] > INT32_MAX) {
+            return false;
+        }
+    }
+    return tt_top_digit_fits(state[sums->planes - 1]) &&
+           (kind != TT_SQUARES || tt_value_of_state(sums, state) >= 0);
+}
+
+static tt_status check_words(const tt_tally *tally, tt_part part, int64_t count,
+                             const int64_t *bins, const int64_t *words, tt_error *error)
+{
+    const tt_store_view view = tt_store_view_of(&tally->store);
+    const int columns = tally->host.job.layout.columns;
+    for (int64_t n = 0; n < count * columns; n++) {
+        for (int kind = kinds_of(part).first; kind < kinds_of(part).end; kind++) {
+            if (!is_state(&view.sums[kind], kind, words)) {
+                return TT_FAIL(error, TT_BAD_INPUT, "the saved sums of bin %" PRId64 " are damaged",
+                               bins[n / columns]);
+            }
+            words += view.sums[kind].planes;
+        }
+    }
+    return TT_OK;
+}
+
+static void add_state(const tt_sums *sums, tt_sum_kind kind, int64_t place, const int64_t *state)
+{
+    if (kind == TT_SQUARES && !tt_is_exact(sums)) {
+        tt_add_squares(sums, place, tt_value_of_state(sums, state), false);
+    } else {
+        tt_add_state(sums, place, state, false);
+    }
+}
+
 tt_status tt_tally_import(tt_tally *tally, tt_part part, int64_t count, const int64_t *bins,
                           const int64_t *words, tt_error *error)
 {
     TT_TRY(tt_check_bins(tally, count, bins, error));
+    TT_TRY(check_words(tally, part, count, bins, words, error));
     if (part == TT_OPEN_BATCH) {
         TT_TRY(tt_release_held(tally, error));
     }
     TT_TRY(tt_tally_fetch(tally, error));
     TT_TRY(tt_make_headroom(tally, 1, error));
     TT_TRY(claim_frames(tally, count, bins, error));
-    for (int kind = kinds_of(part).first; kind < kinds_of(part).end; kind++) {
-        TT_TRY(tt_store_prepare(&tally->store, kind, error));
-    }
+    TT_TRY(part == TT_OPEN_BATCH ? tt_store_prepare(&tally->store, TT_OPEN_SUM, error)
+                                 : tt_prepare_statistics(tally, error));
     tally->scored.valid = false;
     const tt_layout *layout = &tally->host.job.layout;
     const tt_store_view view = tt_store_view_of(&tally->store);
@@ -197,7 +235,7 @@ tt_status tt_tally_import(tt_tally *tally, tt_part part, int64_t count, const in
         for (int column = 0; column < layout->columns; column++) {
             const int64_t place = tt_place_of_bin(tally, &view.pages, address, column);
             for (int kind = kinds_of(part).first; kind < kinds_of(part).end; kind++) {
-                tt_add_state(&view.sums[kind], place, words, false);
+                add_state(&view.sums[kind], kind, place, words);
                 words += view.sums[kind].planes;
             }
         }

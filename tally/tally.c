@@ -98,6 +98,9 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
     TT_TRY(tt_collect_reports(tally, error));
     tally->counts = (tt_counts){0};
     tally->bad_label = -1;
+    tally->device_calls = 0;
+    tally->batch_lost = false;
+    tally->unsquared_histories = 0;
     tally->segments_since_carry = 0;
     tally->seconds_forgone = 0;
     tally->plan.map = (tt_batch_map){0};

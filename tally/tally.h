@@ -49,6 +49,8 @@ struct tt_tally {
     double segments_per_history; /* as last seen in a run */
     int64_t device_calls;        /* since the last wait */
     int64_t bad_label;           /* of a device segment that is yet to be reported, or -1 */
+    bool batch_lost;             /* a failure has left the open batch incomplete */
+    int64_t unsquared_histories; /* of the one ended batch, while its squares are put off */
     tt_counts counts;
     tt_plan plan;
     tt_bin_list scored;
@@ -93,21 +95,26 @@ tt_status tt_make_headroom(tt_tally *tally, int64_t additions, tt_error *error);
 tt_status tt_select_fields(const tt_tally *tally, const tt_segments *segments,
                            tt_segments *selected, tt_error *error);
 unsigned tt_fields_in_use(const tt_tally *tally);
+
+/* batch.c */
 tt_status tt_check_range(const tt_store *store, tt_error *error);
+/* Passes on a status of scoring. After a failure the open batch can only be discarded. */
+tt_status tt_lose_batch_on(tt_status status, tt_tally *tally);
+tt_status tt_require_whole_batch(const tt_tally *tally, tt_error *error);
+/* Works out any squares that were put off. To precede reading them. */
+tt_status tt_complete_squares(tt_tally *tally, tt_error *error);
+/* Readies the totals and squares to be added to. */
+tt_status tt_prepare_statistics(tt_tally *tally, tt_error *error);
 /* Folds the open sums into the statistics. */
 tt_status tt_fold_open_batch(tt_tally *tally, int64_t histories, tt_error *error);
-
-/* slots.c. Scores and folds the whole batches from the plan's open one on that a feed holds. */
-tt_status tt_score_in_slots(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
-                            tt_error *error);
-bool tt_suits_slots(const tt_tally *tally, double batch_segments);
-int64_t tt_most_slots(const tt_tally *tally);
 
 /* plan.c. Puts the segments that the plan holds back into the open sums. */
 tt_status tt_release_held(tt_tally *tally, tt_error *error);
 
 /* results.c. Where a bin's column lies in the host store, or -1 if it has never scored. */
 int64_t tt_place_of_bin(const tt_tally *tally, const tt_pages *pages, int64_t address, int column);
+/* The sum at a place of the host store. Notes an overflow if it is not finite. */
+double tt_value_at(const tt_sums *sums, int64_t place);
 tt_status tt_check_bins(const tt_tally *tally, int64_t count, const int64_t *bins, tt_error *error);
 
 #endif

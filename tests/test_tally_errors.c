@@ -1,4 +1,6 @@
 /* What a tally refuses, and that a refusal loses nothing. */
+#include "core/error.h"
+#include "tally/tally.h"
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
 #include "tests/support/walks.h"
@@ -107,6 +109,7 @@ static void histories_out_of_order_are_refused(const tt_kernel_info *kernel)
     expect_bad_input(tt_tally_plan(tally, 4, 5, 0, &error), &error, "batches must be");
     expect_bad_input(tt_tally_plan(tally, 4, 2, 1, &error), &error, "does not start");
     assert_int_equal(tt_tally_plan(tally, 4, 2, 0, NULL), TT_OK);
+    expect_bad_input(tt_tally_end_batch(tally, 2, &error), &error, "planned");
     buffer.history[3] = 1;
     expect_bad_segment(tt_tally_score_histories(tally, &segments, &error), &error, 3, "order");
     buffer.history[3] = 4;
@@ -121,10 +124,110 @@ static void histories_out_of_order_are_refused(const tt_kernel_info *kernel)
     tt_mesh_destroy(mesh);
 }
 
+static tt_status score_and_fail(const tt_call *call, const tt_segments *segments, tt_error *error)
+{
+    TT_TRY(tt_score_sequential(call, segments, error));
+    return TT_OUT_OF_MEMORY(error);
+}
+
+/* Runs a plan of 200 histories whose kernel fails after the first 110, and goes on from there. */
+static uint64_t digest_after_failure(const tt_tally_options *options, const tt_walk *walk,
+                                     int64_t batches)
+{
+    tt_tally *tally = make_tally(options);
+    const tt_kernel *sound = tally->fixed_kernel;
+    const tt_kernel failing = {.name = "failing", .score = score_and_fail};
+    tt_error error;
+    assert_int_equal(tt_tally_plan(tally, 200, batches, 0, NULL), TT_OK);
+    assert_int_equal(tt_tally_run(tally, walk, 0, 110, NULL), TT_OK);
+    const uint64_t ended = digest_of(tally);
+    tally->fixed_kernel = &failing;
+    assert_int_equal(tt_tally_run(tally, walk, 110, 90, NULL), TT_NO_RESOURCE);
+    tally->fixed_kernel = sound;
+    expect_bad_input(tt_tally_advance(tally, 200, &error), &error, "incomplete");
+    assert_int_equal(digest_of(tally), ended);
+    assert_int_equal(tt_tally_discard_batch(tally, NULL), TT_OK);
+    const int64_t done = summary_of(tally).counts.histories;
+    assert_int_equal(tt_tally_run(tally, walk, done, 200 - done, NULL), TT_OK);
+    assert_int_equal(summary_of(tally).counts.batches, batches);
+    return final_digest(tally);
+}
+
+static void a_failed_batch_is_not_counted_and_can_be_repeated(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(16, 2);
+    const tt_walk_options medium = tt_walk_defaults();
+    tt_walk *walk = make_walk(&medium);
+    for (int n = 0; n < 4; n++) {
+        const int64_t batches = n % 2 ? 200 : 4;
+        const tt_tally_options options = {.mesh = mesh,
+                                          .kernel = kernel->name,
+                                          .exact = true,
+                                          .storage = TT_STORAGE_DENSE + n / 2};
+        tt_tally *unbroken = make_tally(&options);
+        run_planned(unbroken, walk, 200, batches);
+        assert_int_equal(digest_after_failure(&options, walk, batches), final_digest(unbroken));
+    }
+    tt_walk_destroy(walk);
+    tt_mesh_destroy(mesh);
+}
+
+static void sums_beyond_a_double_are_reported(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(1, 4);
+    tt_tally *tally = make_tally(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name});
+    tt_buffer segments = unit_segments((const double[]){1e308, 1e308}, 2);
+    score_batch(tally, &segments, 2);
+    tt_error error;
+    double mean = 0;
+    expect_bad_input(tt_tally_read(tally, NULL, 0, 0, &mean, NULL, &error), &error, "range");
+    assert_int_equal(tt_tally_reset(tally, NULL), TT_OK);
+    segments.count = 1;
+    score_batch(tally, &segments, 1);
+    expect_bins("mean", read_means(tally), (bin_values){1, &(double){1e308}}, 1e-13, 0);
+    tt_buffer_free(&segments);
+    tt_tally_destroy(tally);
+    tt_mesh_destroy(mesh);
+}
+
+static void damaged_state_is_refused_whole(const tt_kernel_info *kernel)
+{
+    static const struct {
+        bool exact;
+        int word;
+        int64_t value;
+    } faults[] = {{false, 2, INT64_MAX},
+                  {false, 3, INT64_C(0x7FF) << 52},
+                  {true, 27, INT64_C(1) << 31},
+                  {true, 27 + 8, INT64_MIN},
+                  {true, 27 + 12, -1}};
+    tt_mesh *mesh = make_cube(2, 1);
+    for (size_t n = 0; n < sizeof faults / sizeof *faults; n++) {
+        tt_tally *tally = make_tally(
+            &(tt_tally_options){.mesh = mesh, .kernel = kernel->name, .exact = faults[n].exact});
+        int64_t bins[] = {0, 5};
+        int64_t words[2 * 27] = {1};
+        words[faults[n].word] = faults[n].value;
+        tt_error error;
+        expect_bad_input(tt_tally_import(tally, TT_ENDED_BATCHES, 2, bins, words, &error), &error,
+                         "bin 5 are damaged");
+        bins[1] = 8;
+        expect_bad_input(tt_tally_import(tally, TT_ENDED_BATCHES, 2, bins, words, &error), &error,
+                         "no bin 8");
+        assert_int_equal(summary_of(tally).scored_bins, 0);
+        tt_tally_destroy(tally);
+    }
+    tt_mesh_destroy(mesh);
+}
+
 int main(void)
 {
-    static const kernel_test tests[] = {KERNEL_TEST(a_bad_host_segment_leaves_the_tally_as_it_was),
-                                        KERNEL_TEST(a_bad_device_segment_is_skipped_and_named),
-                                        KERNEL_TEST(histories_out_of_order_are_refused)};
+    static const kernel_test tests[] = {
+        KERNEL_TEST(a_bad_host_segment_leaves_the_tally_as_it_was),
+        KERNEL_TEST(a_bad_device_segment_is_skipped_and_named),
+        KERNEL_TEST(histories_out_of_order_are_refused),
+        KERNEL_TEST(a_failed_batch_is_not_counted_and_can_be_repeated),
+        KERNEL_TEST(sums_beyond_a_double_are_reported),
+        KERNEL_TEST(damaged_state_is_refused_whole)};
     return run_kernel_tests("refusals", tests, sizeof tests / sizeof *tests);
 }

@@ -81,6 +81,14 @@ static void leaving_the_range_is_reported(const tt_kernel_info *kernel)
         expect_bad_input(tt_tally_read(tally, NULL, 0, 0, &mean, NULL, &error), &error, "range");
         assert_int_equal(tt_tally_reset(tally, NULL), TT_OK);
     }
+    /* The same holds for batches in slots. */
+    tt_buffer buffer = unit_segments((const double[]){1, 1e22, 1}, 3);
+    const tt_segments segments = tt_buffer_segments(&buffer);
+    tt_error error;
+    assert_int_equal(tt_tally_plan(tally, 100, 100, 0, NULL), TT_OK);
+    expect_bad_input(tt_tally_score_histories(tally, &segments, &error), &error, "range");
+    expect_bad_input(tt_tally_advance(tally, 100, &error), &error, "range");
+    tt_buffer_free(&buffer);
     tt_tally_destroy(tally);
     tt_mesh_destroy(mesh);
 }

@@ -124,6 +124,57 @@ static void reading_between_batches_changes_nothing(const tt_kernel_info *kernel
     tt_mesh_destroy(mesh);
 }
 
+/* The squares of these scores are beyond a double. Two batches are folded, and 100 go by slots. */
+static void deviations_hold_at_any_scale(const tt_kernel_info *kernel)
+{
+    enum { HISTORIES = 100 };
+    static const double sizes[][2] = {{1e200, 3e200}, {-1e-200, 3e-200}, {1e-200, 1}, {1, 1e200}};
+    tt_mesh *mesh = make_cube(1, 4);
+    tt_tally_options options = {.mesh = mesh, .kernel = kernel->name};
+    tt_tally *tally = make_tally(&options);
+    for (int n = 0; n < 8; n++) {
+        const double *size = sizes[n / 2];
+        const int batches = n % 2 ? HISTORIES : 2;
+        double weights[HISTORIES];
+        for (int history = 0; history < HISTORIES; history++) {
+            weights[history] = size[history >= HISTORIES / 2];
+        }
+        tt_buffer segments = unit_segments(weights, HISTORIES);
+        EXPECT_OK(tt_tally_reset(tally, &error));
+        score_planned(tally, &segments, HISTORIES, batches, HISTORIES);
+        double expected = (size[1] - size[0]) / 2 / sqrt(batches - 1);
+        expect_bins("deviation", read_deviations(tally), (bin_values){1, &expected}, 1e-12, 0);
+
+        /* Its own state added once more: twice the batches, of the same spread. */
+        int64_t bin = 0;
+        int64_t words[2];
+        int64_t count = 0;
+        const tt_counts counts = summary_of(tally).counts;
+        EXPECT_OK(tt_tally_export(tally, TT_ENDED_BATCHES, 0, 1, &bin, words, &count, &error));
+        EXPECT_OK(tt_tally_import(tally, TT_ENDED_BATCHES, count, &bin, words, &error));
+        tt_tally_add_counts(tally, &counts);
+        expected = (size[1] - size[0]) / 2 / sqrt(2 * batches - 1);
+        expect_bins("merged", read_deviations(tally), (bin_values){1, &expected}, 1e-12, 0);
+        tt_buffer_free(&segments);
+    }
+    tt_tally_destroy(tally);
+    tt_mesh_destroy(mesh);
+}
+
+static void a_lone_batch_needs_no_squares_until_another_comes(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(40, 4);
+    tt_tally *tally = make_tally(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name});
+    tt_buffer segment = unit_segments(&(double){6}, 1);
+    score_batch(tally, &segment, 1);
+    assert_in_range(summary_of(tally).bytes, 8 * voxel_count(mesh), 9 * voxel_count(mesh));
+    EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
+    assert_true(summary_of(tally).mean_square_error == 1); /* of the batches 6 and 0 */
+    tt_buffer_free(&segment);
+    tt_tally_destroy(tally);
+    tt_mesh_destroy(mesh);
+}
+
 /* In an absorber, a point source leaves exp(-r0) - exp(-r1) of track between two radii. */
 static void deviations_cover_the_true_value_68_percent_of_the_time(const tt_kernel_info *kernel)
 {
@@ -160,6 +211,8 @@ int main(void)
     static const kernel_test tests[] = {
         KERNEL_TEST(statistics_are_those_of_the_batches),
         KERNEL_TEST(reading_between_batches_changes_nothing),
+        KERNEL_TEST(deviations_hold_at_any_scale),
+        KERNEL_TEST(a_lone_batch_needs_no_squares_until_another_comes),
         KERNEL_TEST(deviations_cover_the_true_value_68_percent_of_the_time)};
     return run_kernel_tests("statistics", tests, sizeof tests / sizeof *tests);
 }

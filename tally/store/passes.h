@@ -4,7 +4,7 @@
 
 #include "tally/batch_map.h"
 #include "tally/store/pages.h"
-#include "tally/store/sums.h"
+#include "tally/store/squares.h"
 #include "tracktally.h"
 
 /* A store keeps three sums at each place. */
@@ -18,6 +18,8 @@ typedef struct tt_store_view {
 typedef enum tt_pass_kind {
     TT_PASS_FOLD,       /* each place: the open batch into the statistics */
     TT_PASS_FOLD_SLOTS, /* each place: batches in slots into the target's statistics */
+    TT_PASS_FOLD_REST,  /* what that left, and set `found` for: squares that do not add plainly */
+    TT_PASS_SQUARE,     /* each place: the squares of a lone batch, from its totals */
     TT_PASS_CLAIM,      /* each frame: a frame in the target for the same page of slot 0 */
     TT_PASS_CARRY,      /* each place */
     TT_PASS_ENTER,      /* each frame: into a fresh page table */
@@ -29,7 +31,7 @@ typedef struct tt_pass {
     tt_pass_kind kind;
     int64_t count;
     tt_store_view store, target;
-    int64_t histories; /* in the open batch */
+    int64_t histories; /* in the batch to fold or square */
     tt_batch_map slots;
     int64_t slot_words;
     const tt_word *words;
@@ -45,7 +47,7 @@ TT_INLINE void tt_fold(const tt_sums *open, int64_t place, int64_t histories,
     tt_erase(open, place);
     const double per_history = tt_value_of_state(open, state) / (double)histories;
     tt_add_state(&target->sums[TT_TOTAL], target_place, state, shared);
-    tt_add_value(&target->sums[TT_SQUARES], target_place, per_history * per_history, shared);
+    tt_add_square_of(&target->sums[TT_SQUARES], target_place, per_history, shared);
 }
 
 TT_INLINE void tt_fold_slot(const tt_pass *pass, int64_t place)
@@ -55,9 +57,15 @@ TT_INLINE void tt_fold_slot(const tt_pass *pass, int64_t place)
     if (pass->target.pages.table) {
         target_place = tt_place_of(&pass->target.pages, target_place, false);
     }
-    tt_fold(&pass->store.sums[TT_OPEN_SUM], place,
-            tt_histories_in_slot(&pass->slots, address / pass->slot_words), &pass->target,
-            target_place, true);
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    const int64_t histories = tt_histories_in_slot(&pass->slots, address / pass->slot_words);
+    if (pass->kind == TT_PASS_FOLD_SLOTS && !tt_is_exact(open) &&
+        !tt_adds_plainly(&pass->target.sums[TT_SQUARES], target_place,
+                         tt_square_of(open->words[place].real / (double)histories))) {
+        tt_atomic_store(pass->found, 1);
+        return;
+    }
+    tt_fold(open, place, histories, &pass->target, target_place, true);
 }
 
 /* Writes the sums of one place, carried, to a place of the same or another store. */
@@ -85,10 +93,16 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
         }
         break;
     case TT_PASS_FOLD_SLOTS:
+    case TT_PASS_FOLD_REST:
         if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
             tt_fold_slot(pass, n);
         }
         break;
+    case TT_PASS_SQUARE: {
+        const double per_history = store->sums[TT_TOTAL].words[n].real / (double)pass->histories;
+        tt_store_word(&store->sums[TT_SQUARES], 0, n, tt_bits_of(tt_square_of(per_history)));
+        break;
+    }
     case TT_PASS_CLAIM:
         tt_frame_of(&pass->target.pages,
                     store->pages.page_in_frame[n] % (pass->slot_words / TT_PAGE_WORDS), true);

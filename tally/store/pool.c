@@ -138,8 +138,8 @@ tt_status tt_pool_read_flags(const tt_store *store, const tt_pool *pool, tt_pool
 
 tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, bool overflow, tt_error *error)
 {
-    if (!pool->sparse && !store->exact) {
-        return TT_OK;
+    if (!pool->sparse && !store->exact && pool->memory == TT_DEVICE) {
+        return TT_OK; /* nothing reads its flags */
     }
     const tt_pool_flags flags = {.claims = (uint64_t)store->frames, .overflow = overflow};
     TT_TRY(tt_memory_copy(pool->memory, pool->index.data, TT_HOST, &flags, sizeof flags,

@@ -5,23 +5,7 @@
 /* Growing repeats a launch, so small pools grow fast; large ones must spare memory. */
 enum { SMALL_POOL_FRAMES = 1 << 18 };
 
-static tt_status plane_is_used(const tt_store *store, const tt_word *words, bool *used,
-                               tt_error *error)
-{
-    const tt_pool *pool = &store->pool;
-    const tt_pass pass = {.kind = TT_PASS_SEARCH,
-                          .count = store->frames * TT_PAGE_WORDS,
-                          .words = words,
-                          .found = &((tt_pool_flags *)pool->index.data)->found};
-    tt_pool_flags flags;
-    TT_TRY(tt_memory_clear(pool->memory, pass.found, sizeof *pass.found, store->stream, error));
-    TT_TRY(tt_run_pass(&pass, pool->memory, store->stream, error));
-    TT_TRY(tt_pool_read_flags(store, pool, &flags, error));
-    *used = flags.found != 0;
-    return TT_OK;
-}
-
-static tt_status copy_sums(const tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_error *error)
+static tt_status copy_sums(tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_error *error)
 {
     const tt_sums from = tt_store_view_of(store).sums[kind];
     if (from.words == NULL || store->exact) {
@@ -37,7 +21,8 @@ static tt_status copy_sums(const tt_store *store, tt_pool *pool, tt_sum_kind kin
         const tt_word *words = tt_word_at(&from, plane, 0);
         bool used = true;
         if (store->exact) {
-            TT_TRY(plane_is_used(store, words, &used, error));
+            const tt_pass search = {.kind = TT_PASS_SEARCH, .words = words};
+            TT_TRY(tt_store_search(store, search, &used, error));
         }
         if (used) {
             TT_TRY(tt_memory_copy(pool->memory, tt_word_at(&to, plane, 0), store->pool.memory,

@@ -28,18 +28,19 @@ double tt_store_dense_bytes(const tt_store *store, tt_memory memory)
     return tt_pool_bytes(store, memory, store->pages);
 }
 
-int64_t tt_store_bytes(const tt_store *store)
-{
-    size_t bytes = store->pool.index.bytes;
-    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        bytes += store->pool.sums[kind].bytes;
-    }
-    return (int64_t)bytes;
-}
-
 tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
 {
     return tt_pool_prepare(store, &store->pool, kind, error);
+}
+
+void tt_store_adopt_open_sums(tt_store *store)
+{
+    tt_pool *pool = &store->pool;
+    const tt_block zeros = pool->sums[TT_TOTAL];
+    pool->sums[TT_TOTAL] = pool->sums[TT_OPEN_SUM];
+    pool->sums[TT_OPEN_SUM] = zeros;
+    pool->written[TT_TOTAL] = true;
+    pool->written[TT_OPEN_SUM] = false;
 }
 
 tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error)
@@ -66,10 +67,22 @@ tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error)
     return tt_run_pass(&pass, store->pool.memory, store->stream, error);
 }
 
+tt_status tt_store_search(tt_store *store, tt_pass pass, bool *found, tt_error *error)
+{
+    const tt_pool *pool = &store->pool;
+    pass.found = &((tt_pool_flags *)pool->index.data)->found;
+    TT_TRY(tt_memory_clear(pool->memory, pass.found, sizeof *pass.found, store->stream, error));
+    TT_TRY(tt_store_run(store, pass, error));
+    tt_pool_flags flags;
+    TT_TRY(tt_pool_read_flags(store, pool, &flags, error));
+    *found = flags.found != 0;
+    return TT_OK;
+}
+
 tt_status tt_store_overflowed(const tt_store *store, bool *overflowed, tt_error *error)
 {
     tt_pool_flags flags = {0};
-    if (store->exact) {
+    if (store->exact || store->pool.memory == TT_HOST) {
         TT_TRY(tt_pool_read_flags(store, &store->pool, &flags, error));
     }
     *overflowed = flags.overflow != 0;

@@ -37,15 +37,18 @@ void tt_store_free(tt_store *store);
 tt_store_view tt_store_view_of(const tt_store *store);
 /* The memory that the store would need if it were dense. */
 double tt_store_dense_bytes(const tt_store *store, tt_memory memory);
-int64_t tt_store_bytes(const tt_store *store);
 /* Readies sums to be added to. */
 tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
+/* Makes the open sums the totals, which must be blank, without a pass over them. */
+void tt_store_adopt_open_sums(tt_store *store);
 tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error);
 /* Erases everything, and gives back a sparse store's frames. */
 tt_status tt_store_clear(tt_store *store, tt_error *error);
 /* Runs a pass over the places or frames in use; fills in its `store` and `count`. */
 tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error);
-/* Whether an exact sum has ever left its range. Waits. */
+/* The same, and gives what the pass leaves in `found`. Waits. */
+tt_status tt_store_search(tt_store *store, tt_pass pass, bool *found, tt_error *error);
+/* Whether an exact sum has ever left its range, or a double has been read that did. Waits. */
 tt_status tt_store_overflowed(const tt_store *store, bool *overflowed, tt_error *error);
 
 /* If one of these three fails, the store holds what it held. */

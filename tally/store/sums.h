@@ -16,7 +16,7 @@ typedef struct tt_sums {
     int64_t plane_words;
     int32_t planes;     /* 1: doubles */
     int32_t lowest_bit; /* of exact sums */
-    uint64_t *overflow; /* set when an exact value is out of range */
+    uint64_t *overflow; /* set when a value is out of range */
 } tt_sums;
 
 TT_INLINE bool tt_is_exact(const tt_sums *sums)

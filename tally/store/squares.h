@@ -1,0 +1,54 @@
+/* Sums of squares, for deviations.
+ *
+ * A double cannot hold the square of 1e200 or of 1e-200. A sum of squares has no use for its sign,
+ * so once it meets such a value it is kept as minus its square root. */
+#ifndef TT_TALLY_STORE_SQUARES_H
+#define TT_TALLY_STORE_SQUARES_H
+
+#include "tally/store/sums.h"
+
+#include <math.h>
+
+TT_INLINE double tt_square_of(double value)
+{
+    const double size = fabs(value);
+    return size == 0 || (size > 0x1p-480 && size < 0x1p480) ? size * size : -size;
+}
+
+TT_INLINE double tt_root_of(double squares)
+{
+    return squares < 0 ? -squares : sqrt(squares);
+}
+
+/* Whether adding `squares` at a place is a plain addition. */
+TT_INLINE bool tt_adds_plainly(const tt_sums *sums, int64_t place, double squares)
+{
+    return squares >= 0 && tt_double_of(tt_atomic_load(&sums->words[place].bits)) >= 0;
+}
+
+/* For sums in doubles. Additions that are plain must not run beside those that are not. */
+TT_INLINE void tt_add_squares(const tt_sums *sums, int64_t place, double squares, bool shared)
+{
+    if (tt_adds_plainly(sums, place, squares)) {
+        tt_add_real(sums, place, squares, shared);
+        return;
+    }
+    uint64_t *word = &sums->words[place].bits;
+    uint64_t seen = tt_atomic_load(word);
+    for (uint64_t expected = ~seen; seen != expected;) {
+        expected = seen;
+        const double root = hypot(tt_root_of(tt_double_of(seen)), tt_root_of(squares));
+        seen = tt_atomic_swap_if(word, expected, tt_bits_of(-root));
+    }
+}
+
+TT_INLINE void tt_add_square_of(const tt_sums *sums, int64_t place, double value, bool shared)
+{
+    if (tt_is_exact(sums)) {
+        tt_add_exactly(sums, place, value * value, shared);
+    } else {
+        tt_add_squares(sums, place, tt_square_of(value), shared);
+    }
+}
+
+#endif
