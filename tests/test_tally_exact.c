@@ -175,7 +175,7 @@ static void a_problem_gives_the_known_digest(const tt_kernel_info *kernel)
                                 .weight_cutoff = 0.25,
                                 .survivor_weight = 0.5};
     const tt_response responses[] = {
-        {"dose", 2, (const double[]){0.01, 1e7}, NULL, (const double[]){3e-12, 4e-10}},
+        {"dose", 2, (const double[]){0.01, 1e7}, NULL, (const double[]){3e-12, 4e-10}, NULL},
         {"heat", 1, (const double[]){0}, (const double[]){1e7}, (const double[]){1e5},
          (const int32_t[]){2}}};
     expect_digest((tt_tally_options){.mesh = make_cube(9, 1),
@@ -199,7 +199,8 @@ static void expect_techniques_to_agree(const tt_tally_options *options, const tt
         const bool all = n == tt_technique_count;
         if (all || (tt_techniques[n].flag & tried &&
                     strcmp(tt_techniques[n].kernel, options->kernel) == 0)) {
-            tally = make_tuned_tally(options, (tt_tuning){all ? ~0U : tt_techniques[n].flag});
+            tally = make_tuned_tally(options,
+                                     (tt_tuning){.disabled = all ? ~0U : tt_techniques[n].flag});
             score_batch(tally, segments, 1);
             expect_bins(all ? "no technique" : tt_techniques[n].name, read_means(tally), expected,
                         0, 0);

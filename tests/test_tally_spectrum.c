@@ -11,11 +11,13 @@ static const double edges[GROUPS + 1] = {10, 1e3, 1e5, 5e6};
 
 /* Rows are out of order on purpose, and the four forms differ by 40 decades in size. */
 static const tt_response forms[FORMS] = {
-    {"ranges", 2, (const double[]){1e4, 1}, (const double[]){1e7, 100}, (const double[]){-3, 2}},
-    {"log-log", 3, (const double[]){1e6, 1, 1e2}, NULL, (const double[]){1e-20, 1e-22, 1e-18}},
+    {"ranges", 2, (const double[]){1e4, 1}, (const double[]){1e7, 100}, (const double[]){-3, 2},
+     NULL},
+    {"log-log", 3, (const double[]){1e6, 1, 1e2}, NULL, (const double[]){1e-20, 1e-22, 1e-18},
+     NULL},
     {"materials", 2, (const double[]){0, 0}, (const double[]){1e8, 1e8},
      (const double[]){5e15, 7e15}, (const int32_t[]){2, 0}},
-    {"linear", 2, (const double[]){0, 1e7}, NULL, (const double[]){0, 1e7}}};
+    {"linear", 2, (const double[]){0, 1e7}, NULL, (const double[]){0, 1e7}, NULL}};
 
 static double factor_of(int column, const tt_segment *segment)
 {

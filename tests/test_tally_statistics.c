@@ -183,8 +183,9 @@ static void deviations_cover_the_true_value_68_percent_of_the_time(const tt_kern
         skip();
     }
     tt_mesh *mesh = NULL;
-    const tt_mesh_options shells = {.kind = TT_SPHERICAL,
-                                    .axis = {{SHELLS, 0, 3, NULL}, {1, 0, M_PI}, {1, 0, 2 * M_PI}}};
+    const tt_mesh_options shells = {
+        .kind = TT_SPHERICAL,
+        .axis = {{SHELLS, 0, 3, NULL}, {1, 0, M_PI, NULL}, {1, 0, 2 * M_PI, NULL}}};
     EXPECT_OK(tt_mesh_create(&shells, &mesh, &error));
     tt_walk *walk = make_walk(&(tt_walk_options){.seed = 5, .mean_free_path = 1, .energy = 1});
     tt_tally *tally = make_tally(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name});

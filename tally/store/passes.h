@@ -42,7 +42,7 @@ typedef struct tt_pass {
 TT_INLINE void tt_fold(const tt_sums *open, int64_t place, int64_t histories,
                        const tt_store_view *target, int64_t target_place, bool shared)
 {
-    int64_t state[TT_SUM_DIGITS];
+    int64_t state[TT_SUM_DIGITS] = {0};
     tt_load_state(open, place, state);
     tt_erase(open, place);
     const double per_history = tt_value_of_state(open, state) / (double)histories;

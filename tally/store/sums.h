@@ -77,7 +77,8 @@ TT_INLINE void tt_add_value(const tt_sums *sums, int64_t place, double value, bo
 /* One sum in a form that can be kept or sent: a double's bits, or carried digits. */
 TT_INLINE void tt_load_state(const tt_sums *sums, int64_t place, int64_t *state)
 {
-    for (int plane = 0; plane < sums->planes; plane++) {
+    state[0] = (int64_t)sums->words[place].bits;
+    for (int plane = 1; plane < sums->planes; plane++) {
         state[plane] = (int64_t)tt_word_at(sums, plane, place)->bits;
     }
     if (tt_is_exact(sums) && !tt_carry(state, sums->planes)) {
