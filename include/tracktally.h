@@ -124,7 +124,86 @@ TT_API void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], doub
 /* A box in x, y, z that holds the mesh. */
 TT_API void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3]);
 
-#include "tracktally_walk.h"
+/* ---- Random walks ---- */
+
+typedef enum tt_source_kind { TT_SOURCE_POINT = 0, TT_SOURCE_BOX, TT_SOURCE_BEAM } tt_source_kind;
+
+typedef struct tt_source {
+    tt_source_kind kind;
+    double position[3];  /* the point, the start of the beam, or the low corner of the box */
+    double corner[3];    /* the high corner of the box */
+    double direction[3]; /* of the beam */
+} tt_source;
+
+/* An isotropic walk in one medium. */
+typedef struct tt_walk_options {
+    uint64_t seed;
+    double mean_free_path, scatter_ratio;
+    double radius; /* of a vacuum sphere about the origin; 0: none */
+    double energy;
+    tt_source source;
+} tt_walk_options;
+
+#define TT_MAX_PROBLEM_GROUPS 2000
+#define TT_MAX_PROBLEM_MATERIALS 10000
+#define TT_MAX_PROBLEM_REGIONS 100000
+/* Materials times groups squared. */
+#define TT_MAX_PROBLEM_TRANSFERS (INT64_C(1) << 24)
+/* Of the grid that the faces of all regions cut the problem into. */
+#define TT_MAX_PROBLEM_CELLS (INT64_C(1) << 26)
+/* A walk whose histories run to more segments than this is refused as endless in practice. */
+#define TT_MAX_HISTORY_SEGMENTS 1e7
+
+/* Macroscopic cross sections in 1/cm. Scattering is isotropic, and the rest is absorption. */
+typedef struct tt_material {
+    int32_t id;            /* what its segments carry */
+    const double *total;   /* by group; 0 is a void */
+    const double *scatter; /* element from * groups + to; NULL: none */
+} tt_material;
+
+typedef struct tt_region {
+    double low[3], high[3];
+    int32_t material; /* an id */
+} tt_region;
+
+/* A multigroup problem in a box. */
+typedef struct tt_problem {
+    int32_t groups;
+    const double *energies; /* what the segments of each group carry */
+    int32_t material_count;
+    const tt_material *materials;
+    /* The first region is the whole problem. Each later one covers those before it. */
+    int32_t region_count;
+    const tt_region *regions;
+    bool reflecting[3][2]; /* the low and high face of each axis; false: vacuum */
+    tt_source source;
+    const double
+        *spectrum; /* the source's strength by group, in any unit; NULL: all in the first */
+    /* Survival biasing: a collision lowers the weight instead of absorbing, and a weight below
+     * the cutoff plays roulette for the survivor's weight. A cutoff of 0: analog absorption. */
+    double weight_cutoff, survivor_weight;
+} tt_problem;
+
+typedef struct tt_walk tt_walk;
+
+/* Seed 123, mean free path 3, scattering ratio 0.9, 1 MeV, a point source at the origin. */
+TT_API tt_walk_options tt_walk_defaults(void);
+/* Checks the options, and refuses a walk that could never end. */
+TT_API tt_status tt_walk_create(const tt_walk_options *options, tt_walk **walk, tt_error *error);
+/* Checks and copies a problem, and refuses one whose histories could never end. */
+TT_API tt_status tt_walk_create_problem(const tt_problem *problem, uint64_t seed, tt_walk **walk,
+                                        tt_error *error);
+/* Reads a problem from JSON, as docs/walk.md describes. This function is in libtracktally-io. */
+TT_API tt_status tt_walk_read_problem(const char *path, uint64_t seed, tt_walk **walk,
+                                      tt_error *error);
+/* Frees a walk. */
+TT_API void tt_walk_destroy(tt_walk *walk);
+/* Text that is equal for walks that give equal tracks, seed included. Valid as long as the walk. */
+TT_API const char *tt_walk_describe(const tt_walk *walk);
+/* Replaces the buffer's contents with the tracks of `count` histories from `first_history`, in
+ * order. A device buffer is filled by the GPU. The bits depend on the seed and history alone. */
+TT_API tt_status tt_walk_histories(const tt_walk *walk, int64_t first_history, int64_t count,
+                                   tt_buffer *buffer, tt_error *error);
 
 /* ---- Kernels ---- */
 
@@ -329,8 +408,233 @@ TT_API void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value,
 
 /* ---- Files: these functions are in libtracktally-io, which needs HDF5 ---- */
 
-#include "tracktally_results.h"
-#include "tracktally_tracks.h"
+/* ---- Result files: .csv, .vtr (Cartesian), .vts (curved) or .h5, in any letter case ---- */
+
+/* Which histories a result holds, so that a merge can refuse to count any of them twice. */
+typedef struct tt_provenance tt_provenance;
+
+/* The provenance of `count` histories of a walk, numbered from `first_history`. */
+TT_API tt_status tt_provenance_of_walk(const tt_walk *walk, int64_t first_history, int64_t count,
+                                       tt_provenance **provenance, tt_error *error);
+/* The provenance of track files, which are known by their contents. "-" is standard input. */
+TT_API tt_status tt_provenance_of_files(int count, const char *const *paths,
+                                        tt_provenance **provenance, tt_error *error);
+/* Frees a provenance. */
+TT_API void tt_provenance_destroy(tt_provenance *provenance);
+
+/* Zero is the default of every field. */
+typedef struct tt_write_options {
+    bool nonzero; /* a CSV file lists only the bins that scored */
+    const tt_provenance *provenance;
+    /* Makes a checkpoint: an HDF5 result, whatever its name, that holds this text to tell which
+     * run it belongs to, and all the counts, but no arrays of means. */
+    const char *checkpoint;
+} tt_write_options;
+
+/* Finds out, before a long run, whether tt_results_write would refuse: an unknown extension, a
+ * format that does not suit the mesh, a response's name, or a place that cannot be written. */
+TT_API tt_status tt_results_check(const tt_tally_options *tally, int count,
+                                  const char *const *paths, const tt_write_options *options,
+                                  tt_error *error);
+/* Writes the ended batches to each path. No file is replaced until all are written in full. */
+TT_API tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
+                                  const tt_write_options *options, tt_error *error);
+
+/* A VTK file per batch and their index, for ParaView: NAME.pvd lists NAME_1.vtr, NAME_2.vtr... */
+typedef struct tt_series tt_series;
+
+#define TT_MAX_SERIES_FILES 10000
+
+/* Checks a path that ends in .pvd, and starts a series. A run that goes on from a checkpoint keeps
+ * the files of the batches that the tally has already ended. */
+TT_API tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series,
+                                  tt_error *error);
+/* Writes the tally as it stands, numbered by its ended batches, and renews the index. */
+TT_API tt_status tt_series_add(tt_series *series, tt_error *error);
+/* Frees a series. Its files stay. */
+TT_API void tt_series_destroy(tt_series *series);
+
+/* An open HDF5 result or checkpoint. */
+typedef struct tt_result tt_result;
+
+typedef struct tt_result_info {
+    tt_tally_options options; /* mesh, groups, responses, edge rule and `exact` */
+    tt_counts counts;         /* histories, batches and segments; the rest in a checkpoint only */
+    const char *checkpoint;   /* as in tt_write_options; NULL in a plain result */
+} tt_result_info;
+
+/* Opens a result and reads its description. */
+TT_API tt_status tt_result_open(const char *path, tt_result **result, tt_error *error);
+/* Closes a result. */
+TT_API void tt_result_close(tt_result *result);
+/* The description, valid while the result is open. */
+TT_API const tt_result_info *tt_result_describe(const tt_result *result);
+/* Adds the result's batches and counts to a tally. Refuses one with other options, naming them. */
+TT_API tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error);
+
+/* Adds up HDF5 results in a new tally. Refuses different options or problems, and histories that
+ * occur twice. Both objects are the caller's to destroy. */
+TT_API tt_status tt_results_merge(int count, const char *const *paths, tt_tally **tally,
+                                  tt_provenance **provenance, tt_error *error);
+
+/* One quantity of two results: the track length, the flux or a response. */
+typedef struct tt_compared {
+    char name[128];
+    bool found[2];          /* in each result; only what both have is compared */
+    tt_agreement agreement; /* over the bins that scored in either; the second is the reference */
+    int64_t worst_index[4]; /* i, j, k and group */
+} tt_compared;
+
+typedef struct tt_comparison {
+    int32_t count;
+    tt_compared quantities[2 * (2 + TT_MAX_RESPONSES)];
+} tt_comparison;
+
+/* Compares the means of two results, each CSV or HDF5, beyond a floor of rounding size.
+ * A disagreement is a finding; different meshes or groups are a failure. */
+TT_API tt_status tt_results_compare(const char *path, const char *reference_path,
+                                    double relative_tolerance, tt_comparison *comparison,
+                                    tt_error *error);
+
+typedef struct tt_slice_options {
+    const char *axis;     /* the coordinate that is held fixed; NULL: z or phi, or a flat one */
+    int64_t index, group; /* -1: those of the highest value */
+    const char *response; /* NULL: the flux */
+} tt_slice_options;
+
+typedef struct tt_slice_cell {
+    double middle[2], width[2];
+    double value, relative_error; /* per source history and volume */
+} tt_slice_cell;
+
+/* The scored voxels of one layer and group, in the mesh's own coordinates. */
+typedef struct tt_slice {
+    const char *coordinate[3], *unit[3]; /* the two of the cells, then the fixed one */
+    int64_t index, group;
+    double low, high;               /* of the layer */
+    double energy_low, energy_high; /* of the group; NaN without groups */
+    bool has_errors;
+    int64_t count;
+    tt_slice_cell *cells;
+} tt_slice;
+
+/* Reads a slice of a CSV or HDF5 result, and refuses one in which nothing scored. */
+TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_slice *slice,
+                               tt_error *error);
+/* Frees the cells. */
+TT_API void tt_slice_free(tt_slice *slice);
+
+/* Writes any other file, such as a picture, as results are written: whole or not at all. */
+TT_API tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error);
+
+/* ---- Reading tracks: docs/tracks.md and docs/openmc.md describe the formats ---- */
+
+/* Zero is the default of every field but the paths. */
+typedef struct tt_track_options {
+    const char *const *paths; /* text, our HDF5 or OpenMC's; "-" is standard input */
+    int32_t path_count;
+    int64_t histories;    /* source histories, with those that left no segment; 0: count them */
+    int64_t batches;      /* 0: an OpenMC file's own; else 10, or one a history if fewer */
+    int64_t inactive;     /* leading batches of an OpenMC run to leave out */
+    const char *particle; /* the kind to take from an OpenMC file: a name or a PDG code */
+} tt_track_options;
+
+typedef struct tt_track_info {
+    /* The arguments for tt_tally_plan. A pipe can't be counted ahead, so without the `histories`
+     * option that count is 0 until the last chunk is read, and there is one batch: score with
+     * tt_tally_score, then call tt_tally_end_batch. */
+    int64_t histories, batches;
+    int64_t bytes_read, bytes; /* progress; `bytes` is 0 if unknown */
+    const char *warning;       /* something assumed that the user should know; NULL if nothing */
+} tt_track_info;
+
+typedef struct tt_track_reader tt_track_reader;
+
+/* Opens the files and counts their histories. The options are copied. */
+TT_API tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
+                                        tt_error *error);
+/* Closes the files. */
+TT_API void tt_track_reader_destroy(tt_track_reader *reader);
+/* What is known so far. The warning is valid as long as the reader. */
+TT_API tt_track_info tt_track_reader_info(const tt_track_reader *reader);
+/* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
+ * before the first chunk. Pipes can't be shared out. */
+TT_API tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,
+                                        tt_error *error);
+/* The next chunk of checked host segments, valid until the next call; none marks the end.
+ * `history` holds positions, batch after batch, for tt_tally_score_histories. An array that the
+ * file lacks is NULL. */
+TT_API tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments,
+                                      tt_error *error);
+/* Writes where segment `index` of the last chunk came from, such as "tracks.csv, line 12".
+ * A negative index gives the file's name alone. */
+TT_API void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text,
+                                   size_t size);
+
+/* ---- Writing tracks ---- */
+
+typedef struct tt_track_writer tt_track_writer;
+
+/* Starts a .csv or .h5 file for `histories` source histories numbered from `first_history`.
+ * `fields` are the optional arrays to write, as in tt_buffer; histories are always written. */
+TT_API tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
+                                        int64_t histories, tt_track_writer **writer,
+                                        tt_error *error);
+/* Appends host segments whose `history` holds history numbers. Reading gives the same bits. */
+TT_API tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *segments,
+                                        tt_error *error);
+/* Completes the file and puts it in place. Until then the path is untouched. */
+TT_API tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error);
+/* Frees the writer, and removes what it wrote unless it was finished. */
+TT_API void tt_track_writer_destroy(tt_track_writer *writer);
+
+/* ---- Response files ---- */
+
+/* For the fields of the same names in tt_tally_options. Start from zeros. */
+typedef struct tt_response_list {
+    int32_t response_count;
+    tt_response responses[TT_MAX_RESPONSES];
+} tt_response_list;
+
+/* Adds the responses of one file to the list. A failure leaves the list as it was. */
+TT_API tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error);
+/* Frees the responses and leaves an empty list. */
+TT_API void tt_response_list_free(tt_response_list *list);
+
+/* ---- Audit: OpenMC's mesh tallies, recomputed from its tracks ---- */
+
+typedef struct tt_audit_options {
+    const char *const *track_paths;
+    int32_t track_count;
+    const char *statepoint_path;
+    double relative_tolerance;
+    double strength;    /* of a fixed source; 0: the ratio that most bins share, if any */
+    const char *kernel; /* NULL: "auto" */
+} tt_audit_options;
+
+/* One tally of the statepoint, or one kind of particle in it. Values are OpenMC's means. */
+typedef struct tt_audit_finding {
+    int32_t id;
+    char name[128];
+    char particle[32];      /* empty without a particle filter */
+    char obstacle[256];     /* why the tally can't be checked; empty if it was */
+    tt_agreement agreement; /* the values are OpenMC's, and the references come from the tracks */
+    int64_t worst_voxel[3]; /* i, j, k from 0 */
+    int32_t worst_group;
+} tt_audit_finding;
+
+typedef struct tt_audit {
+    int64_t histories, batches; /* active ones */
+    double strength;            /* what the recomputed values were multiplied by */
+    int32_t finding_count;
+    tt_audit_finding *findings;
+} tt_audit;
+
+/* Checks every track-length flux tally on a mesh. A disagreement is a finding, not a failure;
+ * tracks that are not those of the whole run are a failure. */
+TT_API tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error);
+/* Frees the findings. */
+TT_API void tt_audit_free(tt_audit *audit);
 
 #ifdef __cplusplus
 }
