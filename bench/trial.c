@@ -141,7 +141,9 @@ tt_status trial_run(tracks *loaded, const trial *setup, outcome *result, tt_erro
     call work = {.setup = setup, .loaded = loaded};
     *result = (outcome){0};
     const int all_threads = omp_get_max_threads();
-    omp_set_num_threads(setup->threads > 0 ? setup->threads : all_threads);
+    /* Threads that check the input would go on spinning, and slow the baseline's core. */
+    const int usual_threads = strcmp(setup->kernel.name, "sequential") == 0 ? 1 : all_threads;
+    omp_set_num_threads(setup->threads > 0 ? setup->threads : usual_threads);
     tt_status status = time_calls(&work, result, error);
     omp_set_num_threads(all_threads);
     if (status == TT_OK && !setup->time_only) {

@@ -11,12 +11,6 @@
 #define TT_OUTLINE static __attribute__((noinline, unused))
 #endif
 
-#ifdef __CUDA_ARCH__
-#define TT_ON_GPU 1
-#else
-#define TT_ON_GPU 0
-#endif
-
 /* Arrays stay in a GPU's registers only if the loops over them are unrolled. */
 #if defined(__CUDA_ARCH__)
 #define TT_UNROLL _Pragma("unroll")

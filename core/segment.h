@@ -79,7 +79,8 @@ TT_INLINE bool tt_segment_is_valid(const tt_segment *segment)
 {
     /* A product with 0 is 0 unless the other factor is infinite or NaN. No branches, for speed. */
     const double *position = segment->position;
-    const double zero = 0 * position[0] * position[1] * position[2] * segment->length * segment->energy * segment->weight;
+    const double zero = 0 * position[0] * position[1] * position[2] * segment->length *
+                        segment->energy * segment->weight;
     return tt_is_unit(segment->direction) & (segment->length >= zero);
 }
 

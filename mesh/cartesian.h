@@ -169,14 +169,12 @@ TT_INLINE bool tt_cartesian_next(tt_cartesian_cursor *cursor, const tt_grid *gri
     }
     crossing->length = nearest - ray->enter;
     ray->enter = nearest;
+    /* Without branches, which a CPU would mispredict and which would split a warp. */
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
-        const bool moves = (cursor->next[a] == nearest) & (nearest < ray->leave);
-        /* A branch for each axis would split a warp three ways. */
-        if (moves || TT_ON_GPU) {
-            cursor->index[a] += moves ? (ray->reciprocal[a] > 0 ? 1 : -1) : 0;
-            tt_cartesian_aim(cursor, grid, a);
-        }
+        const int32_t moves = (cursor->next[a] <= nearest) & (nearest < ray->leave);
+        cursor->index[a] += -moves & (2 * (ray->reciprocal[a] > 0) - 1);
+        tt_cartesian_aim(cursor, grid, a);
     }
     return true;
 }

@@ -8,15 +8,15 @@
 
 /* Typical costs in seconds. They need only be near enough to place the point where the two
  * processors tie, as little is lost on either side of it. */
-#define CPU_CROSSING 9e-9 /* on one thread */
-#define CPU_SEGMENT 25e-9
+#define CPU_CROSSING 7e-9 /* on one thread */
+#define CPU_SEGMENT 20e-9
 #define CPU_FLIGHT 50e-9
 #define CPU_THREAD_EFFICIENCY 0.7
 #define GPU_START 0.5
 #define GPU_CALL 40e-6
 #define GPU_SEGMENT_UPLOAD 1.5e-9
 #define GPU_CROSSING 2e-11
-#define STORE_BYTE_MOVE 8e-11
+#define STORE_BYTE_MOVE 1.1e-10
 
 /* Up to this size, dense storage is never a burden. */
 #define SMALL_DENSE_BYTES 1e9

@@ -32,19 +32,22 @@ typedef struct tt_job {
     int64_t first_label; /* names segment 0 in a report of a bad one */
 } tt_job;
 
-/* What a piece of code must allow for. Pass a constant, and the rest is compiled away. */
+/* What a piece of code is compiled for. Pass a constant, and the rest is compiled away. */
 enum {
-    TT_FOR_SHARED = 1, /* other threads add to the same sums */
-    TT_FOR_CURVED = 2, /* the mesh is curved: a fact, where those below are possibilities */
-    TT_FOR_EXACT = 4,
-    TT_FOR_SPARSE = 8, /* and batches in slots */
-    TT_FOR_RESPONSES = 16,
-    TT_FOR_GROUPS = 32,
-    TT_FOR_ROWS = 64, /* a fact: one column, and voxels in plain rows */
-    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS
+    /* Things that the job may have: */
+    TT_FOR_EXACT = 1,
+    TT_FOR_SPARSE = 2, /* and batches in slots */
+    TT_FOR_RESPONSES = 4,
+    TT_FOR_GROUPS = 8,
+    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS,
+    /* Things that are so: */
+    TT_FOR_SHARED = 16, /* other threads add to the same sums */
+    TT_FOR_CURVED = 32,
+    TT_FOR_ROWS = 64, /* one column, and voxels in plain rows */
+    TT_FOR_EXACT_ONLY = 128
 };
 
-/* The features that a job has, but for TT_FOR_SHARED. */
+/* The kind of mesh and of sums that a job has. */
 TT_INLINE unsigned tt_features_of(const tt_job *job)
 {
     return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
@@ -101,10 +104,15 @@ TT_INLINE void tt_response_factors(const tt_job *job, const tt_segment *segment,
     counters->without_response += !covered;
 }
 
+TT_INLINE bool tt_sums_exactly(const tt_job *job, unsigned features)
+{
+    return (features & TT_FOR_EXACT_ONLY) || ((features & TT_FOR_EXACT) && tt_is_exact(&job->sums));
+}
+
 /* The score that is summed for a product of length and factor. */
 TT_INLINE double tt_score_of(const tt_job *job, double product, unsigned features)
 {
-    return (features & TT_FOR_EXACT) && tt_is_exact(&job->sums) ? tt_round_score(product) : product;
+    return tt_sums_exactly(job, features) ? tt_round_score(product) : product;
 }
 
 /* Adds a score, or a sum of scores that was formed without rounding if the job is exact. */
@@ -117,8 +125,8 @@ TT_INLINE void tt_deposit(const tt_job *job, int64_t address, double score, unsi
             return;
         }
     }
-    if (features & TT_FOR_EXACT) {
-        tt_add_value(&job->sums, place, score, features & TT_FOR_SHARED);
+    if (tt_sums_exactly(job, features)) {
+        tt_add_exactly(&job->sums, place, score, features & TT_FOR_SHARED);
     } else {
         tt_add_real(&job->sums, place, score, features & TT_FOR_SHARED);
     }

@@ -8,12 +8,13 @@
 enum {
     TT_BRICKS = 1,
     TT_HOT_CACHE = 2,
-    TT_LANE_REFILL = 4,
+    TT_TRACK_QUEUE = 4,
     TT_SECTOR_MERGE = 8,
     TT_REGION_SORT = 16,
     TT_VECTORS = 32,
     TT_PRIVATE_SUMS = 64,
     TT_PREFETCH = 128,
+    TT_TURNED_COPIES = 256,
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17

@@ -32,7 +32,7 @@ typedef struct tt_kernel {
     const char *description;
     bool on_gpu;
     bool curved_meshes;
-    bool prefers_rows; /* faster with dense sums in plain rows than in bricks */
+    bool prefers_rows;        /* faster with dense sums in plain rows than in bricks */
     tt_score_function *score; /* NULL if not built */
     tt_walk_function *walk;   /* optional */
 } tt_kernel;

@@ -28,7 +28,9 @@ TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counte
             continue;
         }
         counters->crossings++;
-        int64_t address = base + (features & TT_FOR_ROWS ? tt_row_address(&job->layout, crossing.index) : tt_voxel_address(&job->layout, crossing.index));
+        int64_t address =
+            base + (features & TT_FOR_ROWS ? tt_row_address(&job->layout, crossing.index)
+                                           : tt_voxel_address(&job->layout, crossing.index));
         tt_deposit(job, address, tt_score_of(job, crossing.length * segment.weight, features),
                    features);
         for (int n = 0; n < responses; n++) {

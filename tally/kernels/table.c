@@ -50,8 +50,9 @@ static const tt_kernel kernels[] = {
 const tt_technique tt_techniques[] = {
     {TT_BRICKS, "bricks", "cuda-track"},
     {TT_HOT_CACHE, "hot-cache", "cuda-track"},
-    {TT_LANE_REFILL, "lane-refill", "cuda-track"},
+    {TT_TRACK_QUEUE, "track-queue", "cuda-track"},
     {TT_SECTOR_MERGE, "sector-merge", "cuda-track"},
+    {TT_TURNED_COPIES, "turned-copies", "cuda-track"},
     {TT_REGION_SORT, "region-sort", "cuda-track"},
     {TT_BRICKS, "bricks", "openmp"},
     {TT_VECTORS, "vectors", "openmp"},

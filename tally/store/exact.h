@@ -35,7 +35,8 @@ TT_INLINE double tt_round_score(double score)
 /* digit[n] belongs at position top - n. Those below position 0 are dropped. */
 typedef struct tt_digits {
     int32_t top;
-    int64_t digit[3];
+    bool negative;
+    uint32_t digit[3];
 } tt_digits;
 
 TT_INLINE tt_digits tt_split_into_digits(double value, int lowest_bit)
@@ -45,14 +46,10 @@ TT_INLINE tt_digits tt_split_into_digits(double value, int lowest_bit)
     const int32_t shift = leading_bit & (TT_DIGIT_BITS - 1);
     const uint64_t significand = bits << 11 | UINT64_C(1) << 63;
     const uint64_t rest = significand << (shift + 1);
-    const int64_t magnitude[3] = {(int64_t)(significand >> (63 - shift)), (int64_t)(rest >> 32),
-                                  (int64_t)(rest & UINT32_MAX)};
-    tt_digits digits;
-    digits.top = leading_bit >> 5;
-    TT_UNROLL
-    for (int n = 0; n < 3; n++) {
-        digits.digit[n] = bits >> 63 ? -magnitude[n] : magnitude[n];
-    }
+    const tt_digits digits = {
+        leading_bit >> 5,
+        bits >> 63 != 0,
+        {(uint32_t)(significand >> (63 - shift)), (uint32_t)(rest >> 32), (uint32_t)rest}};
     return digits;
 }
 

@@ -39,10 +39,9 @@ TT_INLINE void tt_add_real(const tt_sums *sums, int64_t place, double value, boo
     }
 }
 
-TT_INLINE int64_t tt_add_digit(const tt_sums *sums, int plane, int64_t place, int64_t digit,
-                               bool shared)
+TT_INLINE int64_t tt_add_digit(tt_word *to, int64_t digit, bool shared)
 {
-    uint64_t *word = &tt_word_at(sums, plane, place)->bits;
+    uint64_t *word = &to->bits;
     if (shared) {
         return (int64_t)(tt_atomic_add(word, (uint64_t)digit) + (uint64_t)digit);
     }
@@ -53,14 +52,18 @@ TT_INLINE int64_t tt_add_digit(const tt_sums *sums, int plane, int64_t place, in
 TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, bool shared)
 {
     const tt_digits digits = tt_split_into_digits(value, sums->lowest_bit);
-    if (digits.top >= sums->planes) {
-        tt_atomic_store(sums->overflow, 1);
+    if ((uint32_t)digits.top >= (uint32_t)sums->planes) {
+        if (digits.top > 0) {
+            tt_atomic_store(sums->overflow, 1);
+        }
         return;
     }
+    tt_word *word = tt_word_at(sums, digits.top, place);
     TT_UNROLL
     for (int n = 0; n < 3; n++) {
         if (digits.top >= n && digits.digit[n] != 0) {
-            tt_add_digit(sums, digits.top - n, place, digits.digit[n], shared);
+            const int64_t digit = digits.digit[n];
+            tt_add_digit(word - n * sums->plane_words, digits.negative ? -digit : digit, shared);
         }
     }
 }
@@ -94,7 +97,8 @@ TT_INLINE void tt_add_state(const tt_sums *sums, int64_t place, const int64_t *s
     }
     for (int plane = 0; plane < sums->planes; plane++) {
         if (state[plane] != 0) {
-            const int64_t digit = tt_add_digit(sums, plane, place, state[plane], shared);
+            const int64_t digit =
+                tt_add_digit(tt_word_at(sums, plane, place), state[plane], shared);
             if (plane == sums->planes - 1 && !tt_top_digit_fits(digit)) {
                 tt_atomic_store(sums->overflow, 1);
             }

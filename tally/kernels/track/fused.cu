@@ -8,9 +8,9 @@ tt_status tt_walk_fused(const tt_call *call, const tt_walk_model *model, int64_t
     TT_TRY(launch.prepare(error));
     const tt::walked_source<true> any_walk = {*model, first_history, {}};
     TT_TRY(launch.find_hot_spots(any_walk, count, error));
-    if (launch.in_lanes && launch.features == 0 && !model->has_regions) {
+    if (launch.in_tracks && launch.features == 0 && !model->has_regions) {
         const tt::walked_source<false> one_medium = {*model, first_history, {}};
-        return launch.run_lanes<tt::LANES_PLAIN>(call->job, one_medium, count, error);
+        return launch.run_tracks<tt::TRACKS_PLAIN>(one_medium, count, error);
     }
-    return launch.run(call->job, any_walk, count, error);
+    return launch.run(any_walk, count, error);
 }

@@ -3,128 +3,126 @@
  * It is a direct-mapped cache whose contents a survey fixes before the launch. Sums are 64-bit
  * fixed point, added as two 32-bit atomics, since only those are native in shared memory. A score
  * that fixed point would round more than tt_round_score does goes to global memory instead, so the
- * cache costs no accuracy and is exact where the tally is. */
+ * cache costs no accuracy and is exact where the tally is. Where that would send too many scores
+ * away, the sums are doubles, which are slower to add. */
 #ifndef TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 #define TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 
-#include "tally/kernels/warp.cuh"
+#include "tally/kernels/track/hot_plan.cuh"
 
 namespace tt
 {
 
-constexpr int LINE_BITS = 4;
-constexpr int LINE_WORDS = 1 << LINE_BITS;
-constexpr int MOST_SLOTS = 1760;
-constexpr int MOST_COLUMNS = 1 + TT_MAX_RESPONSES;
-/* Scores are cached if, in quanta, they have 44 to 62 bits. */
-constexpr int FEWEST_CACHED_BITS = TT_SCORE_BITS;
-constexpr int MOST_CACHED_BITS = 62;
+/* Where lanes that miss add, as that is quicker than a branch. */
 constexpr int WASTE_BYTES = (WARP + LINE_WORDS) * sizeof(uint32_t);
-constexpr uint64_t NO_LINE = ~UINT64_C(0);
+constexpr int SLOT_BYTES = sizeof(uint64_t) + LINE_WORDS * sizeof(double);
 
-/* The unit in which a column's cached sums count. */
-struct quantum {
-    double per_score;
-    uint32_t smallest_cached; /* the upper bits of that score, without the sign */
-
-    static __device__ __forceinline__ quantum of_bit(int bit)
-    {
-        return {tt_power_of_two(-bit), static_cast<uint32_t>(1023 + bit + FEWEST_CACHED_BITS - 1)
-                                           << 21};
-    }
-
-    __device__ __forceinline__ bool holds(double score) const
-    {
-        constexpr uint32_t SPAN = (MOST_CACHED_BITS - FEWEST_CACHED_BITS + 1) << 21;
-        return static_cast<uint32_t>(__double2hiint(score)) * 2 - smallest_cached < SPAN;
-    }
-
-    /* 2^bits quanta, as a score. */
-    __device__ __forceinline__ double worth(int bits) const
-    {
-        return __hiloint2double(((2 * 1023 + bits) << 20) - __double2hiint(per_score), 0);
-    }
-};
-
-/* What the survey decides. */
-struct hot_plan {
-    bool in_use;
-    uint32_t multiplier;
-    quantum unit[MOST_COLUMNS];
-    uint64_t line_in_slot[MOST_SLOTS];
-};
-
-__device__ __forceinline__ uint32_t slot_of(uint64_t line, uint32_t multiplier, int slots)
+/* Adds a fixed-point sum to the job's, without rounding if that is exact. */
+template <unsigned FEATURES>
+__device__ __forceinline__ void deposit_quanta(const tt_job &job, int64_t address, int64_t count,
+                                               quantum unit)
 {
-    return __umulhi(static_cast<uint32_t>(line) * multiplier, slots);
+    if (tt_sums_exactly(&job, FEATURES)) {
+        tt_deposit(&job, address, static_cast<int32_t>(count >> 32) * unit.worth(32), FEATURES);
+        tt_deposit(&job, address, static_cast<uint32_t>(count) * unit.worth(0), FEATURES);
+    } else {
+        tt_deposit(&job, address, static_cast<double>(count) * unit.worth(0), FEATURES);
+    }
 }
 
-/* `Address` is an unsigned type that holds every address of the job. The odd size of a slot
- * spreads the slots over the banks. */
-template <typename Address>
-struct cache_slot {
-    Address first_address;
-    uint32_t halves[2 * LINE_WORDS]; /* of the sums: all the low ones, then the high */
-};
-
+/* `Address` is an unsigned type that holds every address of the job. */
 template <typename Address, unsigned FEATURES>
 struct hot_cache {
-    cache_slot<Address> *slot;
+    /* The odd sizes spread the slots over the banks. */
+    struct fixed_slot {
+        Address first_address;
+        uint32_t halves[2 * LINE_WORDS]; /* of the sums: all the low ones, then the high */
+    };
+    struct real_slot {
+        Address first_address;
+        double sums[LINE_WORDS];
+    };
+
+    char *memory;
     uint32_t multiplier;
     int slots;
-    uint32_t *waste; /* where a lane that misses adds, as that is quicker than a branch */
+    /* For exact jobs, optionally, a fixed-point sum at every address: a miss is then one atomic
+     * add, where the digits take two or three. */
+    uint64_t *backing = nullptr;
+
+    template <typename Slot>
+    __device__ __forceinline__ Slot &slot(uint32_t number) const
+    {
+        return reinterpret_cast<Slot *>(memory + WASTE_BYTES)[number];
+    }
+
+    template <typename Slot>
+    __device__ __forceinline__ Slot &home_of(Address address) const
+    {
+        return slot<Slot>(slot_of(address >> LINE_BITS, multiplier, slots));
+    }
 
     /* All threads of the block must call, and synchronise before adding. */
-    __device__ __forceinline__ hot_cache(void *memory, int slot_count, const hot_plan *plan)
-        : slot(static_cast<cache_slot<Address> *>(memory)),
-          multiplier(slot_count > 0 ? plan->multiplier : 0), slots(slot_count), waste(reinterpret_cast<uint32_t *>(slot + slot_count) + lane())
+    __device__ __forceinline__ void clear(const hot_plan &plan) const
     {
         for (unsigned n = threadIdx.x; n < slots; n += blockDim.x) {
-            slot[n] = {static_cast<Address>(plan->line_in_slot[n] << LINE_BITS), {}};
+            const auto first_address = static_cast<Address>(plan.line_in_slot[n] << LINE_BITS);
+            if (plan.in_doubles) {
+                slot<real_slot>(n) = {first_address, {}};
+            } else {
+                slot<fixed_slot>(n) = {first_address, {}};
+            }
         }
     }
 
-    /* Adds scores, which may be 0. Each stage is done for all of them, so that the waits overlap. */
+    __device__ __forceinline__ void add_real(const tt_job &job, Address address, double score) const
+    {
+        real_slot &home = home_of<real_slot>(address);
+        const Address word = address - home.first_address;
+        if (score != 0 && word < LINE_WORDS) {
+            atomicAdd(&home.sums[word], score);
+        } else if (score != 0) {
+            tt_deposit(&job, static_cast<int64_t>(address), score, FEATURES);
+        }
+    }
+
+    /* Adds scores, which may be 0. Each stage is done for all of them, so that the waits overlap.
+     */
     template <int COUNT>
-    __device__ __forceinline__ void add(const tt_job &job, const Address (&address)[COUNT],
-                                        const double (&score)[COUNT], quantum unit) const
+    __device__ __forceinline__ void add_fixed(const tt_job &job, const Address (&address)[COUNT],
+                                              const double (&score)[COUNT], quantum unit) const
     {
         uint32_t *low[COUNT];
-        bool hit[COUNT];
+        bool hit[COUNT], backed[COUNT];
         int64_t count[COUNT];
+        uint64_t backed_before[COUNT] = {};
         uint32_t low_before[COUNT];
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            cache_slot<Address> &home = slot[slot_of(address[n] >> LINE_BITS, multiplier, slots)];
+            fixed_slot &home = home_of<fixed_slot>(address[n]);
             const Address word = address[n] - home.first_address;
             hit[n] = (word < LINE_WORDS) & unit.holds(score[n]);
-#if BRANCHY
-            if (hit[n]) {
-                uint32_t *half = home.halves + static_cast<uint32_t>(word);
-                const int64_t c = __double2ll_rn(score[n] * unit.per_score);
-                const auto part = static_cast<uint32_t>((c + atomicAdd(half, static_cast<uint32_t>(c))) >> 32);
-                const uint32_t before = atomicAdd(half + LINE_WORDS, part);
-                if (static_cast<int32_t>((before ^ (before + part)) & (part ^ (before + part))) < 0)
-                    tt_deposit(&job, static_cast<int64_t>(address[n]), copysign(unit.worth(64), score[n]), FEATURES);
-            } else if (score[n] != 0) {
-                tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
-            }
-        }
-        return;
-        for (int n = 0; n < COUNT; n++) {
-            cache_slot<Address> &home = slot[0]; const Address word = 0;
-#endif
-            low[n] = hit[n] ? home.halves + static_cast<uint32_t>(word) : waste;
+            backed[n] = FEATURES & TT_FOR_EXACT_ONLY && backing && unit.holds(score[n]) && !hit[n];
+            low[n] = hit[n] ? home.halves + static_cast<uint32_t>(word)
+                            : reinterpret_cast<uint32_t *>(memory) + lane();
             count[n] = __double2ll_rn(score[n] * unit.per_score);
+            if (backed[n]) {
+                backed_before[n] = tt_atomic_add(backing + address[n], count[n]);
+            }
             low_before[n] = atomicAdd(low[n], static_cast<uint32_t>(count[n]));
         }
-        int32_t wraps[COUNT]; /* in the sign bit */
-        int32_t any_wraps = 0;
+        uint32_t wraps[COUNT]; /* in the sign bit */
+        uint32_t any_wraps = 0;
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            const auto part = static_cast<uint32_t>((count[n] + low_before[n]) >> 32);
-            const uint32_t before = atomicAdd(low[n] + LINE_WORDS, part);
-            wraps[n] = hit[n] ? static_cast<int32_t>((before ^ (before + part)) & (part ^ (before + part))) : 0;
+            const uint32_t carry_from =
+                backed[n] ? static_cast<uint32_t>(backed_before[n]) : low_before[n];
+            const auto part = static_cast<uint32_t>((count[n] + carry_from) >> 32);
+            const uint32_t cached = atomicAdd(low[n] + LINE_WORDS, part);
+            const uint32_t before =
+                backed[n] ? static_cast<uint32_t>(backed_before[n] >> 32) : cached;
+            hit[n] |= backed[n];
+            wraps[n] = hit[n] ? (before ^ (before + part)) & (part ^ (before + part)) : 0;
             any_wraps |= wraps[n];
         }
 #pragma unroll
@@ -133,42 +131,47 @@ struct hot_cache {
                 tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
             }
         }
-        if (any_wraps < 0) {
+        if (any_wraps > INT32_MAX) {
 #pragma unroll
             for (int n = 0; n < COUNT; n++) {
-                if (wraps[n] < 0) { /* global memory takes what the sum lost */
-                    tt_deposit(&job, static_cast<int64_t>(address[n]), copysign(unit.worth(64), score[n]), FEATURES);
+                if (wraps[n] > INT32_MAX) { /* global memory takes what the sum lost */
+                    tt_deposit(&job, static_cast<int64_t>(address[n]),
+                               copysign(unit.worth(64), score[n]), FEATURES);
                 }
             }
         }
     }
 
-    /* All threads of the block must call, after synchronising. */
-    __device__ __forceinline__ void flush(const tt_job &job, const hot_plan *plan) const
+    __device__ __forceinline__ void flush_fixed(const tt_job &job, const hot_plan &plan,
+                                                const fixed_slot &home, unsigned word) const
     {
-        for (unsigned n = threadIdx.x; n < slots * LINE_WORDS; n += blockDim.x) {
-            const cache_slot<Address> &home = slot[n / LINE_WORDS];
-            const unsigned word = n % LINE_WORDS;
-            if (home.halves[word] == 0 && home.halves[LINE_WORDS + word] == 0) {
-                continue;
-            }
-            const int64_t address = static_cast<int64_t>(home.first_address) + word;
-            const quantum unit =
-                plan->unit[FEATURES & TT_FOR_RESPONSES ? column_at(job, address) : 0];
-            const double upper = static_cast<int32_t>(home.halves[LINE_WORDS + word]) * unit.worth(32);
-            const double lower = home.halves[word] * unit.worth(0);
-            if (FEATURES & TT_FOR_EXACT && tt_is_exact(&job.sums)) {
-                tt_deposit(&job, address, upper, FEATURES);
-                tt_deposit(&job, address, lower, FEATURES);
-            } else {
-                tt_deposit(&job, address, upper + lower, FEATURES);
-            }
+        const auto count = static_cast<int64_t>(uint64_t{home.halves[LINE_WORDS + word]} << 32 |
+                                                home.halves[word]);
+        if (count == 0) {
+            return;
         }
+        const int64_t address = static_cast<int64_t>(home.first_address) + word;
+        const tt_layout &layout = job.layout;
+        const quantum unit =
+            plan.unit[FEATURES & TT_FOR_RESPONSES
+                          ? address % layout.words / layout.column_stride % layout.columns
+                          : 0];
+        deposit_quanta<FEATURES>(job, address, count, unit);
     }
 
-    static __device__ __forceinline__ int64_t column_at(const tt_job &job, int64_t address)
+    /* All threads of the block must call, after synchronising. */
+    __device__ __forceinline__ void flush(const tt_job &job, const hot_plan &plan) const
     {
-        return address % job.layout.words / job.layout.column_stride % job.layout.columns;
+        for (unsigned n = threadIdx.x; n < slots * LINE_WORDS; n += blockDim.x) {
+            const unsigned word = n % LINE_WORDS;
+            if (!plan.in_doubles) {
+                flush_fixed(job, plan, slot<fixed_slot>(n / LINE_WORDS), word);
+            } else if (const real_slot &home = slot<real_slot>(n / LINE_WORDS);
+                       home.sums[word] != 0) {
+                tt_deposit(&job, static_cast<int64_t>(home.first_address) + word, home.sums[word],
+                           FEATURES);
+            }
+        }
     }
 };
 

@@ -82,7 +82,8 @@ region_grid divide(const tt_job &job)
 
 __global__ void count_regions(const __grid_constant__ tt_job job,
                               const __grid_constant__ tt_segments segments,
-                              const __grid_constant__ region_grid grid, uint32_t *counters, uint16_t *region_of)
+                              const __grid_constant__ region_grid grid, uint32_t *counters,
+                              uint16_t *region_of)
 {
     extern __shared__ uint32_t counts[];
     for (unsigned region = threadIdx.x; region < grid.regions; region += blockDim.x) {
@@ -122,7 +123,8 @@ __global__ void place_regions(uint32_t *counters, int regions)
     }
 }
 
-__global__ void list_indices(const uint16_t *region_of, int64_t count, uint32_t *counters, uint32_t *order)
+__global__ void list_indices(const uint16_t *region_of, int64_t count, uint32_t *counters,
+                             uint32_t *order)
 {
     for (int64_t index = tt_thread_index(); index - lane() < count; index += tt_thread_count()) {
         const int region = index < count ? region_of[index] : -1;
@@ -130,7 +132,8 @@ __global__ void list_indices(const uint16_t *region_of, int64_t count, uint32_t 
         const uint64_t starts = __ballot_sync(ALL_LANES, starts_run) | UINT64_C(1) << WARP;
         uint32_t first = 0;
         if (starts_run && region >= 0) {
-            first = atomicAdd(&counters[region * COUNTER_SPACING], __ffsll(static_cast<long long>(starts >> (lane() + 1))));
+            first = atomicAdd(&counters[region * COUNTER_SPACING],
+                              __ffsll(static_cast<long long>(starts >> (lane() + 1))));
         }
         const int place_in_run = __clz(static_cast<int>(starts << (WARP - 1 - lane())));
         first = __shfl_sync(ALL_LANES, first, lane() - place_in_run);
@@ -163,10 +166,14 @@ tt_status sort_by_region(const tt_call &call, const tt_segments &segments, tt_bl
     uint32_t *indices = counters + counter_words;
     auto *region_of = reinterpret_cast<uint16_t *>(indices + segments.count);
     TT_TRY(tt_device_clear(counters, counter_words * sizeof *counters, call.stream, error));
-    TT_TRY(tt_launch(count_regions, {segments.count, SCAN_THREADS, grid.regions * static_cast<int>(sizeof *counters)},
-                     call.stream, error, call.job, segments, grid, counters, region_of));
-    TT_TRY(tt_launch(place_regions, {SCAN_THREADS, SCAN_THREADS}, call.stream, error, counters, grid.regions));
-    TT_TRY(tt_launch(list_indices, {segments.count}, call.stream, error, region_of, segments.count, counters, indices));
+    TT_TRY(
+        tt_launch(count_regions,
+                  {segments.count, SCAN_THREADS, grid.regions * static_cast<int>(sizeof *counters)},
+                  call.stream, error, call.job, segments, grid, counters, region_of));
+    TT_TRY(tt_launch(place_regions, {SCAN_THREADS, SCAN_THREADS}, call.stream, error, counters,
+                     grid.regions));
+    TT_TRY(tt_launch(list_indices, {segments.count}, call.stream, error, region_of, segments.count,
+                     counters, indices));
     *order = indices;
     return tt_profile_lap(call.profile, "sort by region", error);
 }

@@ -8,16 +8,16 @@
 #include "tally/kernels/warp.cuh"
 #include "walk/flight.h"
 
-#ifndef PREFETCH
-#define PREFETCH 1
-#endif
 namespace tt
 {
 
-/* Items to share out, a grain at a time. A launch has fewer than 2^31. */
+constexpr uint32_t NO_ITEM = UINT32_MAX;
+
+/* Items to share out, a grain at a time. A launch has fewer than 2^31. Every claim takes time from
+ * one slice of L2, so grains are long at first; the last are short, so that warps end together. */
 struct work_list {
     uint32_t *grains_claimed;
-    uint32_t count, grain;
+    uint32_t count, long_grains, long_grain, short_grain;
 };
 
 /* The items that a warp has yet to begin. It claims a grain ahead, so as not to wait for one. */
@@ -26,14 +26,15 @@ struct work_range {
 
     __device__ __forceinline__ explicit work_range(const work_list &list)
     {
-        claim(list);
-        take(list, 0);
+        claim_grain(list);
+        advance(list, 0);
     }
 
-    __device__ __forceinline__ void claim(const work_list &list)
+    __device__ __forceinline__ void claim_grain(const work_list &list)
     {
         if (lane() == 0) {
-            grain_ahead = atomicInc(list.grains_claimed, UINT32_MAX);
+            /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
+            grain_ahead = atomicInc(list.grains_claimed, INT32_MAX);
         }
     }
 
@@ -42,14 +43,26 @@ struct work_range {
         return next >= end;
     }
 
-    __device__ __forceinline__ void take(const work_list &list, uint32_t items)
+    __device__ __forceinline__ void advance(const work_list &list, uint32_t items)
     {
         next = min(next + items, end);
         if (is_empty() && end < list.count) {
-            next = __shfl_sync(ALL_LANES, grain_ahead, 0) * list.grain;
-            end = min(next + list.grain, list.count);
-            claim(list);
+            const uint32_t grain = __shfl_sync(ALL_LANES, grain_ahead, 0);
+            const uint32_t long_ones = min(grain, list.long_grains);
+            next = long_ones * list.long_grain + (grain - long_ones) * list.short_grain;
+            end = min(next + (grain < list.long_grains ? list.long_grain : list.short_grain),
+                      list.count);
+            claim_grain(list);
         }
+    }
+
+    /* Deals an item to each lane of `takers`. All lanes must call. */
+    __device__ __forceinline__ uint32_t deal(const work_list &list, unsigned takers)
+    {
+        const uint32_t item = next + (takers == ALL_LANES ? lane() : rank_in(takers));
+        const bool dealt = item < end;
+        advance(list, __popc(takers));
+        return dealt ? item : NO_ITEM;
     }
 };
 
@@ -57,10 +70,20 @@ struct stored_source {
     tt_segments segments;
     const uint32_t *order = nullptr; /* the indices to read in turn, if not 0, 1, 2... */
     work_list work = {};
-    const double *prefetched[8] = {segments.x, segments.y, segments.z, segments.u, segments.v, segments.w,
-                                   segments.length, segments.weight ? segments.weight : segments.length};
+    const double *arrays[8] = {
+        segments.x,      segments.y,
+        segments.z,      segments.u,
+        segments.v,      segments.w,
+        segments.length, segments.weight ? segments.weight : segments.length};
 
     static constexpr int SAMPLES = 16384;
+    static constexpr int SEGMENTS_PER_ITEM = 1;
+
+    /* Long grains would spread the warps over many regions of a sorted input. */
+    int longest_grain() const
+    {
+        return order ? 192 : 1024;
+    }
 
     /* Calls `use` on the segments of one of `samples` even steps, until it returns false. */
     template <typename Use>
@@ -75,32 +98,38 @@ struct stored_source {
     struct reader {
         work_range range;
 
-        __device__ __forceinline__ explicit reader(const stored_source &source) : range(source.work) {}
+        __device__ __forceinline__ explicit reader(const stored_source &source) : range(source.work)
+        {
+        }
 
         __device__ __forceinline__ bool has_more() const
         {
             return !range.is_empty();
         }
 
-        /* Each lane asks for 64 bytes of the next read. */
-        static __device__ __forceinline__ void prefetch(const stored_source &source, uint32_t first)
+        /* Two lanes for each array ask for the segments that come next. */
+        __device__ __forceinline__ void prefetch(const stored_source &source) const
         {
-            const uint32_t index = min(first + lane() % 4 * 8, source.work.count - 1);
-            asm volatile("prefetch.global.L2 [%0];" ::"l"(source.prefetched[lane() / 4] + index));
+            if (!source.order && lane() < WARP / 2) {
+                const uint32_t index =
+                    min(range.next + lane() % 2 * (WARP / 2), source.work.count - 1);
+                asm volatile("prefetch.global.L2 [%0];" ::"l"(source.arrays[lane() / 2] + index));
+            }
         }
 
-        /* All lanes must call. False for a lane whose segment is not to be scored. */
+        __device__ __forceinline__ uint32_t deal(const stored_source &source, unsigned takers)
+        {
+            return range.deal(source.work, takers);
+        }
+
+        /* Always fills the segment in; false if it is not to be scored. */
         template <unsigned FEATURES>
         __device__ __forceinline__ bool read(const stored_source &source, const tt_job &job,
-                                             tt_segment &segment)
+                                             uint32_t item, tt_segment &segment)
         {
-            const bool has_one = range.next + lane() < range.end;
-            uint32_t index = min(range.next + lane(), range.end - 1);
-            range.take(source.work, WARP);
+            uint32_t index = min(item, source.work.count - 1);
             if (source.order) {
                 index = __ldcs(source.order + index);
-            } else if (PREFETCH) {
-                prefetch(source, range.next);
             }
             /* Streaming loads, which leave the cache to the sums. */
             const tt_segments &from = source.segments;
@@ -111,7 +140,7 @@ struct stored_source {
                        from.weight ? __ldcs(from.weight + index) : 1,
                        FEATURES & TT_FOR_RESPONSES && from.material ? from.material[index] : 0,
                        FEATURES & TT_FOR_SPARSE && from.history ? from.history[index] : 0};
-            return has_one & tt_check_segment(&job, &segment, index);
+            return item != NO_ITEM && tt_check_segment(&job, &segment, index);
         }
     };
 };
@@ -124,6 +153,12 @@ struct walked_source {
     work_list work;
 
     static constexpr int SAMPLES = 4096;
+    static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
+
+    static int longest_grain()
+    {
+        return 128;
+    }
 
     __device__ __forceinline__ bool has_regions() const
     {
@@ -147,24 +182,31 @@ struct walked_source {
         tt_walker walker = {};
         bool alive = false;
 
-        __device__ __forceinline__ explicit reader(const walked_source &source) : range(source.work) {}
+        __device__ __forceinline__ explicit reader(const walked_source &source) : range(source.work)
+        {
+        }
 
         __device__ __forceinline__ bool has_more() const
         {
             return !range.is_empty() || __any_sync(ALL_LANES, alive);
         }
 
+        __device__ __forceinline__ void prefetch(const walked_source &) const {}
+
+        /* Only a lane whose history has ended takes another. */
+        __device__ __forceinline__ uint32_t deal(const walked_source &source, unsigned takers)
+        {
+            return range.deal(source.work, takers & __ballot_sync(ALL_LANES, !alive));
+        }
+
         template <unsigned FEATURES>
         __device__ __forceinline__ bool read(const walked_source &source, const tt_job &,
-                                             tt_segment &segment)
+                                             uint32_t item, tt_segment &segment)
         {
-            const unsigned ended = __ballot_sync(ALL_LANES, !alive);
-            const uint32_t history = range.next + rank_in(ended);
-            const bool has_one = alive || history < range.end;
-            range.take(source.work, __popc(ended));
+            const bool has_one = alive || item != NO_ITEM;
             if (!alive) {
                 tt_walker_start(&walker, &source.model, source.has_regions(),
-                                source.first_history + history);
+                                source.first_history + item);
             }
             alive =
                 tt_walker_fly(&walker, &source.model, source.has_regions(), &segment) && has_one;

@@ -33,7 +33,8 @@ tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_er
     TT_TRY(should_sort(launch, segments->count, &sorts, error));
     if (sorts) {
         /* With no memory for the list, the segments are scored in the order they have. */
-        tt::sort_by_region(*call, *segments, &call->scratch[tt::SORT_SCRATCH], &source.order, nullptr);
+        tt::sort_by_region(*call, *segments, &call->scratch[tt::SORT_SCRATCH], &source.order,
+                           nullptr);
     }
-    return launch.run(call->job, source, segments->count, error);
+    return launch.run(source, segments->count, error);
 }

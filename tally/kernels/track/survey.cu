@@ -9,8 +9,10 @@ namespace
  * atomics would queue. */
 constexpr float LEAST_COVERED_SHARE = 0.25F;
 constexpr float CONTENDED_LINE_SHARE = 0.004F;
-/* The most frequent classes of size go just under 2^57 quanta, so that sums seldom wrap. */
-constexpr int USUAL_SCORE_BITS = 57;
+/* Scores that fixed point leaves out queue in global memory, so it must hold this share. */
+constexpr float LEAST_FIXED_SHARE = 0.95F;
+/* The most frequent classes of size go just under 2^55 quanta, so that sums seldom wrap. */
+constexpr int USUAL_SCORE_BITS = 55;
 constexpr int USUAL_CLASSES = (USUAL_SCORE_BITS - FEWEST_CACHED_BITS + 1) / 2;
 /* A wrap of 2^64 quanta must be within the range of exact sums. */
 constexpr int LARGEST_EXACT_QUANTUM = TT_SUM_LOWEST_BIT + TT_SUM_DIGITS * TT_DIGIT_BITS - 65;
@@ -21,18 +23,22 @@ __device__ uint32_t multiplier_of(unsigned choice, int slots)
     return choice == 0 ? UINT32_MAX / slots + 1 : (0x9E3779B9U * (2 * choice * choice - 1)) | 1;
 }
 
-__device__ int quantum_bit_for(const uint32_t *sizes, bool exact)
+/* Sets `spread` if too many of the scores lie outside the best window. */
+__device__ int quantum_bit_for(const uint32_t *sizes, bool exact, bool &spread)
 {
+    uint32_t all = 0;
     uint32_t in_window = 0;
     uint32_t most = 0;
     int top = 0;
     for (int size = 0; size < SIZE_CLASSES; size++) {
+        all += sizes[size];
         in_window += sizes[size] - (size >= USUAL_CLASSES ? sizes[size - USUAL_CLASSES] : 0);
         if (in_window >= most && sizes[size] > 0) {
             most = in_window;
             top = size;
         }
     }
+    spread |= static_cast<float>(most) < LEAST_FIXED_SHARE * static_cast<float>(all);
     const int bit = LOWEST_SIZE_BIT + 2 * (top + 1) - USUAL_SCORE_BITS;
     return exact ? min(bit, LARGEST_EXACT_QUANTUM) : bit;
 }
@@ -93,12 +99,15 @@ __global__ void write_plan(survey *found, int slots, int columns, bool exact)
             word != 0 ? counts.line_plus_one[word % CENSUS_SIZE] - 1 : NO_LINE;
         pays |= static_cast<float>(word >> CENSUS_BITS) > CONTENDED_LINE_SHARE * visits;
     }
+    bool spread = false;
     for (unsigned column = threadIdx.x; column < columns; column += blockDim.x) {
-        plan.unit[column] = quantum::of_bit(quantum_bit_for(counts.sizes[column], exact));
+        plan.unit[column] = quantum::of_bit(quantum_bit_for(counts.sizes[column], exact, spread));
     }
     pays = __syncthreads_or(pays);
+    spread = __syncthreads_or(spread);
     if (threadIdx.x == 0) {
         plan.in_use = pays;
+        plan.in_doubles = spread && !exact;
         plan.multiplier = multiplier_of(best, slots);
     }
 }

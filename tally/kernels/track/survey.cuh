@@ -3,7 +3,7 @@
 #define TT_TALLY_KERNELS_TRACK_SURVEY_CUH
 
 #include "mesh/cursor.h"
-#include "tally/kernels/track/hot_cache.cuh"
+#include "tally/kernels/track/hot_plan.cuh"
 
 namespace tt
 {

@@ -12,9 +12,8 @@ constexpr unsigned VOXEL_PLAIN = TT_FOR_SHARED;
 constexpr unsigned VOXEL_GENERAL = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
 
 /* A segment, clipped once for all the voxels that will test it. */
-struct alignas(16) staged_ray
-{
-    tt_ray ray;
+struct staged_ray {
+    alignas(16) tt_ray ray;
     double factor;
     int64_t base; /* of one column's addresses */
 
