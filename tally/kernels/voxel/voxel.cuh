@@ -28,9 +28,13 @@ struct staged_ray {
         }
         factor = segment.weight;
         if (FEATURES & TT_FOR_RESPONSES) {
-            double factors[TT_MAX_RESPONSES];
-            tt_response_factors(&job, &segment, factors, 1, &counters);
-            factor = column > 0 ? factors[column - 1] : factor;
+            bool covered = true;
+            for (int n = 0; n < job.spectrum.responses; n++) {
+                const double response =
+                    tt_response_at(&job.spectrum, n, segment.energy, segment.material, &covered);
+                factor = n + 1 == column ? segment.weight * response : factor;
+            }
+            counters.without_response += !covered;
             base += column * job.layout.column_stride;
         }
         return tt_ray_clip(&ray, &job.grid, &segment);
