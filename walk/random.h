@@ -11,7 +11,14 @@
 #include <curand_philox4x32_x.h>
 #undef QUALIFIERS
 #else
+/* Its own warnings would stop the build wherever it is not in a system folder. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#ifndef __cplusplus
+#pragma GCC diagnostic ignored "-Wstrict-prototypes"
+#endif
 #include <Random123/philox.h>
+#pragma GCC diagnostic pop
 #endif
 
 typedef enum tt_draw_purpose {

@@ -5,7 +5,8 @@ namespace tt
 namespace
 {
 
-constexpr double MOST_CACHE_SHARE = 0.6;
+/* Beyond this share of L2, the segments that stream through it push the copies out. */
+constexpr double MOST_CACHE_SHARE = 0.5;
 /* The copies must be fetched and merged, for a gain of some percent. */
 constexpr int64_t SEGMENTS_PER_WORD = 30;
 
