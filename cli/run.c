@@ -18,7 +18,7 @@ enum {
     FIRST_STEP = 100,   /* histories, before their cost is known */
     WORK_PER_SAVE = 10, /* a round lasts so many times as long as reducing and saving it */
     MAX_GROWTH = 16,    /* from one round or step to the next: a short timing is a poor guide */
-    SAMPLE_SIZE = 2000, /* histories or segments */
+    SAMPLE_SEGMENTS = 4000,
 };
 #define ROUND_SECONDS 0.5
 #define STEP_SECONDS 0.5
@@ -89,14 +89,15 @@ static tt_status run_round(run_state *run, double *batches, tt_error *error)
 /* A run keeps no tracks, so the warnings quote its first few histories. */
 static tt_status sample_extent(walk_request *request, track_extent *extent, tt_error *error)
 {
-    while (request->walked < request->histories && request->walked < SAMPLE_SIZE &&
-           request->chunk.count < SAMPLE_SIZE) {
-        TRY(walk_next_chunk(request, error));
-        const tt_segments segments = tt_buffer_segments(&request->chunk);
-        extent_add_positions(extent, &segments);
-        extent_add_energies(extent, &segments);
-    }
-    extent->sample = request->walked < request->histories ? request->walked : 0;
+    TRY(walk_next_chunk(request, SAMPLE_SEGMENTS, error));
+    const int64_t count = request->chunk.count;
+    const tt_segments chunk = tt_buffer_segments(&request->chunk);
+    /* More threads give a longer chunk, which must not change what is said. */
+    const int64_t taken = count < SAMPLE_SEGMENTS ? count : SAMPLE_SEGMENTS;
+    const tt_segments sample = tt_segments_slice(&chunk, 0, taken);
+    extent_add_positions(extent, &sample);
+    extent_add_energies(extent, &sample);
+    extent->sample = taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
     return TT_OK;
 }
 

@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+enum { CHUNK_SEGMENTS = 1 << 17 };
+
 static tt_status write_tracks(const command_line *line, walk_request *request,
                               tt_track_writer **writer, tt_error *error)
 {
@@ -17,13 +19,13 @@ static tt_status write_tracks(const command_line *line, walk_request *request,
     TRY(tt_track_writer_create(path, request->chunk.fields, request->first_history,
                                request->histories, writer, error));
     int64_t segment_count = 0;
-    while (request->walked < request->histories) {
+    do {
         progress_show((double)request->walked, (double)request->histories, "histories");
-        TRY(walk_next_chunk(request, error));
+        TRY(walk_next_chunk(request, CHUNK_SEGMENTS, error));
         const tt_segments segments = tt_buffer_segments(&request->chunk);
         TRY(tt_track_writer_append(*writer, &segments, error));
         segment_count += segments.count;
-    }
+    } while (request->chunk.count > 0);
     TRY(tt_track_writer_finish(*writer, error));
     progress_clear();
     fprintf(stderr, "Wrote %" PRId64 " segments of %" PRId64 " histories to %s in %.3g s\n",

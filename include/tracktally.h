@@ -205,6 +205,19 @@ TT_API const char *tt_walk_describe(const tt_walk *walk);
 TT_API tt_status tt_walk_histories(const tt_walk *walk, int64_t first_history, int64_t count,
                                    tt_buffer *buffer, tt_error *error);
 
+/* The same tracks on the host, piece by piece: memory is bounded however long a history is. */
+typedef struct tt_walk_stream tt_walk_stream;
+
+/* Starts on `count` histories from `first_history`. The walk must outlive the stream. */
+TT_API tt_status tt_walk_stream_create(const tt_walk *walk, int64_t first_history, int64_t count,
+                                       tt_walk_stream **stream, tt_error *error);
+/* Replaces a host buffer's contents with the next segments: `enough`, and up to 2^17 a thread more.
+ * A piece may end inside a history. The last may be short, and is followed by empty ones. */
+TT_API tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+                                     tt_error *error);
+/* Frees a stream. */
+TT_API void tt_walk_stream_destroy(tt_walk_stream *stream);
+
 /* ---- Kernels ---- */
 
 typedef struct tt_kernel_info {

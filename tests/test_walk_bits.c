@@ -2,7 +2,8 @@
 #include "core/fields.h"
 #include "tests/support/kernels.h"
 #include "tests/support/walks.h"
-#include "walk/random.h"
+#include "walk/flight.h"
+#include "walk/walk.h"
 
 #include <omp.h>
 
@@ -109,6 +110,46 @@ static void chunks_change_nothing(void **state)
     expect_chunks_to_match_host(*state, TT_HOST, HISTORIES);
 }
 
+/* Histories of some 100,000 segments, so that threads pause inside them and wait for each other. */
+static void a_stream_cuts_long_histories_and_changes_nothing(void **state)
+{
+    (void)state;
+    enum { LONG_HISTORIES = 12, MOST_PER_THREAD = 1 << 17, THREADS = 3 };
+    tt_walk_options options = tt_walk_defaults();
+    options.scatter_ratio = 1 - 1e-5;
+    tt_walk *walk = make_walk(&options);
+    const int usual = omp_get_max_threads();
+    omp_set_num_threads(THREADS);
+    tt_walk_stream *stream = NULL;
+    EXPECT_OK(tt_walk_stream_create(walk, 0, LONG_HISTORIES, &stream, &error));
+    tt_buffer piece = {.fields = TT_ALL_FIELDS};
+    tt_walker walker;
+    int64_t ended = 0;
+    int cuts = 0;
+    bool flying = false;
+    do {
+        EXPECT_OK(tt_walk_stream_next(stream, 1, &piece, &error));
+        assert_true(piece.count <= THREADS * MOST_PER_THREAD);
+        for (int64_t index = 0; index < piece.count; index++) {
+            if (!flying) {
+                tt_walker_start(&walker, tt_walk_host_model(walk), false, ended);
+            }
+            tt_segment expected;
+            flying = tt_walker_fly(&walker, tt_walk_host_model(walk), false, &expected);
+            assert_true(piece.history[index] == ended && piece.x[index] == expected.position[0] &&
+                        piece.length[index] == expected.length);
+            ended += !flying;
+        }
+        cuts += flying;
+    } while (piece.count > 0);
+    assert_int_equal(ended, LONG_HISTORIES);
+    assert_true(cuts > 0);
+    omp_set_num_threads(usual);
+    tt_buffer_free(&piece);
+    tt_walk_stream_destroy(stream);
+    tt_walk_destroy(walk);
+}
+
 static void gpu_gives_the_same_bits(void **state)
 {
     if (tt_device_count() == 0) {
@@ -146,6 +187,7 @@ int main(void)
         cmocka_unit_test(generator_is_philox),
         cmocka_unit_test(any_thread_count_gives_the_recorded_bits),
         cmocka_unit_test(chunks_change_nothing),
+        cmocka_unit_test(a_stream_cuts_long_histories_and_changes_nothing),
         cmocka_unit_test(gpu_gives_the_same_bits),
         cmocka_unit_test(gpu_threads_take_many_histories),
         cmocka_unit_test(descriptions_tell_walks_apart),

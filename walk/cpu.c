@@ -1,5 +1,6 @@
 /* Walks on CPU threads, in rounds: each thread walks a run of histories into its own cache, and
- * once all their lengths are known copies it to its place. Nothing is walked twice. */
+ * once all their lengths are known copies it to its place. Nothing is walked twice. A run that
+ * fills its cache pauses in mid-history, and the runs after it wait their turn. */
 #include "core/error.h"
 #include "walk/flight.h"
 #include "walk/internal.h"
@@ -7,14 +8,22 @@
 #include <omp.h>
 #include <stdlib.h>
 
-enum { SEGMENTS_PER_RUN = 16384 };
+enum { SEGMENTS_PER_RUN = 1 << 14, MOST_CACHED = 1 << 17 };
 
 typedef struct history_run {
-    int64_t first_history, end_history;
+    int64_t history, end_history; /* those not yet ended */
+    tt_walker paused;             /* the first of them, if its `flight` is above 0 */
     tt_segment *segments;
     int64_t count, capacity;
     int64_t offset; /* in the caller's buffer */
 } history_run;
+
+struct tt_walk_stream {
+    const tt_walk *walk;
+    int64_t first_history, next_history, end_history, run_length;
+    int threads, run_count;
+    history_run runs[]; /* the first `run_count` are under way, in order of histories */
+};
 
 static bool grow(history_run *run)
 {
@@ -27,88 +36,143 @@ static bool grow(history_run *run)
     return grown != NULL;
 }
 
-/* Returns false if memory runs out. */
-TT_INLINE bool walk_run(const tt_walk_model *model, bool has_regions, history_run *run)
+/* Walks until the run ends or its cache is full. Returns false if memory runs out. */
+TT_INLINE bool walk_run(const tt_walk_model *model, bool has_regions, history_run *shared)
 {
-    int64_t count = 0;
-    for (int64_t history = run->first_history; history < run->end_history; history++) {
-        tt_walker walker;
-        tt_walker_start(&walker, model, has_regions, history);
-        do {
-            if (count == run->capacity && !grow(run)) {
-                return false;
-            }
-        } while (tt_walker_fly(&walker, model, has_regions, &run->segments[count++]));
+    history_run run = *shared;
+    tt_walker walker = run.paused;
+    while (run.history < run.end_history && run.count < MOST_CACHED &&
+           (run.count < run.capacity || grow(&run))) {
+        if (walker.flight == 0) {
+            tt_walker_start(&walker, model, has_regions, run.history);
+        }
+        if (!tt_walker_fly(&walker, model, has_regions, &run.segments[run.count++])) {
+            walker.flight = 0;
+            run.history++;
+        }
     }
-    run->count = count;
-    return true;
+    run.paused = walker;
+    *shared = run;
+    return run.history == run.end_history || run.count == MOST_CACHED;
 }
 
-/* Gives each run its place. A buffer that must grow is sized for later rounds too. */
-static tt_status place_runs(history_run *runs, int run_count, double share_done, tt_buffer *buffer,
-                            tt_error *error)
+static tt_status walk_runs(tt_walk_stream *stream, tt_error *error)
+{
+    while (stream->run_count < stream->threads && stream->next_history < stream->end_history) {
+        history_run *run = &stream->runs[stream->run_count++];
+        run->history = stream->next_history;
+        stream->next_history += tt_min(stream->run_length, stream->end_history - run->history);
+        run->end_history = stream->next_history;
+    }
+    const tt_walk_model *model = &stream->walk->model;
+    bool walked = true;
+#pragma omp parallel for schedule(static, 1) reduction(&& : walked) if (stream->run_count > 1)
+    for (int index = 0; index < stream->run_count; index++) {
+        history_run *run = &stream->runs[index];
+        walked = (model->has_regions ? walk_run(model, true, run) : walk_run(model, false, run)) &&
+                 walked;
+    }
+    return walked ? TT_OK : TT_OUT_OF_MEMORY(error);
+}
+
+/* Gives the first runs their places. A buffer that must grow is sized for later rounds too. */
+static tt_status place_runs(tt_walk_stream *stream, int run_count, int64_t enough,
+                            tt_buffer *buffer, tt_error *error)
 {
     int64_t needed = buffer->count;
     for (int index = 0; index < run_count; index++) {
-        runs[index].offset = needed;
-        needed += runs[index].count;
+        stream->runs[index].offset = needed;
+        needed += stream->runs[index].count;
     }
     if (needed > buffer->capacity) {
-        const double foreseen = fmin(1.1 * (double)needed / share_done, 0x1p62);
-        TT_TRY(tt_buffer_reserve(buffer, (int64_t)foreseen, error));
+        const double share_done = (double)(stream->next_history - stream->first_history) /
+                                  (double)(stream->end_history - stream->first_history);
+        const double foreseen = fmin((double)needed / share_done, (double)tt_max(needed, enough));
+        TT_TRY(tt_buffer_reserve(buffer, (int64_t)fmin(1.1 * foreseen, 0x1p62), error));
     }
     buffer->count = needed;
     return TT_OK;
 }
 
-static tt_status walk_round(const tt_walk_model *model, history_run *runs, int run_count,
-                            double share_done, tt_buffer *buffer, tt_error *error)
+/* Moves what is in order to the buffer: the runs that have ended, and the one that follows them. */
+static tt_status empty_runs(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+                            tt_error *error)
 {
-    bool walked = true;
-#pragma omp parallel for schedule(static, 1) reduction(&& : walked) if (run_count > 1)
-    for (int index = 0; index < run_count; index++) {
-        walked = (model->has_regions ? walk_run(model, true, &runs[index])
-                                     : walk_run(model, false, &runs[index])) &&
-                 walked;
+    history_run *runs = stream->runs;
+    int ended = 0;
+    while (ended < stream->run_count && runs[ended].history == runs[ended].end_history) {
+        ended++;
     }
-    if (!walked) {
-        return TT_OUT_OF_MEMORY(error);
-    }
-    TT_TRY(place_runs(runs, run_count, share_done, buffer, error));
-#pragma omp parallel for schedule(static, 1) if (run_count > 1)
-    for (int index = 0; index < run_count; index++) {
+    const int ready = ended + (ended < stream->run_count);
+    TT_TRY(place_runs(stream, ready, enough, buffer, error));
+#pragma omp parallel for schedule(static, 1) if (ready > 1)
+    for (int index = 0; index < ready; index++) {
         const history_run run = runs[index];
         for (int64_t segment = 0; segment < run.count; segment++) {
             tt_buffer_put(buffer, run.offset + segment, &run.segments[segment]);
         }
+        runs[index].count = 0;
+    }
+    stream->run_count -= ended;
+    for (int index = 0; index < stream->run_count; index++) {
+        const history_run idle = runs[index];
+        runs[index] = runs[index + ended];
+        runs[index + ended] = idle;
     }
     return TT_OK;
+}
+
+tt_status tt_walk_stream_create(const tt_walk *walk, int64_t first_history, int64_t count,
+                                tt_walk_stream **stream, tt_error *error)
+{
+    *stream = NULL;
+    TT_TRY(tt_walk_check_range(first_history, count, error));
+    const int threads = omp_get_max_threads();
+    *stream = calloc(1, sizeof **stream + (size_t)threads * sizeof(history_run));
+    if (*stream == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    const int64_t longest_run = (int64_t)ceil(SEGMENTS_PER_RUN / walk->expected_segments);
+    **stream = (tt_walk_stream){
+        .walk = walk,
+        .first_history = first_history,
+        .next_history = first_history,
+        .end_history = first_history + count,
+        .run_length = tt_min(longest_run, tt_max(count / threads, longest_run / 16) + 1),
+        .threads = threads};
+    return TT_OK;
+}
+
+tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+                              tt_error *error)
+{
+    if (buffer->memory == TT_DEVICE || enough < 1) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a stream of tracks fills a host buffer, with 1 segment or more");
+    }
+    buffer->count = 0;
+    while (buffer->count < enough &&
+           (stream->run_count > 0 || stream->next_history < stream->end_history)) {
+        TT_TRY(walk_runs(stream, error));
+        TT_TRY(empty_runs(stream, enough, buffer, error));
+    }
+    return TT_OK;
+}
+
+void tt_walk_stream_destroy(tt_walk_stream *stream)
+{
+    for (int index = 0; stream != NULL && index < stream->threads; index++) {
+        free(stream->runs[index].segments);
+    }
+    free(stream);
 }
 
 tt_status tt_walk_on_cpu(const tt_walk *walk, int64_t first_history, int64_t count,
                          tt_buffer *buffer, tt_error *error)
 {
-    const int threads = omp_get_max_threads();
-    history_run *runs = calloc((size_t)threads, sizeof *runs);
-    if (runs == NULL) {
-        return TT_OUT_OF_MEMORY(error);
-    }
-    const int64_t longest_run = (int64_t)ceil(SEGMENTS_PER_RUN / walk->expected_segments);
-    const int64_t run_length = tt_min(longest_run, tt_max(count / threads + 1, longest_run / 16));
-    tt_status status = TT_OK;
-    for (int64_t done = 0; done < count && status == TT_OK;) {
-        int run_count = 0;
-        for (; run_count < threads && done < count; run_count++) {
-            runs[run_count].first_history = first_history + done;
-            done += tt_min(run_length, count - done);
-            runs[run_count].end_history = first_history + done;
-        }
-        status =
-            walk_round(&walk->model, runs, run_count, (double)done / (double)count, buffer, error);
-    }
-    for (int index = 0; index < threads; index++) {
-        free(runs[index].segments);
-    }
-    free(runs);
+    tt_walk_stream *stream = NULL;
+    TT_TRY(tt_walk_stream_create(walk, first_history, count, &stream, error));
+    const tt_status status = tt_walk_stream_next(stream, INT64_MAX, buffer, error);
+    tt_walk_stream_destroy(stream);
     return status;
 }

@@ -1,11 +1,8 @@
 #include "cli/options/walk.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 #include <strings.h>
-
-enum { CHUNK_SEGMENTS = 1 << 17, CHUNK_GROWTH = 4 };
 
 const option_row walk_rows[] = {
     {"histories", "N", "source histories; 1e7 is a count", false},
@@ -96,19 +93,21 @@ tt_status walk_from_options(const command_line *line, walk_request *request, tt_
 
 void walk_request_free(walk_request *request)
 {
+    tt_walk_stream_destroy(request->stream);
     tt_walk_destroy(request->walk);
     tt_buffer_free(&request->chunk);
 }
 
-tt_status walk_next_chunk(walk_request *request, tt_error *error)
+tt_status walk_next_chunk(walk_request *request, int64_t enough, tt_error *error)
 {
-    /* Histories may have one segment or a million, so each chunk is sized by the last. */
-    const double room = CHUNK_SEGMENTS / fmax(1, (double)request->chunk.count);
-    const double wanted = (double)request->chunk_histories * fmin(room, CHUNK_GROWTH);
-    const double left = (double)(request->histories - request->walked);
-    request->chunk_histories = (int64_t)fmax(1, fmin(fmin(wanted, CHUNK_SEGMENTS), left));
-    TRY(tt_walk_histories(request->walk, request->first_history + request->walked,
-                          request->chunk_histories, &request->chunk, error));
-    request->walked += request->chunk_histories;
+    if (request->stream == NULL) {
+        TRY(tt_walk_stream_create(request->walk, request->first_history, request->histories,
+                                  &request->stream, error));
+    }
+    const tt_buffer *chunk = &request->chunk;
+    TRY(tt_walk_stream_next(request->stream, enough, &request->chunk, error));
+    if (chunk->count > 0) {
+        request->walked = chunk->history[chunk->count - 1] + 1 - request->first_history;
+    }
     return TT_OK;
 }
