@@ -116,6 +116,27 @@ double tt_feed_segments(const tt_tally *tally, const tt_feed *feed)
                               : (double)feed->segments->count;
 }
 
+static tt_status score_walked(delivery *to, int64_t *segments_walked, tt_error *error)
+{
+    TT_TRY(tt_profile_lap(&to->tally->profile, "walk", error));
+    const tt_segments segments = tt_buffer_segments(&to->side->walked);
+    *segments_walked += segments.count;
+    return deliver_in_place(to, &segments, 0, error);
+}
+
+/* A few long histories can hold many times the segments expected, so they come in pieces. */
+static tt_status score_stream(delivery *to, tt_walk_stream *stream, int64_t *segments_walked,
+                              tt_error *error)
+{
+    const int64_t enough = 2 * (int64_t)HOST_WALK_PIECE;
+    tt_buffer *buffer = &to->side->walked;
+    do {
+        TT_TRY(tt_walk_stream_next(stream, enough, buffer, error));
+        TT_TRY(score_walked(to, segments_walked, error));
+    } while (buffer->count >= enough);
+    return TT_OK;
+}
+
 static tt_status walk_then_score(delivery *to, const tt_walk *walk, int64_t first, int64_t count,
                                  int64_t *segments_walked, tt_error *error)
 {
@@ -129,11 +150,15 @@ static tt_status walk_then_score(delivery *to, const tt_walk *walk, int64_t firs
         tt_buffer_free(buffer);
         buffer->fields = fields;
     }
-    TT_TRY(tt_walk_histories(walk, first, count, buffer, error));
-    TT_TRY(tt_profile_lap(&to->tally->profile, "walk", error));
-    const tt_segments segments = tt_buffer_segments(buffer);
-    *segments_walked = segments.count;
-    return deliver_in_place(to, &segments, 0, error);
+    if (to->kernel->on_gpu) {
+        TT_TRY(tt_walk_histories(walk, first, count, buffer, error));
+        return score_walked(to, segments_walked, error);
+    }
+    tt_walk_stream *stream = NULL;
+    TT_TRY(tt_walk_stream_create(walk, first, count, &stream, error));
+    const tt_status status = score_stream(to, stream, segments_walked, error);
+    tt_walk_stream_destroy(stream);
+    return status;
 }
 
 static tt_status walk_fused(const delivery *to, const launch_input *piece, int64_t *segments_walked,
