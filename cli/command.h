@@ -83,7 +83,8 @@ tt_status option_real(const command_line *line, const char *name, double *value,
 tt_status option_choice(const command_line *line, const char *name, const char *const *choices,
                         int *index, tt_error *error);
 
-/* Whether `text` is exactly `count` finite numbers with `separator` between them. */
+/* Whether `text` is exactly `count` finite numbers with `separator` between them.
+ * A number may be a multiple of pi, such as 3pi/2. */
 bool parse_reals(const char *text, char separator, int64_t count, double *values);
 /* Whether `text` is a whole number from 0 to 2^64 - 1. */
 bool parse_whole(const char *text, uint64_t *value);

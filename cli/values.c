@@ -24,11 +24,27 @@ const char *option_text(const command_line *line, const char *name)
     return option_nth(line, name, 0);
 }
 
+/* Like strtod, and also reads pi, 2pi, 2*pi and 3pi/2. */
+static double read_real(const char *text, char **end)
+{
+    const double factor = strtod(text, end);
+    const bool has_factor = *end != text;
+    char *rest = *end + strspn(*end, has_factor ? " *" : " ");
+    const double sign = !has_factor && *rest == '-' ? -1 : 1;
+    rest += sign < 0;
+    if (strncasecmp(rest, "pi", 2) != 0) {
+        return factor;
+    }
+    *end = rest + 2;
+    const double divisor = **end == '/' ? strtod(*end + 1, end) : 1;
+    return (has_factor ? factor : sign) / divisor * M_PI;
+}
+
 bool parse_reals(const char *text, char separator, int64_t count, double *values)
 {
     for (int64_t n = 0; n < count; n++) {
         char *end = NULL;
-        values[n] = strtod(text, &end);
+        values[n] = read_real(text, &end);
         if (end == text || !isfinite(values[n])) {
             return false;
         }

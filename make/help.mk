@@ -6,6 +6,7 @@ help: ## list the targets and settings
 	@echo "Settings, with their values here:"
 	@printf '  %-26s%s\n' \
 	    'CUDA=$(CUDA)' '0 builds without the CUDA toolkit' \
+	    'MPI=$(MPI)' '0 builds without MPI; MPICC names its compiler wrapper' \
 	    'GPUS=$(if $(GPUS),"$(GPUS)")' 'compute capabilities to build for' \
 	    'BUILD=$(BUILD)' 'the build folder' \
 	    'CFLAGS="$(CFLAGS)"' 'likewise CC, CXX, NVCC, CPPFLAGS, NVCCFLAGS and LDFLAGS' \

@@ -99,6 +99,17 @@ static void a_missing_angle_is_its_full_range(void **state)
     expect_column("volume", 2, (double[]){2 * M_PI, 6 * M_PI});
 }
 
+static void angles_may_be_multiples_of_pi(void **state)
+{
+    (void)state;
+    expect_status(0, RUN "--r 0,1 --phi '0,pi/3,0.5PI,3*pi/2,2 pi' -o flux.csv");
+    expect_column("dphi", 4, (double[]){M_PI / 3, M_PI / 6, M_PI, M_PI / 2});
+    expect_status(0, RUN "--r 0,9 --theta 0:pi:2 --phi 0:2pi:4 --exact -o a.csv");
+    expect_status(0, RUN "--r 0,9 --theta 0:%.17g:2 --phi 0:%.17g:4 --exact -o b.csv", M_PI,
+                  2 * M_PI);
+    expect_status(0, "cmp a.csv b.csv");
+}
+
 static void refuses_bad_usage_and_writes_nothing(void **state)
 {
     (void)state;
@@ -135,6 +146,10 @@ static void refuses_bad_usage_and_writes_nothing(void **state)
         {RUN "--x 0:1 --y 0,1 --z 0,1", "LO:HI:N"},
         {RUN "--x 0,,1 --y 0,1 --z 0,1", "edges"},
         {RUN "--x 0,1 --y 0,1 --z 0,1 --origin 1,1,1", "--origin does not go"},
+        {RUN "--r 0,1 --phi 0:pi/0:2", "LO:HI:N"},
+        {RUN "--r 0,1 --phi 0,pi/", "edges"},
+        {RUN "--r 0,1 --phi 0,pie", "edges"},
+        {RUN "--r 0,1 --phi -pi:pi:2", "outside 0 to 2 pi"},
         {RUN "--r 0,1 --theta 0,1 --z 0,1", "--theta does not go"},
     };
     for (size_t n = 0; n < sizeof cases / sizeof cases[0]; n++) {
@@ -228,6 +243,17 @@ static void run_equals_walk_then_tally(void **state)
     }
 }
 
+/* The history has over a million segments, more than either command holds at once. */
+static void a_long_history_is_scored_whole(void **state)
+{
+    (void)state;
+    const char *walk = "--histories 1 --seed 7 --scatter-ratio 0.999999";
+    expect_status(0, "tracktally run %s --cube 3,2000 --exact -o run.csv", walk);
+    expect_text(expect_status(0, "tracktally walk %s -o t.h5", walk)->err,
+                "Wrote 2323819 segments");
+    expect_status(0, "tracktally tally t.h5 --cube 3,2000 --exact -o t.csv && cmp run.csv t.csv");
+}
+
 static void warns_of_results_that_were_not_meant(void **state)
 {
     (void)state;
@@ -290,12 +316,14 @@ int main(void)
         IN_SCRATCH(takes_several_response_files),
         IN_SCRATCH(reads_standard_input),
         IN_SCRATCH(a_missing_angle_is_its_full_range),
+        IN_SCRATCH(angles_may_be_multiples_of_pi),
         IN_SCRATCH(refuses_bad_usage_and_writes_nothing),
         IN_SCRATCH(checks_outputs_before_the_work),
         IN_SCRATCH(a_bad_row_is_located_and_an_earlier_result_stays),
         IN_SCRATCH(a_full_disk_leaves_no_part_of_a_file),
         IN_SCRATCH(a_killed_walk_leaves_no_track_file),
         IN_SCRATCH(run_equals_walk_then_tally),
+        IN_SCRATCH(a_long_history_is_scored_whole),
         IN_SCRATCH(warns_of_results_that_were_not_meant),
         IN_SCRATCH(a_series_has_a_file_per_batch),
         IN_SCRATCH(the_profile_names_each_stage),

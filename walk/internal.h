@@ -13,7 +13,8 @@ struct tt_walk {
     char *tables; /* the one block that the model's pointers lead into, or NULL */
     size_t table_bytes;
     double expected_segments;
-    char description[512];
+    char description[512]; /* the seed, then the physics */
+    int physics_start;
 };
 
 TT_BEGIN_C

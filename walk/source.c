@@ -76,7 +76,10 @@ void tt_walk_set_description(tt_walk *walk, const char *rest)
     if (source->kind != TT_SOURCE_POINT) {
         snprintf(more, sizeof more, ",%.17g,%.17g,%.17g", second[0], second[1], second[2]);
     }
-    snprintf(walk->description, sizeof walk->description,
-             "seed %" PRIu64 ", source %s:%.17g,%.17g,%.17g%s, %s", walk->model.seed,
-             kinds[source->kind], first[0], first[1], first[2], more, rest);
+    walk->physics_start = snprintf(walk->description, sizeof walk->description,
+                                   "seed %" PRIu64 ", ", walk->model.seed);
+    snprintf(walk->description + walk->physics_start,
+             sizeof walk->description - (size_t)walk->physics_start,
+             "source %s:%.17g,%.17g,%.17g%s, %s", kinds[source->kind], first[0], first[1], first[2],
+             more, rest);
 }

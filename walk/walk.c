@@ -112,6 +112,11 @@ const char *tt_walk_describe(const tt_walk *walk)
     return walk->description;
 }
 
+const char *tt_walk_describe_physics(const tt_walk *walk)
+{
+    return walk->description + walk->physics_start;
+}
+
 const tt_walk_model *tt_walk_host_model(const tt_walk *walk)
 {
     return &walk->model;

@@ -7,6 +7,8 @@
 
 TT_BEGIN_C
 const tt_walk_model *tt_walk_host_model(const tt_walk *walk);
+/* tt_walk_describe less the seed: equal for walks whose results may be added. */
+const char *tt_walk_describe_physics(const tt_walk *walk);
 /* A model whose tables are on the GPU, in `allocation` (NULL if it has none), which the caller
  * frees with tt_device_release. */
 tt_status tt_walk_upload(const tt_walk *walk, void *stream, tt_walk_model *device_model,

@@ -10,11 +10,8 @@
 #include <string.h>
 #include <strings.h>
 
-enum {
-    MAX_SERIES_FILES = 10000,
-    /* Less work takes less time than starting the CUDA driver, so it need not be spread. */
-    HISTORIES_WORTH_A_GPU = 100000,
-};
+/* Less work takes less time than starting the CUDA driver, so it need not be spread. */
+enum { HISTORIES_WORTH_A_GPU = 100000 };
 
 const option_row output_rows[] = {
     {"output", "OUT", ".csv, .h5, .vtr, .vts, or .pvd for a file per batch; may be repeated", true},
@@ -113,10 +110,10 @@ tt_status job_prepare(tally_job *job, tt_error *error)
     if (job->series_path == NULL || rank_index() > 0) {
         return TT_OK;
     }
-    if (job->batches > MAX_SERIES_FILES) {
+    if (job->batches > TT_MAX_SERIES_FILES) {
         return FAIL(error, TT_BAD_INPUT,
                     "%s would list %" PRId64 " files, and the limit is %d; give fewer --batches",
-                    job->series_path, job->batches, MAX_SERIES_FILES);
+                    job->series_path, job->batches, TT_MAX_SERIES_FILES);
     }
     return tt_series_create(job->tally, job->series_path, &job->series, error);
 }

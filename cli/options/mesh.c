@@ -11,8 +11,8 @@ const option_row mesh_rows[] = {
     {"y", "AXIS", "--x --y --z is Cartesian", false},
     {"z", "AXIS", "--r --phi --z is cylindrical", false},
     {"r", "AXIS", "--r --theta --phi is spherical", false},
-    {"theta", "AXIS", "from +z, in radians (default: one bin, 0 to pi)", false},
-    {"phi", "AXIS", "from +x, in radians (default: one bin, 0 to 2 pi)", false},
+    {"theta", "AXIS", "from +z, in radians, such as 0:pi/2:3 (default 0:pi:1)", false},
+    {"phi", "AXIS", "from +x, in radians (default 0:2pi:1)", false},
     {"origin", "X,Y,Z", "of a curved mesh, whose edges are relative to it", false},
     {0},
 };

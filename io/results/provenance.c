@@ -71,8 +71,7 @@ static tt_status add_walk(tt_provenance *provenance, const tt_walk *walk, int64_
                           int64_t count, tt_error *error)
 {
     TT_TRY(tt_walk_check_range(first_history, count, error));
-    const char *seed_end = strstr(tt_walk_describe(walk), ", ");
-    provenance->problem = strdup(seed_end + strlen(", "));
+    provenance->problem = strdup(tt_walk_describe_physics(walk));
     if (!provenance->problem) {
         return TT_OUT_OF_MEMORY(error);
     }
