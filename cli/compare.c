@@ -5,19 +5,39 @@
 
 #define DEFAULT_TOLERANCE 1e-9
 
-static void print_quantity(const tt_compared *compared)
+static void print_agreement(const char *name, const char *suffix, const tt_agreement *agreement,
+                            const int64_t index[4])
 {
-    const tt_agreement *agreement = &compared->agreement;
-    printf("%s: %" PRId64 " of %" PRId64 " scored bins differ; totals %.12g and %.12g\n",
-           compared->name, agreement->disagreeing, agreement->bins, agreement->total,
+    printf("%s%s: %" PRId64 " of %" PRId64 " scored bins differ; totals %.12g and %.12g\n", name,
+           suffix, agreement->disagreeing, agreement->bins, agreement->total,
            agreement->reference_total);
     if (agreement->worst_bin >= 0) {
-        const int64_t *index = compared->worst_index;
         printf("  worst bin i=%" PRId64 " j=%" PRId64 " k=%" PRId64 " group=%" PRId64
                ": %.17g and %.17g, %.3g times the allowed difference\n",
                index[0], index[1], index[2], index[3], agreement->worst_value,
                agreement->worst_reference, agreement->worst_excess);
     }
+}
+
+/* Other batches give the same means but other deviations, so these count only on request. */
+static bool report_quantity(const tt_compared *compared, bool with_deviations)
+{
+    print_agreement(compared->name, "", &compared->agreement, compared->worst_index);
+    const int64_t differing =
+        compared->has_deviations ? compared->deviation_agreement.disagreeing : 0;
+    if (with_deviations && !compared->has_deviations) {
+        printf("%s_sd: missing from a result, as with one batch\n", compared->name);
+        return false;
+    }
+    if (with_deviations) {
+        print_agreement(compared->name, "_sd", &compared->deviation_agreement,
+                        compared->worst_deviation_index);
+    } else if (differing > 0 && compared->agreement.disagreeing == 0) {
+        printf("  the deviations differ in %" PRId64
+               " of the bins, as with other batches; --deviations counts that\n",
+               differing);
+    }
+    return compared->agreement.disagreeing == 0 && (!with_deviations || differing == 0);
 }
 
 static int compare_results(const command_line *line, tt_error *error)
@@ -30,8 +50,7 @@ static int compare_results(const command_line *line, tt_error *error)
     for (int32_t n = 0; n < comparison.count; n++) {
         const tt_compared *compared = &comparison.quantities[n];
         if (compared->found[0] && compared->found[1]) {
-            print_quantity(compared);
-            agree &= compared->agreement.disagreeing == 0;
+            agree &= report_quantity(compared, option_text(line, "deviations") != NULL);
         } else {
             printf("%s: only in %s, so not compared\n", compared->name,
                    line->operands[compared->found[1]]);
@@ -43,11 +62,12 @@ static int compare_results(const command_line *line, tt_error *error)
 
 static const option_row compare_options[] = {
     {.name = "rtol", .value = "R", .help = "the difference allowed in a bin, relative to B (1e-9)"},
+    {.name = "deviations", .help = "the deviations must agree too, not only the means"},
     {0}};
 
 const command compare_command = {
     .name = "compare",
-    .usage = "A B [--rtol R]",
+    .usage = "A B [--rtol R] [--deviations]",
     .summary = "Compare two results bin by bin, and give the worst bin and a verdict.",
     .details =
         "Each result is .csv or .h5. Differences of rounding size do not count.\n"

@@ -496,6 +496,9 @@ typedef struct tt_compared {
     bool found[2];          /* in each result; only what both have is compared */
     tt_agreement agreement; /* over the bins that scored in either; the second is the reference */
     int64_t worst_index[4]; /* i, j, k and group */
+    bool has_deviations;    /* in both results; if so, the same again for them: */
+    tt_agreement deviation_agreement;
+    int64_t worst_deviation_index[4];
 } tt_compared;
 
 typedef struct tt_comparison {
@@ -503,7 +506,7 @@ typedef struct tt_comparison {
     tt_compared quantities[2 * (2 + TT_MAX_RESPONSES)];
 } tt_comparison;
 
-/* Compares the means of two results, each CSV or HDF5, beyond a floor of rounding size.
+/* Compares the means and deviations of two results, CSV or HDF5, beyond a floor of rounding size.
  * A disagreement is a finding; different meshes or groups are a failure. */
 TT_API tt_status tt_results_compare(const char *path, const char *reference_path,
                                     double relative_tolerance, tt_comparison *comparison,

@@ -84,6 +84,37 @@ static void different_bins_are_refused(void **state)
     }
 }
 
+static void a_mesh_that_scored_everywhere_is_told_from_a_larger_one(void **state)
+{
+    (void)state;
+    expect_status(0, RUN "--x -2:2:2 --y -2:2:2 --z -2:2:2 --energy 1,1e7 -o a.csv");
+    expect_status(0, RUN "--x -2:4:3 --y -2:2:2 --z -2:2:2 --energy 1,1e7 -o b.csv -o b.h5");
+    expect_text(expect_status(2, COMPARE "a.csv b.csv")->err, "different meshes");
+    expect_text(expect_status(2, COMPARE "b.h5 a.csv")->err, "different meshes");
+    /* Here the box is all that scored: the second group is empty. */
+    expect_status(0, RUN "--cube 2,2 --energy 1,1e7,2e7 -o a.csv --nonzero -o a.h5");
+    expect_status(0, RUN "--cube 2,2 --energy 1,1e7,2e7 -o b.csv");
+    expect_status(0, COMPARE "a.csv b.csv && " COMPARE "a.csv a.h5");
+}
+
+static void deviations_are_noted_and_count_on_request(void **state)
+{
+    (void)state;
+    expect_status(0, "for b in 1 5 10; do " RUN "--cube 5,1 --batches $b -o $b.csv -o $b.h5; done");
+    expect_text(expect_status(0, COMPARE "5.csv 10.h5")->out, "the deviations differ in");
+    expect_text(expect_status(1, COMPARE "5.csv 10.h5 --deviations")->out, "flux_sd: 101 of 119");
+    expect_status(0, COMPARE "1.csv 10.h5 && " COMPARE "1.h5 10.csv");
+    expect_text(expect_status(1, COMPARE "1.h5 10.csv --deviations")->out, "flux_sd: missing");
+    expect_status(0, RUN "--cube 5,1 --exact --nonzero -o exact.csv");
+    expect_status(0, COMPARE "exact.csv 10.h5 --deviations");
+    /* What cancellation leaves of a deviation of zero. */
+    write_text_file("a.csv", "i,j,k,group,flux,flux_sd\n0,0,0,0,1,0\n");
+    write_text_file("b.csv", "i,j,k,group,flux,flux_sd\n0,0,0,0,1,1e-8\n");
+    expect_status(0, COMPARE "a.csv b.csv --deviations");
+    write_text_file("b.csv", "i,j,k,group,flux,flux_sd\n0,0,0,0,1,1e-6\n");
+    expect_status(1, COMPARE "a.csv b.csv --deviations");
+}
+
 static void a_table_saved_again_still_agrees(void **state)
 {
     (void)state;
@@ -121,6 +152,8 @@ int main(void)
         scratch_test(a_changed_bin_is_named),
         scratch_test(the_floor_forgives_slivers_but_not_faint_bins),
         scratch_test(different_bins_are_refused),
+        scratch_test(a_mesh_that_scored_everywhere_is_told_from_a_larger_one),
+        scratch_test(deviations_are_noted_and_count_on_request),
         scratch_test(a_table_saved_again_still_agrees),
         scratch_test(bad_files_are_named_with_the_cause),
     };

@@ -15,6 +15,7 @@ typedef struct side {
     tt_rows rows;
     int quantity[TT_MAX_QUANTITIES]; /* where the compared ones are in its rows */
     double count, extent[4];         /* of the rows so far */
+    double scored_extent[4];
     bool lists_zeros, out_of_order;
 } side;
 
@@ -89,16 +90,25 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
     return TT_OK;
 }
 
-/* A CSV file that lists zeros and fills a box shows the size of its mesh. */
+static bool fills_a_box(const side *own)
+{
+    const double *extent = own->extent;
+    return own->count > 0 && own->count == extent[0] * extent[1] * extent[2] * extent[TT_GROUP];
+}
+
+/* A CSV file that fills a box shows the size of its mesh. With no zero in it, though, it may be the
+ * scored part of a larger one, so then only a whole mesh with scores outside the box counts. */
 static tt_status check_extent(const pairing *pair, const side *own, const side *other,
                               tt_error *error)
 {
-    const double *extent = own->extent;
-    const bool complete =
-        own->lists_zeros && own->count == extent[0] * extent[1] * extent[2] * extent[TT_GROUP];
-    for (int a = 0; a < 4 && complete && !own->rows.binning; a++) {
-        const tt_binning *binning = other->rows.binning;
-        if ((binning ? (double)binning->size[a] : other->extent[a]) > extent[a]) {
+    const tt_binning *binning = other->rows.binning;
+    if (own->rows.binning || !fills_a_box(own) ||
+        !(own->lists_zeros || binning || fills_a_box(other))) {
+        return TT_OK;
+    }
+    for (int a = 0; a < 4; a++) {
+        const double size = binning ? (double)binning->size[a] : other->extent[a];
+        if ((own->lists_zeros ? size : other->scored_extent[a]) > own->extent[a]) {
             return fail_different(pair, a == TT_GROUP ? "energy groups" : "meshes", NULL, error);
         }
     }
@@ -108,7 +118,10 @@ static tt_status check_extent(const pairing *pair, const side *own, const side *
 static void list_quantity(tt_comparison *comparison, const char *name, bool first, bool second)
 {
     tt_compared *compared = &comparison->quantities[comparison->count++];
-    *compared = (tt_compared){.found = {first, second}, .agreement.worst_bin = -1};
+    *compared = (tt_compared){.found = {first, second},
+                              .agreement.worst_bin = -1,
+                              .has_deviations = first && second,
+                              .deviation_agreement.worst_bin = -1};
     snprintf(compared->name, sizeof compared->name, "%s", name);
 }
 
@@ -147,6 +160,8 @@ static tt_status take_row(const pairing *pair, side *own, int part, double *entr
         const double *score = tt_rows_score(&own->rows, own->quantity[n]);
         double *parts = &entry[TT_GROUP + 1 + TT_ENTRY_PARTS * n];
         parts[part] = score[0];
+        parts[part + 1] = score[1];
+        pair->judge.quantities[n].has_deviations &= !isnan(score[1]);
         /* Where weights of both signs cancel, the deviation shows the size of the terms. */
         parts[TT_ENTRY_SIZE] = fmax(parts[TT_ENTRY_SIZE], fmax(fabs(score[0]), score[1]));
         zero &= score[0] == 0 && !(score[1] > 0);
@@ -157,6 +172,7 @@ static tt_status take_row(const pairing *pair, side *own, int part, double *entr
     for (int a = 0; a < 4; a++) {
         entry[a] = row[a];
         own->extent[a] = fmax(own->extent[a], row[a] + 1);
+        own->scored_extent[a] = fmax(own->scored_extent[a], zero ? 0 : row[a] + 1);
     }
     TT_TRY(tt_rows_next(&own->rows, error));
     own->out_of_order = !own->rows.ended && tt_row_order(entry, row) >= 0;

@@ -44,21 +44,38 @@ static double size_around(const tt_judge *judge, const double *entry, int quanti
     return largest;
 }
 
+/* Judges the means (part 0) or the deviations (1) of a bin. */
+static void judge_part(const tt_judge *judge, const double *entry, int quantity, int part)
+{
+    const double *parts = parts_of(entry, quantity);
+    const double value = parts[TT_ENTRY_VALUE + part];
+    const double reference = parts[TT_ENTRY_REFERENCE + part];
+    const double difference = fabs(value - reference);
+    const double size = parts[TT_ENTRY_SIZE];
+    double floor = ROUNDING * size;
+    if (part == 1 && difference > 0) {
+        /* A variance is a difference of squares, so it is the variance that has this rounding. */
+        floor *= fmax(1, fmin(size / (value + reference), 1 / sqrt(ROUNDING)));
+    }
+    if (difference > floor && difference <= ROUNDING * judge->largest_size) {
+        floor = fmax(floor, ROUNDING * size_around(judge, entry, quantity));
+    }
+    tt_compared *compared = &judge->quantities[quantity];
+    tt_agreement *agreement = part == 0 ? &compared->agreement : &compared->deviation_agreement;
+    int64_t *worst_index = part == 0 ? compared->worst_index : compared->worst_deviation_index;
+    const int64_t number = agreement->bins;
+    tt_agreement_add(agreement, number, value, reference, judge->relative_tolerance, floor);
+    for (int a = 0; a < 4 && agreement->worst_bin == number; a++) {
+        worst_index[a] = (int64_t)entry[a];
+    }
+}
+
 static void judge_entry(const tt_judge *judge, const double *entry)
 {
     for (int quantity = 0; quantity < judge->count; quantity++) {
-        const double *parts = parts_of(entry, quantity);
-        const double difference = fabs(parts[TT_ENTRY_VALUE] - parts[TT_ENTRY_REFERENCE]);
-        double floor = ROUNDING * parts[TT_ENTRY_SIZE];
-        if (difference > floor && difference <= ROUNDING * judge->largest_size) {
-            floor = ROUNDING * size_around(judge, entry, quantity);
-        }
-        tt_compared *compared = &judge->quantities[quantity];
-        const int64_t number = compared->agreement.bins;
-        tt_agreement_add(&compared->agreement, number, parts[TT_ENTRY_VALUE],
-                         parts[TT_ENTRY_REFERENCE], judge->relative_tolerance, floor);
-        for (int a = 0; a < 4 && compared->agreement.worst_bin == number; a++) {
-            compared->worst_index[a] = (int64_t)entry[a];
+        judge_part(judge, entry, quantity, 0);
+        if (judge->quantities[quantity].has_deviations) {
+            judge_part(judge, entry, quantity, 1);
         }
     }
 }

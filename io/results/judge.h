@@ -9,7 +9,12 @@
 #include "io/results/rows.h"
 
 /* An entry is i, j, k, group, and then these for each quantity. */
-enum { TT_ENTRY_VALUE, TT_ENTRY_REFERENCE, TT_ENTRY_SIZE, TT_ENTRY_PARTS };
+enum {
+    TT_ENTRY_VALUE, /* a mean and its deviation */
+    TT_ENTRY_REFERENCE = 2,
+    TT_ENTRY_SIZE = 4,
+    TT_ENTRY_PARTS
+};
 
 /* Start from zeros and set the first three. Free `window.values` at the end. */
 typedef struct tt_judge {
