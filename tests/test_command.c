@@ -275,6 +275,20 @@ static void warns_of_results_that_were_not_meant(void **state)
     expect_text(text, "every segment misses a response");
 }
 
+static void a_repeated_file_counts_twice_with_a_warning(void **state)
+{
+    (void)state;
+    expect_status(0, "cp tracks.csv copy.csv; sed s/2e6/3e6/ tracks.csv >other.csv; "
+                     "cut -d, -f2- tracks.csv >bare.csv");
+    const char *text = expect_status(0, TALLY "other.csv copy.csv -o flux.csv")->err;
+    expect_text(text, "12 histories");
+    expect_text(text, "warning: tracks.csv and copy.csv seem to hold the same tracks");
+    assert_null(strstr(expect_status(0, TALLY "other.csv -o flux.csv")->err, "warning"));
+    text = expect_status(0, TALLY "bare.csv bare.csv -o flux.csv")->err;
+    expect_text(text, "the same tracks");
+    expect_text(text, "no history column");
+}
+
 static void a_series_has_a_file_per_batch(void **state)
 {
     (void)state;
@@ -325,6 +339,7 @@ int main(void)
         IN_SCRATCH(run_equals_walk_then_tally),
         IN_SCRATCH(a_long_history_is_scored_whole),
         IN_SCRATCH(warns_of_results_that_were_not_meant),
+        IN_SCRATCH(a_repeated_file_counts_twice_with_a_warning),
         IN_SCRATCH(a_series_has_a_file_per_batch),
         IN_SCRATCH(the_profile_names_each_stage),
         IN_SCRATCH(progress_shows_on_a_terminal_only),

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
-#include "io/results/fingerprint.h"
+#include "io/fingerprint.h"
 #include "walk/walk.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The group /provenance of an HDF5 result: a table of walks' histories, or one of track files. */
 #include "core/error.h"
-#include "io/results/fingerprint.h"
+#include "io/fingerprint.h"
 #include "io/results/provenance.h"
 
 #include <stdlib.h>

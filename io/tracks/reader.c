@@ -4,6 +4,7 @@
 #include "core/error.h"
 #include "core/numbers.h"
 #include "core/segment.h"
+#include "io/fingerprint.h"
 #include "io/hdf5.h"
 #include "io/text/lines.h"
 #include "io/tracks/columns.h"
@@ -81,6 +82,37 @@ static tt_status list_inputs(tt_track_reader *reader, const tt_track_options *op
     return TT_OK;
 }
 
+static tt_status take_fingerprint(tt_track_input *input, tt_error *error)
+{
+    return input->fingerprint != 0 ? TT_OK
+                                   : tt_fingerprint_file(input->path, &input->fingerprint, error);
+}
+
+/* Separate files hold separate histories, so a repeat is legal, but it is seldom meant. */
+static tt_status warn_of_repeats(tt_track_reader *reader, tt_error *error)
+{
+    for (tt_track_input *later = reader->inputs; later < reader->inputs + reader->input_count;
+         later++) {
+        for (tt_track_input *earlier = reader->inputs; earlier < later; earlier++) {
+            if (earlier->bytes != later->bytes || earlier->format == TT_PIPE ||
+                later->format == TT_PIPE) {
+                continue;
+            }
+            TT_TRY(take_fingerprint(earlier, error));
+            TT_TRY(take_fingerprint(later, error));
+            if (earlier->fingerprint == later->fingerprint) {
+                tt_track_reader_warn(
+                    reader,
+                    "%s and %s seem to hold the same tracks; they count as separate "
+                    "histories, which makes the deviations too small",
+                    earlier->path, later->path);
+                return TT_OK;
+            }
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status open_reader(tt_track_reader *reader, const tt_track_options *options,
                              tt_error *error)
 {
@@ -99,6 +131,9 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
                        : options->inactive > 0 ? "--inactive"
                                                : "--particle",
                        tt_input_name(reader->inputs->path));
+    }
+    if (!openmc) { /* OpenMC's files show a repeat by the names of their tracks */
+        TT_TRY(warn_of_repeats(reader, error));
     }
     reader->source = openmc ? &tt_openmc_source : &tt_rows_source;
     return reader->source->open(reader, options, error);
@@ -164,13 +199,24 @@ tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64
 
 void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
 {
-    if (reader->info.warning == NULL) {
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(reader->warning, sizeof reader->warning, format, arguments);
-        va_end(arguments);
-        reader->info.warning = reader->warning;
+    int kind = 0;
+    while (kind < TT_MAX_WARNINGS && reader->warned[kind] != NULL &&
+           reader->warned[kind] != format) {
+        kind++;
     }
+    if (kind == TT_MAX_WARNINGS || reader->warned[kind] == format) {
+        return;
+    }
+    const size_t used = strlen(reader->warning);
+    char text[sizeof reader->warning];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    snprintf(reader->warning + used, sizeof reader->warning - used, "%s%s",
+             used > 0 ? ". Also, " : "", text);
+    reader->warned[kind] = format;
+    reader->info.warning = reader->warning;
 }
 
 tt_track_info tt_track_reader_info(const tt_track_reader *reader)

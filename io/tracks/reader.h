@@ -4,12 +4,15 @@
 
 #include "tracktally.h"
 
+enum { TT_MAX_WARNINGS = 3 };
+
 typedef enum tt_track_format { TT_TEXT, TT_PIPE, TT_OUR_HDF5, TT_OPENMC } tt_track_format;
 
 typedef struct tt_track_input {
     char *path;
     tt_track_format format;
     int64_t bytes;
+    uint64_t fingerprint; /* 0 until it is needed */
 } tt_track_input;
 
 /* How to read a kind of input. `next` sets the chunk, empty at the end, and `info.bytes_read`. */
@@ -32,8 +35,9 @@ struct tt_track_reader {
     const tt_track_source *source;
     void *state;
     tt_track_info info;
-    char warning[512];
-    int64_t first, end; /* the positions wanted */
+    char warning[1024];
+    const char *warned[TT_MAX_WARNINGS]; /* the formats of its parts */
+    int64_t first, end;                  /* the positions wanted */
     tt_buffer chunk;
 };
 
@@ -43,7 +47,7 @@ tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t 
 /* Sets the histories and batches: those asked for, else `natural` ones, else the default. */
 tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64_t asked,
                                int64_t natural, tt_error *error);
-/* Keeps the first warning. */
+/* Adds to the warning, once for each format. */
 void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -1,4 +1,4 @@
-#include "io/results/fingerprint.h"
+#include "io/fingerprint.h"
 
 #include "core/error.h"
 #include "core/numbers.h"

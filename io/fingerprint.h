@@ -1,6 +1,6 @@
 /* Numbers that tell one set of tracks from another, whatever their files are called. */
-#ifndef TT_IO_RESULTS_FINGERPRINT_H
-#define TT_IO_RESULTS_FINGERPRINT_H
+#ifndef TT_IO_FINGERPRINT_H
+#define TT_IO_FINGERPRINT_H
 
 #include "tracktally.h"
 
