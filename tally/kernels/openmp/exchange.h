@@ -21,8 +21,8 @@ typedef struct tt_exchange {
     struct tt_parcel *parcels;    /* by thread, turn and region */
 } tt_exchange;
 
-/* Lays out an exchange, whose job, prefetch and threads are set, in a block kept for the purpose.
- */
+/* Lays out an exchange, whose job, prefetch and threads are set, in a block kept for
+ * the purpose. */
 tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *error);
 /* Takes a thread's scores, and adds those that have come for its own region. */
 void tt_exchange_send(const tt_exchange *exchange, int thread, const tt_score *scores, int count);

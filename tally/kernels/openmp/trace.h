@@ -38,8 +38,8 @@ TT_OUTLINE void correct_stops(const tt_worker *worker, const rays *clipped, int 
     }
 }
 
-/* Puts a pack at stops of one axis, and gives their offsets. Returns the lanes that are not there.
- */
+/* Puts a pack at stops of one axis, and gives their offsets. Returns the lanes that are
+ * not there. */
 LANE_FUNCTION unsigned aim(const tt_stop *stops, const int64_t *stop, int a, pack *cursors,
                            reals *offset)
 {

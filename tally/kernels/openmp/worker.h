@@ -1,5 +1,5 @@
-/* What one thread works with: it admits a bundle of segments, traces it and passes the scores on.
- */
+/* What one thread works with: it admits a bundle of segments, traces it and passes the
+ * scores on. */
 #ifndef TT_TALLY_KERNELS_OPENMP_WORKER_H
 #define TT_TALLY_KERNELS_OPENMP_WORKER_H
 

@@ -18,8 +18,7 @@ constexpr unsigned TRACKS_PLAIN = TT_FOR_SHARED;
 constexpr unsigned TRACKS_GROUPED = TRACKS_PLAIN | TT_FOR_GROUPS;
 constexpr unsigned TRACKS_EXACT = TRACKS_GROUPED | TT_FOR_EXACT | TT_FOR_EXACT_ONLY;
 
-/* The hot kernel prefetches. The spread one, short of L2 requests, does not, but turns its tracks.
- */
+/* The hot kernel prefetches; the spread one is short of L2 requests. That one turns its tracks. */
 template <unsigned FEATURES, typename Source, bool HOT>
 struct track_feeder {
     typename Source::reader reader;

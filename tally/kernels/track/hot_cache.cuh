@@ -17,6 +17,18 @@ namespace tt
 constexpr int WASTE_BYTES = (WARP + LINE_WORDS) * sizeof(uint32_t);
 constexpr int SLOT_BYTES = sizeof(uint64_t) + LINE_WORDS * sizeof(double);
 
+/* What a count adds to the high half of a sum, with the carry from its low half. */
+__device__ __forceinline__ uint32_t high_part(int64_t count, uint32_t low_before)
+{
+    return static_cast<uint32_t>((count + low_before) >> 32);
+}
+
+/* The sign bit is set if the signed sum wraps around. */
+__device__ __forceinline__ uint32_t wrap_of(uint32_t before, uint32_t part)
+{
+    return (before ^ (before + part)) & (part ^ (before + part));
+}
+
 /* Adds a fixed-point sum to the job's, without rounding if that is exact. */
 template <unsigned FEATURES>
 __device__ __forceinline__ void deposit_quanta(const tt_job &job, int64_t address, int64_t count,
@@ -86,8 +98,7 @@ struct hot_cache {
         }
     }
 
-    /* Adds scores, which may be 0. Each stage is done for all of them, so that the waits overlap.
-     */
+    /* Adds scores, which may be 0. Each stage is done for all, so that the waits overlap. */
     template <int COUNT>
     __device__ __forceinline__ void add_fixed(const tt_job &job, const Address (&address)[COUNT],
                                               const double (&score)[COUNT], quantum unit) const
@@ -115,19 +126,17 @@ struct hot_cache {
         uint32_t any_wraps = 0;
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            const uint32_t carry_from =
-                backed[n] ? static_cast<uint32_t>(backed_before[n]) : low_before[n];
-            const auto part = static_cast<uint32_t>((count[n] + carry_from) >> 32);
-            const uint32_t cached = atomicAdd(low[n] + LINE_WORDS, part);
-            const uint32_t before =
-                backed[n] ? static_cast<uint32_t>(backed_before[n] >> 32) : cached;
-            hit[n] |= backed[n];
-            wraps[n] = hit[n] ? (before ^ (before + part)) & (part ^ (before + part)) : 0;
+            const uint32_t part = high_part(count[n], low_before[n]);
+            const uint32_t wrap = wrap_of(atomicAdd(low[n] + LINE_WORDS, part), part);
+            const uint32_t backed_wrap =
+                wrap_of(static_cast<uint32_t>(backed_before[n] >> 32),
+                        high_part(count[n], static_cast<uint32_t>(backed_before[n])));
+            wraps[n] = hit[n] ? wrap : backed[n] ? backed_wrap : 0;
             any_wraps |= wraps[n];
         }
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            if (!hit[n] && score[n] != 0) {
+            if (!hit[n] && !backed[n] && score[n] != 0) {
                 tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
             }
         }

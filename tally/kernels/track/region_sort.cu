@@ -6,21 +6,16 @@
 
 #include <cub/block/block_scan.cuh>
 
-#ifndef REGION_MB
-#define REGION_MB 2
-#endif
-
 namespace tt
 {
 namespace
 {
 
-constexpr double REGION_BYTES = REGION_MB << 20;
+constexpr double REGION_BYTES = 2 << 20;
 constexpr int MOST_REGIONS = 1 << 13; /* their counts fit in the shared memory of any GPU */
 /* Each region's counter has a sector to itself. */
 constexpr int COUNTER_SPACING = 8;
-/* Sorting pays once there is a segment for this many bytes of sums.
- */
+/* Sorting pays once there is a segment for this many bytes of sums. */
 constexpr double SUM_BYTES_PER_SEGMENT = 96;
 constexpr int SCAN_THREADS = 1024;
 

@@ -32,9 +32,9 @@ struct track {
     }
 
     /* Finds the first slab whose far edge lies ahead: a guess if that holds, else by bisection. */
-    __device__ __forceinline__ void enter(int a, int32_t first, int32_t count, int32_t guess)
+    __device__ __forceinline__ void enter(int a, int32_t first, int32_t count, uint32_t guess)
     {
-        slab[a] = first + min(guess, count - 1);
+        slab[a] = first + static_cast<int32_t>(min(guess, count - 1U));
         next[a] = distance_to_end_of(slab[a], a);
         if (!(next[a] > at) | (distance_to_end_of(slab[a] - 1, a) > at)) {
             for (slab[a] = first; count > 1; count -= count / 2) {
@@ -64,7 +64,7 @@ struct track {
             position[a] = flip_sign_by(ray.position[a], ray.reciprocal[a]);
             reciprocal[a] = flip_sign_by(ray.reciprocal[a], ray.reciprocal[a]);
             enter(a, turn_start + (rising ? table.first[a] : table.mirror[a]), axis.count,
-                  __double2int_rz(fabs(from_near_face) * axis.bins_per_unit));
+                  __double2uint_rz(fabs(from_near_face) * axis.bins_per_unit));
             address += table.offset(slab[a]);
         }
     }

@@ -1,6 +1,6 @@
 /* A thread per voxel tests only the segments that visit its tile. Each warp takes an equal run of
- * the sorted visits: a crowded tile is shared out among many warps, and an empty one costs nothing.
- */
+ * the sorted visits: a crowded tile is shared out among many warps, and an empty one
+ * costs nothing. */
 #include "tally/kernels/voxel/binning.cuh"
 #include "tally/kernels/voxel/voxel.cuh"
 

@@ -41,8 +41,8 @@ struct staged_ray {
     }
 };
 
-/* A thread's voxel. Its sum stays in a register where that is allowed: with one group, in doubles.
- */
+/* A thread's voxel. Its sum stays in a register where that is allowed: with one group,
+ * in doubles. */
 template <unsigned FEATURES>
 struct voxel {
     double low[3] = {}, high[3] = {};
