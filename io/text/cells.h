@@ -4,6 +4,9 @@
 
 #include "io/text/lines.h"
 
+#include <endian.h>
+#include <string.h>
+
 typedef struct tt_cells {
     const char *next; /* NULL after the last cell */
     const char *end;
@@ -16,9 +19,26 @@ static inline bool tt_is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
+/* Eight at a time, since padding varies too much for a branch on each space. */
+static inline const char *tt_skip_spaces(const char *at, const char *end)
+{
+    while (at < end && *at == ' ') {
+        uint64_t bytes = 0;
+        if (end - at >= 8) {
+            memcpy(&bytes, at, sizeof bytes);
+            bytes = le64toh(bytes) ^ ' ' * (UINT64_MAX / 0xff);
+            at += bytes != 0 ? __builtin_ctzll(bytes) / 8 : 8;
+        } else {
+            at++;
+        }
+    }
+    return at;
+}
+
 static inline tt_cells tt_cells_of(tt_span line, char separator)
 {
-    return (tt_cells){line.start, line.end, separator, false};
+    const tt_cells cells = {line.start, line.end, separator, false};
+    return cells;
 }
 
 /* Takes the next cell, less the blanks and quotes around it. False if there is none. */

@@ -119,7 +119,7 @@ static bool is_spreadsheet_error(const tt_table *table, tt_span line)
 
 static bool is_row(const tt_table *table, tt_span line)
 {
-    const char *at = line.start;
+    const char *at = tt_skip_spaces(line.start, line.end);
     while (at < line.end && tt_is_blank(*at)) {
         at++;
     }
@@ -186,24 +186,6 @@ static tt_status fail_cell(const tt_table *table, const tt_line *row, int column
                          label, (int)shown, cell.start, remedy(table, row, cell));
 }
 
-/* The common cell, a bare number and then the separator, is read in one pass. */
-static bool take_plain_number(tt_cells *cells, char decimal_mark, double *value)
-{
-    if (cells->next == NULL || cells->separator == decimal_mark) {
-        return false;
-    }
-    const char *start = cells->next;
-    while (start < cells->end && *start == ' ') {
-        start++;
-    }
-    const char *end = tt_number_prefix(start, cells->end, decimal_mark, value);
-    if (end == NULL || (end < cells->end && *end != cells->separator)) {
-        return false;
-    }
-    cells->next = end < cells->end ? end + 1 : NULL;
-    return true;
-}
-
 static tt_status check_row_end(const tt_table *table, const tt_line *row, tt_cells *cells,
                                tt_error *error)
 {
@@ -223,10 +205,12 @@ tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *valu
 {
     tt_cells cells = tt_cells_of(row->text, table->separator);
     for (int column = 0; column < table->column_count; column++) {
-        double *value = table->slots[column] < 0 ? NULL : &values[table->slots[column]];
-        if (value != NULL && take_plain_number(&cells, table->decimal_mark, value)) {
-            continue;
+        column += tt_number_cells(&cells, table->decimal_mark, &table->slots[column],
+                                  table->column_count - column, values);
+        if (column == table->column_count) {
+            break;
         }
+        double *value = table->slots[column] < 0 ? NULL : &values[table->slots[column]];
         tt_span cell;
         if (!tt_cells_next(&cells, &cell)) {
             return TT_TABLE_FAIL(table, row->number, error,
@@ -245,7 +229,7 @@ tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *valu
             return fail_cell(table, row, column, cell, error);
         }
     }
-    return check_row_end(table, row, &cells, error);
+    return cells.next == NULL ? TT_OK : check_row_end(table, row, &cells, error);
 }
 
 bool tt_table_peek(const tt_table *table, const tt_line *row, int column, double *value)
@@ -255,7 +239,7 @@ bool tt_table_peek(const tt_table *table, const tt_line *row, int column, double
     for (int skipped = 0; skipped < column; skipped++) {
         tt_cells_next(&cells, &cell);
     }
-    return take_plain_number(&cells, table->decimal_mark, value) ||
+    return tt_number_cells(&cells, table->decimal_mark, &(int){0}, 1, value) == 1 ||
            (tt_cells_next(&cells, &cell) &&
             tt_number_read(cell.start, cell.end, table->decimal_mark, value));
 }

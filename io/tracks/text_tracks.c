@@ -60,6 +60,17 @@ static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *ch
     return bad == INT32_MAX ? TT_OK : read_segment(table, bad, &segment, error);
 }
 
+/* Whether a row's first digits show that x is not 0, which spares reading the number. */
+static bool is_plainly_off_origin(tt_span text)
+{
+    const char *at = tt_skip_spaces(text.start, text.end);
+    at += at < text.end && *at == '-';
+    while (at < text.end && (*at == '0' || *at == '.')) {
+        at++;
+    }
+    return at < text.end && *at >= '1' && *at <= '9';
+}
+
 /* A row's history number or, in a bare table, 1 if it starts at the origin. -1 if it is bad. */
 static int64_t read_mark(const text_tracks *tracks, int32_t row)
 {
@@ -69,6 +80,9 @@ static int64_t read_mark(const text_tracks *tracks, int32_t row)
         const bool good = tt_table_peek(table, &table->rows[row], tracks->history_column, &value) &&
                           tt_is_whole(value, 0, (double)(TT_MAX_HISTORIES - 1));
         return good ? (int64_t)value : -1;
+    }
+    if (table->header == NULL && is_plainly_off_origin(table->rows[row].text)) {
+        return 0;
     }
     for (int axis = 0; axis < 3 && value == 0 && table->header == NULL; axis++) {
         if (!tt_table_peek(table, &table->rows[row], axis, &value)) {
