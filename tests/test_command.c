@@ -319,6 +319,19 @@ static void progress_shows_on_a_terminal_only(void **state)
     expect_status(0, "cmp piped.csv seen.csv");
 }
 
+static void idle_threads_sleep_soon_unless_told_otherwise(void **state)
+{
+    (void)state;
+#ifdef __clang__
+    skip();
+#endif
+    const char *show = "OMP_DISPLAY_ENV=verbose tracktally --version";
+    const char *unset = "unset OMP_WAIT_POLICY GOMP_SPINCOUNT;";
+    expect_text(expect_status(0, "%s %s", unset, show)->err, "GOMP_SPINCOUNT = '10000'");
+    expect_text(expect_status(0, "%s OMP_WAIT_POLICY=passive %s", unset, show)->err,
+                "GOMP_SPINCOUNT = '0'");
+}
+
 #define IN_SCRATCH(test)                                                                           \
     cmocka_unit_test_setup_teardown(test, enter_with_tracks, leave_scratch_folder)
 
@@ -343,6 +356,7 @@ int main(void)
         IN_SCRATCH(a_series_has_a_file_per_batch),
         IN_SCRATCH(the_profile_names_each_stage),
         IN_SCRATCH(progress_shows_on_a_terminal_only),
+        IN_SCRATCH(idle_threads_sleep_soon_unless_told_otherwise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
