@@ -24,7 +24,9 @@ static void expect_as_strtod(const char *text)
     const size_t size = strlen(text);
     char *copy = malloc(size);
     assert_non_null(copy);
-    memmove(copy, text, size);
+    for (size_t n = 0; n < size; n++) {
+        copy[n] = text[n];
+    }
     double value = 0;
     const char *end = tt_number_prefix(copy, copy + size, '.', &value);
     assert_int_equal(end != NULL ? end - copy : 0, expected_end - text);
