@@ -17,6 +17,21 @@ TT_INLINE uint64_t tt_atomic_add(uint64_t *target, uint64_t value)
 #endif
 }
 
+/* The same, after this thread's earlier writes. A fence would also empty a GPU's L1 cache. */
+TT_INLINE uint64_t tt_atomic_add_release(uint64_t *target, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    uint64_t before;
+    asm volatile("atom.release.gpu.add.u64 %0, [%1], %2;"
+                 : "=l"(before)
+                 : "l"(target), "l"(value)
+                 : "memory");
+    return before;
+#else
+    return __atomic_fetch_add(target, value, __ATOMIC_RELEASE);
+#endif
+}
+
 TT_INLINE void tt_atomic_add_real(double *target, double value)
 {
 #ifdef __CUDA_ARCH__

@@ -25,6 +25,7 @@ typedef struct tt_pages {
     int32_t table_bits;
     int64_t *page_in_frame;
     uint64_t *claims; /* frames asked for: more than `capacity` once the pool has overflowed */
+    uint64_t *full;   /* set once it has; apart, so that reading it does not hold up claims */
     int64_t capacity;
     int64_t first_frame; /* earlier frames got their scores before the launch was repeated */
 } tt_pages;
@@ -44,7 +45,7 @@ TT_INLINE uint64_t tt_page_key(int64_t page)
 /* Tries to give an empty entry to a page. Returns what the entry holds afterwards. */
 TT_INLINE uint64_t tt_claim_entry(const tt_pages *pages, uint64_t *entry, int64_t page)
 {
-    if (tt_atomic_load(pages->claims) > (uint64_t)pages->capacity) {
+    if (tt_atomic_load(pages->full) != 0) {
         /* Whoever got a frame had marked their entry before the pool filled. */
         tt_fence();
         return tt_atomic_load(entry);
@@ -53,12 +54,13 @@ TT_INLINE uint64_t tt_claim_entry(const tt_pages *pages, uint64_t *entry, int64_
     if (rival != 0) {
         return rival;
     }
-    tt_fence();
-    uint64_t frame = tt_atomic_add(pages->claims, 1);
+    uint64_t frame = tt_atomic_add_release(pages->claims, 1);
     if (frame < (uint64_t)pages->capacity) {
         pages->page_in_frame[frame] = page;
     } else {
         frame = TT_NO_FRAME;
+        tt_fence();
+        tt_atomic_store(pages->full, 1);
     }
     tt_atomic_store(entry, tt_page_key(page) | frame);
     return tt_page_key(page) | frame;

@@ -88,6 +88,7 @@ tt_store_view tt_pool_view(const tt_store *store, const tt_pool *pool)
                                 .table_bits = pool->table_bits,
                                 .page_in_frame = (int64_t *)table + ((size_t)1 << pool->table_bits),
                                 .claims = &flags->claims,
+                                .full = &flags->full,
                                 .capacity = pool->capacity};
     }
     return view;

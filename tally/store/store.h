@@ -17,7 +17,9 @@ typedef struct tt_pool {
 } tt_pool;
 
 typedef struct tt_pool_flags {
-    uint64_t claims, overflow, found;
+    uint64_t claims;
+    uint64_t rest_of_cache_line[15];
+    uint64_t full, overflow, found;
 } tt_pool_flags;
 
 typedef struct tt_store {
