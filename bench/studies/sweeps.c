@@ -73,6 +73,33 @@ static double best_seconds(const outcome *results)
     return best;
 }
 
+static void keep_faster(session *bench, tt_kernel_info kernel, outcome *kept)
+{
+    outcome again;
+    measure_round_trip(bench, kernel, &again);
+    if (again.part != NULL && again.time.seconds < kept->time.seconds) {
+        *kept = again;
+    }
+}
+
+/* A host's speed drifts by more than `auto` differs from the best kernel. So it and the kernels
+ * near the best take turns, and each keeps its lowest median. */
+static void measure_contenders(session *bench, outcome *results, outcome *automatic)
+{
+    enum { MORE_ROUNDS = 4 };
+    const tt_kernel_info chooser = {.name = "auto"};
+    const double near_best = 1.5 * best_seconds(results);
+    measure_round_trip(bench, chooser, automatic);
+    for (int round = 0; round < MORE_ROUNDS && automatic->part != NULL; round++) {
+        for (int index = 0; index < tt_kernel_count(); index++) {
+            if (results[index].part != NULL && results[index].time.seconds < near_best) {
+                keep_faster(bench, tt_kernel_describe(index), &results[index]);
+            }
+        }
+        keep_faster(bench, chooser, automatic);
+    }
+}
+
 /* `results` holds each kernel's latest outcome. One that was slow and far behind is dropped. */
 static void measure_count(session *bench, outcome *results)
 {
@@ -84,15 +111,15 @@ static void measure_count(session *bench, outcome *results)
             results[index] = (outcome){.time.seconds = HUGE_VAL};
         }
     }
-    const double best = best_seconds(results);
-    if (best == HUGE_VAL) {
+    if (best_seconds(results) == HUGE_VAL) {
         return;
     }
+    outcome automatic;
+    measure_contenders(bench, results, &automatic);
+    const double best = best_seconds(results);
     for (int index = 0; index < tt_kernel_count(); index++) {
         record_round_trip(bench, tt_kernel_describe(index).name, &results[index], best);
     }
-    outcome automatic;
-    measure_round_trip(bench, (tt_kernel_info){.name = "auto"}, &automatic);
     record_round_trip(bench, "auto", &automatic, best);
 }
 
