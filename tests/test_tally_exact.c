@@ -31,7 +31,7 @@ static void expect_only_mean(tt_tally *tally, double mean, double tolerance)
 static void the_whole_range_is_accurate(const tt_kernel_info *kernel)
 {
     static const double weights[] = {1e-45, -1e-30, 0.1, 1e10, 1e20, -1e20, 4.7e21};
-    const int64_t times = many_segments(kernel) / 5;
+    const int64_t times = many_segments(kernel) * 2 / 5;
     tt_mesh *mesh = make_cube(1, 4);
     tt_tally *tally = make_exact(mesh, kernel->name);
     for (size_t n = 0; n < sizeof weights / sizeof *weights; n++) {

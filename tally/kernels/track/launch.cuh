@@ -17,8 +17,6 @@ namespace tt
 
 enum scratch_use { CONTROL_SCRATCH, SORT_SCRATCH, ZEROED_SCRATCH };
 
-/* With less work than this many samples' worth, a survey costs more than contention does. */
-constexpr int SAMPLES_PER_SURVEYED_LAUNCH = 4;
 /* Long grains hold this share of the work, and each warp gets several of them. */
 constexpr double LONG_GRAIN_SHARE = 0.9;
 constexpr int64_t LONG_GRAINS_PER_WARP = 16;
@@ -81,8 +79,7 @@ struct track_launch {
     template <typename Source>
     tt_status find_hot_spots(const Source &source, int64_t count, tt_error *error)
     {
-        if (count < int64_t{SAMPLES_PER_SURVEYED_LAUNCH} * Source::SAMPLES ||
-            call.disabled & TT_HOT_CACHE) {
+        if (count < Source::FEWEST_SURVEYED || call.disabled & TT_HOT_CACHE) {
             return TT_OK;
         }
         census *counts = &device->found.counts;

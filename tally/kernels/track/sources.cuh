@@ -77,6 +77,8 @@ struct stored_source {
         segments.length, segments.weight ? segments.weight : segments.length};
 
     static constexpr int SAMPLES = 16384;
+    /* With less work than this, a survey costs more than contention does. */
+    static constexpr int FEWEST_SURVEYED = 280000;
     static constexpr int SEGMENTS_PER_ITEM = 1;
 
     /* Long grains would spread the warps over many regions of a sorted input. */
@@ -153,6 +155,7 @@ struct walked_source {
     work_list work;
 
     static constexpr int SAMPLES = 4096;
+    static constexpr int FEWEST_SURVEYED = 4 * SAMPLES;
     static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
 
     static int longest_grain()
