@@ -17,7 +17,8 @@ set ylabel "per cent"
 do for [panel=1:2] {
     set title panel == 1 ? "Crossings per second, against atomic adds in cache" \
                          : "Time to read the segments once, against the kernel's time"
-    plot for [n=1:count] "shares.csv" \
+    # cuda-fused, which comes last, reads no segments.
+    plot for [n=1:count - (panel == 2 && word(shown, count) eq "cuda-fused")] "shares.csv" \
              using (bar_centre(index_of(workloads, strcol("workload")), n, count)) \
                   :(is("kernel", word(shown, n)) ? 100 * column(word(columns, panel)) : NaN) \
                   :(bar_width(count)) \
