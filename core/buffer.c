@@ -2,6 +2,7 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "core/fields.h"
+#include "core/memory.h"
 #include "core/numbers.h"
 
 #include <stdlib.h>
@@ -60,6 +61,14 @@ void tt_buffer_free(tt_buffer *buffer)
         tt_device_release(buffer->memory, buffer->x);
     }
     *buffer = (tt_buffer){.memory = buffer->memory, .fields = buffer->fields};
+}
+
+void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields)
+{
+    if (buffer->fields != fields) {
+        tt_buffer_free(buffer);
+        buffer->fields = fields;
+    }
 }
 
 static void *carve(char **next, size_t bytes, bool wanted)
@@ -132,11 +141,8 @@ static tt_status copy_to_end(tt_buffer *buffer, const tt_segments *segments, tt_
         }
         char *end = to.field[field].data + (size_t)buffer->count * to.field[field].size;
         const size_t bytes = (size_t)segments->count * to.field[field].size;
-        if (buffer->memory == TT_DEVICE || segments->memory == TT_DEVICE) {
-            TT_TRY(tt_device_copy(end, from.field[field].data, bytes, NULL, error));
-        } else {
-            memcpy(end, from.field[field].data, bytes);
-        }
+        TT_TRY(tt_memory_copy(buffer->memory, end, segments->memory, from.field[field].data, bytes,
+                              NULL, error));
     }
     buffer->count += segments->count;
     return TT_OK;

@@ -1,6 +1,7 @@
 /* Handing a feed to a kernel, in pieces that memory and the exact sums' digits can take. */
 #include "core/device.h"
 #include "core/error.h"
+#include "core/fields.h"
 #include "tally/tally.h"
 #include "walk/walk.h"
 
@@ -146,10 +147,7 @@ static tt_status walk_then_score(delivery *to, const tt_walk *walk, int64_t firs
         /* The walk has a stream of its own, and must not overwrite segments still being read. */
         TT_TRY(tt_device_wait(to->tally->options.stream, error));
     }
-    if (buffer->fields != fields) {
-        tt_buffer_free(buffer);
-        buffer->fields = fields;
-    }
+    tt_buffer_set_fields(buffer, fields);
     if (to->kernel->on_gpu) {
         TT_TRY(tt_walk_histories(walk, first, count, buffer, error));
         return score_walked(to, segments_walked, error);

@@ -17,10 +17,7 @@ static tt_status add_to_open_batch(tt_tally *tally, const tt_segments *segments,
         TT_TRY(tt_release_held(tally, error));
         return tt_score_checked(tally, *segments, false, error);
     }
-    if (held->fields != fields) {
-        tt_buffer_free(held);
-        held->fields = fields;
-    }
+    tt_buffer_set_fields(held, fields);
     return tt_buffer_append(held, segments, error);
 }
 

@@ -1,5 +1,6 @@
 /* Reads files of rows one after another, keeping to the positions wanted. */
 #include "core/error.h"
+#include "core/fields.h"
 #include "core/numbers.h"
 #include "io/tracks/survey.h"
 
@@ -73,10 +74,7 @@ static tt_status start_pass(tt_track_reader *reader, tt_numbered_file *file, tt_
     }
     TT_TRY(tt_numbering_open(file, &source->rows, error));
     const unsigned fields = source->rows->fields | TT_HISTORY;
-    if (reader->chunk.fields != fields) {
-        tt_buffer_free(&reader->chunk);
-        reader->chunk.fields = fields;
-    }
+    tt_buffer_set_fields(&reader->chunk, fields);
     return tt_buffer_reserve(&reader->chunk, TT_BLOCK_ROWS, error);
 }
 

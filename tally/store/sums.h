@@ -68,15 +68,6 @@ TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, 
     }
 }
 
-TT_INLINE void tt_add_value(const tt_sums *sums, int64_t place, double value, bool shared)
-{
-    if (tt_is_exact(sums)) {
-        tt_add_exactly(sums, place, value, shared);
-    } else {
-        tt_add_real(sums, place, value, shared);
-    }
-}
-
 /* One sum in a form that can be kept or sent: a double's bits, or carried digits. */
 TT_INLINE void tt_load_state(const tt_sums *sums, int64_t place, int64_t *state)
 {
