@@ -23,6 +23,7 @@ all: $(PROGRAMS:%=$(BUILD)/%)
 install: all ## install the programs, libraries and manual under PREFIX
 	install -D -t "$(DESTDIR)$(prefix)/bin" $(PROGRAMS:%=$(BUILD)/%)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(HEADERS)
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/tracktally" $(wildcard include/tracktally/*.h)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" docs/tracktally.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally" LICENSE $(MANUAL)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally/examples" $(EXAMPLES)
@@ -39,7 +40,7 @@ uninstall: ## remove what install put under PREFIX
 	    "$(DESTDIR)$(prefix)/share/man/man1/tracktally.1" \
 	    $(LIBRARIES:lib%="$(DESTDIR)$(libdir)/pkgconfig/%.pc") \
 	    $(foreach type,a so so.$(MAJOR) so.$(VERSION),$(LIBRARIES:%="$(DESTDIR)$(libdir)/%.$(type)"))
-	rm -rf "$(DESTDIR)$(prefix)/share/doc/tracktally"
+	rm -rf "$(DESTDIR)$(prefix)/share/doc/tracktally" "$(DESTDIR)$(prefix)/include/tracktally"
 
 dist: ## pack the last commit into a source archive in the build folder
 	@mkdir -p $(BUILD)

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 folder=${1:-$TT_BUILD}
-declared() { cat include/*.h | tr '\n' ' ' | grep -oP '(?<!define )TT_API [^(]*?\Ktt_\w+(?=\()'; }
+declared() { cat include/*.h include/*/*.h | tr '\n' ' ' | grep -oP '(?<!define )TT_API [^(]*?\Ktt_\w+(?=\()'; }
 exported() { nm --defined-only "$@" | awk 'NF == 3 { print $3 }'; }
 
 diff <(declared | sort) <(exported --dynamic "$folder"/libtracktally{,-io}.so | sort)

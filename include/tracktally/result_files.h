@@ -1,0 +1,132 @@
+/* Writing, merging and comparing results. Part of <tracktally.h>.
+ * These functions are in libtracktally-io, which needs HDF5. */
+#ifndef TRACKTALLY_RESULT_FILES_H
+#define TRACKTALLY_RESULT_FILES_H
+
+#ifndef TRACKTALLY_H
+#error "include <tracktally.h>"
+#endif
+
+/* ---- Result files: .csv, .vtr (Cartesian), .vts (curved) or .h5, in any letter case ---- */
+
+/* Which histories a result holds, so that a merge can refuse to count any of them twice. */
+typedef struct tt_provenance tt_provenance;
+
+/* The provenance of `count` histories of a walk, numbered from `first_history`. */
+TT_API tt_status tt_provenance_of_walk(const tt_walk *walk, int64_t first_history, int64_t count,
+                                       tt_provenance **provenance, tt_error *error);
+/* The provenance of track files, which are known by their contents. "-" is standard input. */
+TT_API tt_status tt_provenance_of_files(int count, const char *const *paths,
+                                        tt_provenance **provenance, tt_error *error);
+/* Frees a provenance. */
+TT_API void tt_provenance_destroy(tt_provenance *provenance);
+
+/* Zero is the default of every field. */
+typedef struct tt_write_options {
+    bool nonzero; /* a CSV file lists only the bins that scored */
+    const tt_provenance *provenance;
+    /* Makes a checkpoint: an HDF5 result, whatever its name, that holds this text to tell which
+     * run it belongs to, and all the counts, but no arrays of means. */
+    const char *checkpoint;
+} tt_write_options;
+
+/* Finds out, before a long run, whether tt_results_write would refuse: an unknown extension, a
+ * format that does not suit the mesh, a response's name, or a place that cannot be written. */
+TT_API tt_status tt_results_check(const tt_tally_options *tally, int count,
+                                  const char *const *paths, const tt_write_options *options,
+                                  tt_error *error);
+/* Writes the ended batches to each path. No file is replaced until all are written in full. */
+TT_API tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
+                                  const tt_write_options *options, tt_error *error);
+
+/* A VTK file per batch and their index, for ParaView: NAME.pvd lists NAME_1.vtr, NAME_2.vtr... */
+typedef struct tt_series tt_series;
+
+#define TT_MAX_SERIES_FILES 10000
+
+/* Checks a path that ends in .pvd, and starts a series. A run that goes on from a checkpoint keeps
+ * the files of the batches that the tally has already ended. */
+TT_API tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series,
+                                  tt_error *error);
+/* Writes the tally as it stands, numbered by its ended batches, and renews the index. */
+TT_API tt_status tt_series_add(tt_series *series, tt_error *error);
+/* Frees a series. Its files stay. */
+TT_API void tt_series_destroy(tt_series *series);
+
+/* An open HDF5 result or checkpoint. */
+typedef struct tt_result tt_result;
+
+typedef struct tt_result_info {
+    tt_tally_options options; /* mesh, groups, responses, edge rule and `exact` */
+    tt_counts counts;         /* histories, batches and segments; the rest in a checkpoint only */
+    const char *checkpoint;   /* as in tt_write_options; NULL in a plain result */
+} tt_result_info;
+
+/* Opens a result and reads its description. */
+TT_API tt_status tt_result_open(const char *path, tt_result **result, tt_error *error);
+/* Closes a result. */
+TT_API void tt_result_close(tt_result *result);
+/* The description, valid while the result is open. */
+TT_API const tt_result_info *tt_result_describe(const tt_result *result);
+/* Adds the result's batches and counts to a tally. Refuses one with other options, naming them. */
+TT_API tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error);
+
+/* Adds up HDF5 results in a new tally. Refuses different options or problems, and histories that
+ * occur twice. Both objects are the caller's to destroy. */
+TT_API tt_status tt_results_merge(int count, const char *const *paths, tt_tally **tally,
+                                  tt_provenance **provenance, tt_error *error);
+
+/* One quantity of two results: the track length, the flux or a response. */
+typedef struct tt_compared {
+    char name[128];
+    bool found[2];          /* in each result; only what both have is compared */
+    tt_agreement agreement; /* over the bins that scored in either; the second is the reference */
+    int64_t worst_index[4]; /* i, j, k and group */
+    bool has_deviations;    /* in both results; if so, the same again for them: */
+    tt_agreement deviation_agreement;
+    int64_t worst_deviation_index[4];
+} tt_compared;
+
+typedef struct tt_comparison {
+    int32_t count;
+    tt_compared quantities[2 * (2 + TT_MAX_RESPONSES)];
+} tt_comparison;
+
+/* Compares the means and deviations of two results, CSV or HDF5, beyond a floor of rounding size.
+ * A disagreement is a finding; different meshes or groups are a failure. */
+TT_API tt_status tt_results_compare(const char *path, const char *reference_path,
+                                    double relative_tolerance, tt_comparison *comparison,
+                                    tt_error *error);
+
+typedef struct tt_slice_options {
+    const char *axis;     /* the coordinate that is held fixed; NULL: z or phi, or a flat one */
+    int64_t index, group; /* -1: those of the highest value */
+    const char *response; /* NULL: the flux */
+} tt_slice_options;
+
+typedef struct tt_slice_cell {
+    double middle[2], width[2];
+    double value, relative_error; /* per source history and volume */
+} tt_slice_cell;
+
+/* The scored voxels of one layer and group, in the mesh's own coordinates. */
+typedef struct tt_slice {
+    const char *coordinate[3], *unit[3]; /* the two of the cells, then the fixed one */
+    int64_t index, group;
+    double low, high;               /* of the layer */
+    double energy_low, energy_high; /* of the group; NaN without groups */
+    bool has_errors;
+    int64_t count;
+    tt_slice_cell *cells;
+} tt_slice;
+
+/* Reads a slice of a CSV or HDF5 result, and refuses one in which nothing scored. */
+TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_slice *slice,
+                               tt_error *error);
+/* Frees the cells. */
+TT_API void tt_slice_free(tt_slice *slice);
+
+/* Writes any other file, such as a picture, as results are written: whole or not at all. */
+TT_API tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error);
+
+#endif

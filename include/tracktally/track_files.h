@@ -1,0 +1,119 @@
+/* Track and response files, and the audit. Part of <tracktally.h>.
+ * These functions are in libtracktally-io, which needs HDF5. */
+#ifndef TRACKTALLY_TRACK_FILES_H
+#define TRACKTALLY_TRACK_FILES_H
+
+#ifndef TRACKTALLY_H
+#error "include <tracktally.h>"
+#endif
+
+/* ---- Reading tracks: docs/tracks.md and docs/openmc.md describe the formats ---- */
+
+/* Zero is the default of every field but the paths. */
+typedef struct tt_track_options {
+    const char *const *paths; /* text, our HDF5 or OpenMC's; "-" is standard input */
+    int32_t path_count;
+    int64_t histories;    /* source histories, with those that left no segment; 0: count them */
+    int64_t batches;      /* 0: an OpenMC file's own; else 10, or one a history if fewer */
+    int64_t inactive;     /* leading batches of an OpenMC run to leave out */
+    const char *particle; /* the kind to take from an OpenMC file: a name or a PDG code */
+} tt_track_options;
+
+typedef struct tt_track_info {
+    /* The arguments for tt_tally_plan. A pipe can't be counted ahead, so without the `histories`
+     * option that count is 0 until the last chunk is read, and there is one batch: score with
+     * tt_tally_score, then call tt_tally_end_batch. */
+    int64_t histories, batches;
+    int64_t bytes_read, bytes; /* progress; `bytes` is 0 if unknown */
+    const char *warning;       /* something assumed that the user should know; NULL if nothing */
+} tt_track_info;
+
+typedef struct tt_track_reader tt_track_reader;
+
+/* Opens the files and counts their histories. The options are copied. */
+TT_API tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
+                                        tt_error *error);
+/* Closes the files. */
+TT_API void tt_track_reader_destroy(tt_track_reader *reader);
+/* What is known so far. The warning is valid as long as the reader. */
+TT_API tt_track_info tt_track_reader_info(const tt_track_reader *reader);
+/* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
+ * before the first chunk. Pipes can't be shared out. */
+TT_API tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,
+                                        tt_error *error);
+/* The next chunk of checked host segments, valid until the next call; none marks the end.
+ * `history` holds positions, batch after batch, for tt_tally_score_histories. An array that the
+ * file lacks is NULL. */
+TT_API tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments,
+                                      tt_error *error);
+/* Writes where segment `index` of the last chunk came from, such as "tracks.csv, line 12".
+ * A negative index gives the file's name alone. */
+TT_API void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text,
+                                   size_t size);
+
+/* ---- Writing tracks ---- */
+
+typedef struct tt_track_writer tt_track_writer;
+
+/* Starts a .csv or .h5 file for `histories` source histories numbered from `first_history`.
+ * `fields` are the optional arrays to write, as in tt_buffer; histories are always written. */
+TT_API tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
+                                        int64_t histories, tt_track_writer **writer,
+                                        tt_error *error);
+/* Appends host segments whose `history` holds history numbers. Reading gives the same bits. */
+TT_API tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *segments,
+                                        tt_error *error);
+/* Completes the file and puts it in place. Until then the path is untouched. */
+TT_API tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error);
+/* Frees the writer, and removes what it wrote unless it was finished. */
+TT_API void tt_track_writer_destroy(tt_track_writer *writer);
+
+/* ---- Response files ---- */
+
+/* For the fields of the same names in tt_tally_options. Start from zeros. */
+typedef struct tt_response_list {
+    int32_t response_count;
+    tt_response responses[TT_MAX_RESPONSES];
+} tt_response_list;
+
+/* Adds the responses of one file to the list. A failure leaves the list as it was. */
+TT_API tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error);
+/* Frees the responses and leaves an empty list. */
+TT_API void tt_response_list_free(tt_response_list *list);
+
+/* ---- Audit: OpenMC's mesh tallies, recomputed from its tracks ---- */
+
+typedef struct tt_audit_options {
+    const char *const *track_paths;
+    int32_t track_count;
+    const char *statepoint_path;
+    double relative_tolerance;
+    double strength;    /* of a fixed source; 0: the ratio that most bins share, if any */
+    const char *kernel; /* NULL: "auto" */
+} tt_audit_options;
+
+/* One tally of the statepoint, or one kind of particle in it. Values are OpenMC's means. */
+typedef struct tt_audit_finding {
+    int32_t id;
+    char name[128];
+    char particle[32];      /* empty without a particle filter */
+    char obstacle[256];     /* why the tally can't be checked; empty if it was */
+    tt_agreement agreement; /* the values are OpenMC's, and the references come from the tracks */
+    int64_t worst_voxel[3]; /* i, j, k from 0 */
+    int32_t worst_group;
+} tt_audit_finding;
+
+typedef struct tt_audit {
+    int64_t histories, batches; /* active ones */
+    double strength;            /* what the recomputed values were multiplied by */
+    int32_t finding_count;
+    tt_audit_finding *findings;
+} tt_audit;
+
+/* Checks every track-length flux tally on a mesh. A disagreement is a finding, not a failure;
+ * tracks that are not those of the whole run are a failure. */
+TT_API tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error);
+/* Frees the findings. */
+TT_API void tt_audit_free(tt_audit *audit);
+
+#endif
