@@ -3,4 +3,4 @@ SANITIZERS = -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-reco
 
 sanitize: ## run the tests, built without CUDA, under the address and undefined-behaviour sanitizers
 	@$(MAKE) --no-print-directory test CUDA=0 BUILD=$(BUILD)/sanitize \
-	    CFLAGS='-O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)'
+	    CFLAGS='-DTT_CHECK_INVARIANTS -O1 -g1 -fno-omit-frame-pointer $(SANITIZERS)'

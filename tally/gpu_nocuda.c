@@ -1,8 +1,8 @@
 /* The tally's GPU steps in a build without CUDA, where no sums are ever on a device. */
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/source/upload.h"
 #include "tally/store/passes.h"
-#include "tally/upload.h"
 
 tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)
 {

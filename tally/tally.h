@@ -6,8 +6,8 @@
 #define TT_TALLY_TALLY_H
 
 #include "tally/kernels/kernel.h"
+#include "tally/source/upload.h"
 #include "tally/store/store.h"
-#include "tally/upload.h"
 
 /* What a kernel needs in one of the two memories. */
 typedef struct tt_side {

@@ -3,7 +3,7 @@
 #define TT_TALLY_KERNELS_KERNEL_H
 
 #include "core/memory.h"
-#include "tally/job.h"
+#include "tally/kernels/job.h"
 #include "tally/profile.h"
 
 enum { TT_SCRATCH_BLOCKS = 4 };

@@ -3,7 +3,7 @@
 #define TT_TALLY_KERNELS_SCORE_SEGMENT_H
 
 #include "mesh/cursor.h"
-#include "tally/job.h"
+#include "tally/kernels/job.h"
 
 TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counters *counters,
                                 unsigned features)

@@ -2,7 +2,7 @@
 #ifndef TT_TALLY_STORE_PASSES_H
 #define TT_TALLY_STORE_PASSES_H
 
-#include "tally/batch_map.h"
+#include "tally/bins/batch_map.h"
 #include "tally/store/pages.h"
 #include "tally/store/squares.h"
 #include "tracktally.h"

@@ -3,7 +3,7 @@
 #define TT_TALLY_KERNELS_OPENMP_COPIES_H
 
 #include "core/memory.h"
-#include "tally/job.h"
+#include "tally/kernels/job.h"
 
 typedef struct tt_copies {
     tt_sums real;

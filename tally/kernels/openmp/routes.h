@@ -3,7 +3,7 @@
 #define TT_TALLY_KERNELS_OPENMP_ROUTES_H
 
 #include "core/memory.h"
-#include "tally/job.h"
+#include "tally/kernels/job.h"
 
 /* An axis has two routes, which list its bins in rising and in falling order. So whichever axis a
  * ray crosses, and in whichever direction, it moves on to the next stop of one table. */

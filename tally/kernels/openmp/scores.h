@@ -2,7 +2,7 @@
 #ifndef TT_TALLY_KERNELS_OPENMP_SCORES_H
 #define TT_TALLY_KERNELS_OPENMP_SCORES_H
 
-#include "tally/job.h"
+#include "tally/kernels/job.h"
 
 enum { TT_CACHE_LINE = 64, TT_LINE_WORDS = 8, TT_LIST_SCORES = 256 };
 

@@ -1,6 +1,6 @@
 /* What a segment's energy and material decide: its group and its responses. */
-#ifndef TT_TALLY_SPECTRUM_H
-#define TT_TALLY_SPECTRUM_H
+#ifndef TT_TALLY_BINS_SPECTRUM_H
+#define TT_TALLY_BINS_SPECTRUM_H
 
 #include "core/portable_math.h"
 #include "core/segment.h"

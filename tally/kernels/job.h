@@ -1,11 +1,11 @@
 /* What a kernel is asked to do, and the steps of doing it that all kernels share. */
-#ifndef TT_TALLY_JOB_H
-#define TT_TALLY_JOB_H
+#ifndef TT_TALLY_KERNELS_JOB_H
+#define TT_TALLY_KERNELS_JOB_H
 
 #include "mesh/approach.h"
-#include "tally/batch_map.h"
-#include "tally/layout.h"
-#include "tally/spectrum.h"
+#include "tally/bins/batch_map.h"
+#include "tally/bins/layout.h"
+#include "tally/bins/spectrum.h"
 #include "tally/store/pages.h"
 #include "tally/store/sums.h"
 

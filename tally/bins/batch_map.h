@@ -1,6 +1,6 @@
 /* Which history is in which batch. */
-#ifndef TT_TALLY_BATCH_MAP_H
-#define TT_TALLY_BATCH_MAP_H
+#ifndef TT_TALLY_BINS_BATCH_MAP_H
+#define TT_TALLY_BINS_BATCH_MAP_H
 
 #include "core/qualifiers.h"
 

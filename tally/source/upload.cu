@@ -1,7 +1,7 @@
 #include "core/cuda_call.cuh"
 #include "core/fields.h"
 #include "core/memory.h"
-#include "tally/upload.h"
+#include "tally/source/upload.h"
 
 #include <new>
 

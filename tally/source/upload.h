@@ -1,6 +1,6 @@
 /* Streams host segments to the GPU in chunks, each copied while the one before it is scored. */
-#ifndef TT_TALLY_UPLOAD_H
-#define TT_TALLY_UPLOAD_H
+#ifndef TT_TALLY_SOURCE_UPLOAD_H
+#define TT_TALLY_SOURCE_UPLOAD_H
 
 #include "tally/profile.h"
 

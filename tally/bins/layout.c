@@ -1,4 +1,4 @@
-#include "tally/layout.h"
+#include "tally/bins/layout.h"
 
 #include "core/error.h"
 #include "core/numbers.h"

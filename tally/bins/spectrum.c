@@ -1,4 +1,4 @@
-#include "tally/spectrum.h"
+#include "tally/bins/spectrum.h"
 
 #include "core/error.h"
 

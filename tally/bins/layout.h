@@ -3,8 +3,8 @@
  * Voxels lie in bricks of up to 64 whose address bits take turns among the axes: 2x2x1 voxels share
  * a 32-byte sector, 4x2x2 a 128-byte line and 4x4x4 a page of sparse storage. A track then stays
  * near its last address whichever way it goes. */
-#ifndef TT_TALLY_LAYOUT_H
-#define TT_TALLY_LAYOUT_H
+#ifndef TT_TALLY_BINS_LAYOUT_H
+#define TT_TALLY_BINS_LAYOUT_H
 
 #include "tally/tuning.h"
 
