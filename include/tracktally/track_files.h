@@ -37,6 +37,10 @@ TT_API tt_status tt_track_reader_create(const tt_track_options *options, tt_trac
 TT_API void tt_track_reader_destroy(tt_track_reader *reader);
 /* What is known so far. The warning is valid as long as the reader. */
 TT_API tt_track_info tt_track_reader_info(const tt_track_reader *reader);
+/* The kinds of particle that the segments are of, in one spelling: "photon", a PDG code that has no
+ * name, or several with "+" between them. Empty if the files don't say. A pipe's are known at its
+ * end. The text is valid as long as the reader. */
+TT_API const char *tt_track_reader_particle(const tt_track_reader *reader);
 /* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
  * before the first chunk. Pipes can't be shared out. */
 TT_API tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,

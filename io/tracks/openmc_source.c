@@ -46,6 +46,11 @@ static tt_status open_run(tt_track_reader *reader, const tt_track_options *optio
         TT_TRY(tt_openmc_read(&source->index, 0, false, &source->track, error));
         source->kind = source->track.kinds[0];
     }
+    if (source->kind != TT_ANY_PARTICLE) {
+        char code[16];
+        snprintf(reader->particle, sizeof reader->particle, "%s",
+                 tt_particle_name(source->kind, code));
+    }
     return TT_OK;
 }
 

@@ -224,6 +224,11 @@ tt_track_info tt_track_reader_info(const tt_track_reader *reader)
     return reader->info;
 }
 
+const char *tt_track_reader_particle(const tt_track_reader *reader)
+{
+    return reader != NULL ? reader->particle : "";
+}
+
 tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,
                                  tt_error *error)
 {

@@ -35,6 +35,7 @@ struct tt_track_reader {
     const tt_track_source *source;
     void *state;
     tt_track_info info;
+    char particle[128];
     char warning[1024];
     const char *warned[TT_MAX_WARNINGS]; /* the formats of its parts */
     int64_t first, end;                  /* the positions wanted */
