@@ -6,7 +6,7 @@
 #include "tracktally.h"
 
 TT_BEGIN_C
-void tt_describe_error(tt_error *error, tt_status status, const char *format, ...)
+TT_PRIVATE_API void tt_describe_error(tt_error *error, tt_status status, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 TT_END_C
 

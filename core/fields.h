@@ -15,11 +15,11 @@ typedef struct tt_fields {
 } tt_fields;
 
 TT_BEGIN_C
-tt_fields tt_fields_of(const tt_segments *segments);
+TT_PRIVATE_API tt_fields tt_fields_of(const tt_segments *segments);
 /* The optional arrays that are present, as in tt_buffer.fields. */
-unsigned tt_optional_fields(const tt_segments *segments);
+TT_PRIVATE_API unsigned tt_optional_fields(const tt_segments *segments);
 /* Empties a buffer whose optional arrays differ from these. */
-void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields);
+TT_PRIVATE_API void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields);
 /* A full buffer with the count and fields of these segments, and as yet no arrays. */
 tt_buffer tt_buffer_like(const tt_segments *segments, tt_memory memory);
 /* The size of the one block that holds a buffer's arrays, by its capacity and fields. */

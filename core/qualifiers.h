@@ -20,6 +20,9 @@
 #define TT_UNROLL _Pragma("GCC unroll 4")
 #endif
 
+/* Exported for libtracktally-io alone: see io/core.h. */
+#define TT_PRIVATE_API __attribute__((visibility("default")))
+
 #ifdef __cplusplus
 #define TT_BEGIN_C extern "C" {
 #define TT_END_C }

@@ -86,9 +86,9 @@ TT_INLINE bool tt_segment_is_valid(const tt_segment *segment)
 
 TT_BEGIN_C
 /* Writes the field at fault in an invalid segment, its value and the remedy. */
-void tt_segment_explain(const tt_segment *segment, char *text, size_t size);
+TT_PRIVATE_API void tt_segment_explain(const tt_segment *segment, char *text, size_t size);
 /* Fails with the index and cause of the first invalid one among host segments. */
-tt_status tt_segments_check(const tt_segments *segments, tt_error *error);
+TT_PRIVATE_API tt_status tt_segments_check(const tt_segments *segments, tt_error *error);
 TT_END_C
 
 #endif

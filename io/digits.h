@@ -2,7 +2,7 @@
 #ifndef TT_IO_DIGITS_H
 #define TT_IO_DIGITS_H
 
-#include "core/qualifiers.h"
+#include "io/core.h"
 
 #include <stdint.h>
 

@@ -1,7 +1,6 @@
 #include "io/fingerprint.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 
 #include <errno.h>
 #include <fcntl.h>

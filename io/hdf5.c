@@ -1,6 +1,6 @@
 #include "io/hdf5.h"
 
-#include "core/error.h"
+#include "io/core.h"
 #include "io/hdf5_driver.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "io/output.h"
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,5 +1,5 @@
 # libtracktally and libtracktally-io, shared and static. Each starts as one object in which only
-# the public functions are global, so nothing else can clash with a name in the caller's program.
+# the exported functions are global, so nothing else can clash with a name in the caller's program.
 VERSION := $(shell sed -n 's/.*define TT_VERSION "\(.*\)"/\1/p' include/tracktally.h)
 MAJOR := $(firstword $(subst ., ,$(VERSION)))
 OBJCOPY ?= objcopy
@@ -10,16 +10,11 @@ all: $(LIBRARIES:%=$(BUILD)/%.a) $(LIBRARIES:%=$(BUILD)/%.so)
 # C++ templates leave COMDAT groups, which the caller's linker would swap for its own copies, and
 # "unique" symbols, which objcopy can make local only once they are weak.
 $(BUILD)/obj/libtracktally.o: $(CORE_OBJECTS)
-$(BUILD)/obj/libtracktally-io.o: $(IO_OBJECTS) $(BUILD)/obj/core_internals.archive
+$(BUILD)/obj/libtracktally-io.o: $(IO_OBJECTS)
 $(LIBRARIES:%=$(BUILD)/obj/%.o):
-	@$(LD) -r --force-group-allocation -o $@ $(filter %.o,$^) $(filter %.archive,$^)
+	@$(LD) -r --force-group-allocation -o $@ $^
 	@$(OBJCOPY) $$(nm $@ | sed -n 's/.* u /--weaken-symbol=/p') $@
 	@$(OBJCOPY) --localize-hidden --wildcard --keep-global-symbol='tt_*' $@
-
-# The core less its public names. libtracktally-io copies from it the few internal functions that
-# it calls, and takes the public ones from libtracktally.
-$(BUILD)/obj/core_internals.archive: $(BUILD)/obj/core.a $(BUILD)/obj/libtracktally.o
-	@$(OBJCOPY) $$(nm $(lastword $^) | sed -n 's/.* T /--localize-symbol=/p') $< $@
 
 $(BUILD)/lib%.a: $(BUILD)/obj/lib%.o
 	@echo "  AR    $@"

@@ -117,6 +117,11 @@ const char *tt_walk_describe_physics(const tt_walk *walk)
     return walk->description + walk->physics_start;
 }
 
+uint64_t tt_walk_seed(const tt_walk *walk)
+{
+    return tt_walk_host_model(walk)->seed;
+}
+
 const tt_walk_model *tt_walk_host_model(const tt_walk *walk)
 {
     return &walk->model;

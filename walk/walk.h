@@ -3,20 +3,17 @@
 #define TT_WALK_WALK_H
 
 #include "core/qualifiers.h"
+#include "walk/identity.h"
 #include "walk/model.h"
 
 TT_BEGIN_C
 const tt_walk_model *tt_walk_host_model(const tt_walk *walk);
-/* tt_walk_describe less the seed: equal for walks whose results may be added. */
-const char *tt_walk_describe_physics(const tt_walk *walk);
 /* A model whose tables are on the GPU, in `allocation` (NULL if it has none), which the caller
  * frees with tt_device_release. */
 tt_status tt_walk_upload(const tt_walk *walk, void *stream, tt_walk_model *device_model,
                          void **allocation, tt_error *error);
 /* Roughly how many segments a history has, to size chunks. At least 1. */
 double tt_walk_expected_segments(const tt_walk *walk);
-/* Refuses a range of history numbers that is negative or runs past 2^63 - 1. */
-tt_status tt_walk_check_range(int64_t first_history, int64_t count, tt_error *error);
 TT_END_C
 
 #endif

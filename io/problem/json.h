@@ -2,7 +2,7 @@
 #ifndef TT_IO_PROBLEM_JSON_H
 #define TT_IO_PROBLEM_JSON_H
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <jansson.h>
 

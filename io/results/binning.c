@@ -1,6 +1,6 @@
 #include "io/results/binning.h"
 
-#include "core/numbers.h"
+#include "io/core.h"
 
 #include <math.h>
 #include <string.h>

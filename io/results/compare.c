@@ -1,5 +1,5 @@
 /* Reads two results side by side, checks that their bins are the same, and pairs them up. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/judge.h"
 
 #include <math.h>

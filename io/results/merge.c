@@ -1,5 +1,5 @@
 /* Adding up the results of separate runs. All are checked before any sums are read. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
 

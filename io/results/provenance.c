@@ -1,9 +1,7 @@
 #include "io/results/provenance.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/fingerprint.h"
-#include "walk/walk.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -75,9 +73,8 @@ static tt_status add_walk(tt_provenance *provenance, const tt_walk *walk, int64_
     if (!provenance->problem) {
         return TT_OUT_OF_MEMORY(error);
     }
-    const tt_origin origin = {.key = tt_walk_host_model(walk)->seed,
-                              .first = first_history,
-                              .last = first_history + (count - 1)};
+    const tt_origin origin = {
+        .key = tt_walk_seed(walk), .first = first_history, .last = first_history + (count - 1)};
     return count > 0 ? tt_provenance_add(provenance, &origin, error) : TT_OK;
 }
 

@@ -1,5 +1,5 @@
 /* The group /provenance of an HDF5 result: a table of walks' histories, or one of track files. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/fingerprint.h"
 #include "io/results/provenance.h"
 

@@ -1,6 +1,5 @@
 /* Opening an HDF5 result, and adding its state to a tally. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/results/hdf5_result.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "io/results/rows.h"
 
-#include "core/error.h"
+#include "io/core.h"
 #include "io/output.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The rows of a CSV result, also after a spreadsheet or a script has saved it again. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/rows.h"
 #include "io/results/writers.h"
 #include "io/text/table.h"

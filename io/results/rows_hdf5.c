@@ -1,5 +1,5 @@
 /* The scored bins of an HDF5 result. A small tally turns each chunk of sums into means. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/rows.h"
 

@@ -1,5 +1,5 @@
 /* A VTK file per batch, and the .pvd index that ParaView plays as an animation. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 

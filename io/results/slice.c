@@ -1,5 +1,5 @@
 /* One layer of a result. A first pass over the rows chooses it, and a second collects it. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/rows.h"
 
 #include <math.h>

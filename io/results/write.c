@@ -1,5 +1,5 @@
 /* Choosing the format of each result file, checking it, and writing all files or none. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 

@@ -1,6 +1,5 @@
 /* A result as CSV, a row per bin. docs/results.md lists the columns. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/digits.h"
 #include "io/results/writers.h"
 

@@ -1,6 +1,5 @@
 /* The description and the state of an HDF5 result: all that a merge or a resumed run needs. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
 

@@ -1,7 +1,6 @@
 /* The means and deviations of an HDF5 result, as arrays [group, k, j, i]. Those of a large and
  * nearly empty mesh are cut into bricks, and only the bricks that hold a score are stored. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/results/hdf5_result.h"
 
 #include <stdlib.h>

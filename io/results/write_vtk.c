@@ -1,6 +1,6 @@
 /* A result as VTK XML: a rectilinear grid, or for a curved mesh a structured one. The arrays
  * follow the XML as raw doubles, each after its size in bytes. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 

@@ -1,6 +1,6 @@
 #include "io/text/lines.h"
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef TT_IO_TEXT_NUMBER_H
 #define TT_IO_TEXT_NUMBER_H
 
-#include "core/qualifiers.h"
+#include "io/core.h"
 #include "io/text/cells.h"
 
 #include <stdbool.h>

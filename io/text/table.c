@@ -1,6 +1,6 @@
 #include "io/text/table.h"
 
-#include "core/error.h"
+#include "io/core.h"
 #include "io/text/cells.h"
 #include "io/text/layout.h"
 #include "io/text/number.h"

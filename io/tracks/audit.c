@@ -1,6 +1,5 @@
 /* Scores OpenMC's tracks on the meshes of its statepoint, and compares. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/tracks/particles.h"
 #include "io/tracks/reader.h"
 #include "io/tracks/statepoint.h"

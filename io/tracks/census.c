@@ -1,7 +1,6 @@
 #include "io/tracks/census.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 
 /* Past this many gaps, numbers that have come in order are trusted to stay so. */
 enum { TRUSTED_RUNS = 1 << 14 };

@@ -2,7 +2,7 @@
 #ifndef TT_IO_TRACKS_COLUMNS_H
 #define TT_IO_TRACKS_COLUMNS_H
 
-#include "core/fields.h"
+#include "io/core.h"
 
 #include <hdf5.h>
 

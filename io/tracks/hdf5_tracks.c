@@ -1,6 +1,5 @@
 /* Our HDF5 tracks: a dataset per column. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/hdf5.h"
 #include "io/tracks/columns.h"
 #include "io/tracks/row_file.h"

@@ -1,7 +1,6 @@
 #include "io/tracks/numbering.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/text/lines.h"
 
 #include <inttypes.h>

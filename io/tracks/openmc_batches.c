@@ -1,6 +1,6 @@
 #include "io/tracks/openmc_batches.h"
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,6 @@
 #include "io/tracks/openmc_index.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/hdf5.h"
 
 #include <inttypes.h>

@@ -1,8 +1,6 @@
 #include "io/tracks/openmc_lengths.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
-#include "core/segment.h"
+#include "io/core.h"
 #include "io/tracks/particles.h"
 
 #include <stdlib.h>

@@ -1,7 +1,5 @@
 /* Segments from OpenMC's states. */
-#include "core/error.h"
-#include "core/numbers.h"
-#include "core/segment.h"
+#include "io/core.h"
 #include "io/tracks/openmc_batches.h"
 #include "io/tracks/openmc_lengths.h"
 #include "io/tracks/particles.h"

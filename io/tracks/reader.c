@@ -1,9 +1,7 @@
 /* The public track reader: tells the formats apart, and checks every segment. */
 #include "io/tracks/reader.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
-#include "core/segment.h"
+#include "io/core.h"
 #include "io/fingerprint.h"
 #include "io/hdf5.h"
 #include "io/text/lines.h"

@@ -1,5 +1,5 @@
 /* Response files: ranges or points of energy, optionally by material, and a column a response. */
-#include "core/error.h"
+#include "io/core.h"
 #include "io/text/number.h"
 #include "io/text/table.h"
 

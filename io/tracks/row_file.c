@@ -1,6 +1,6 @@
 #include "io/tracks/row_file.h"
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -1,7 +1,5 @@
 /* Reads files of rows one after another, keeping to the positions wanted. */
-#include "core/error.h"
-#include "core/fields.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/tracks/survey.h"
 
 #include <stdio.h>

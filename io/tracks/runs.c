@@ -1,7 +1,6 @@
 #include "io/tracks/runs.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 
 #include <stdlib.h>
 

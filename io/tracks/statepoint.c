@@ -1,6 +1,6 @@
 #include "io/tracks/statepoint.h"
 
-#include "core/error.h"
+#include "io/core.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

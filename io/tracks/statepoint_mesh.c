@@ -1,4 +1,4 @@
-#include "core/error.h"
+#include "io/core.h"
 #include "io/text/number.h"
 #include "io/tracks/statepoint.h"
 

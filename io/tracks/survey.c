@@ -1,7 +1,6 @@
 #include "io/tracks/survey.h"
 
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

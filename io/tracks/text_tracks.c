@@ -1,6 +1,5 @@
 /* Tracks as text: a table with a header, or the eight bare columns of event_history.txt. */
-#include "core/error.h"
-#include "core/segment.h"
+#include "io/core.h"
 #include "io/text/number.h"
 #include "io/text/table.h"
 #include "io/tracks/columns.h"

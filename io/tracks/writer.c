@@ -1,6 +1,5 @@
 /* Track files, as CSV or as our HDF5. */
-#include "core/error.h"
-#include "core/numbers.h"
+#include "io/core.h"
 #include "io/digits.h"
 #include "io/hdf5.h"
 #include "io/tracks/columns.h"
