@@ -1,35 +1,78 @@
-/* The voxels of a segment, in order, on any kind of mesh. */
+/* The voxels of a segment, in order, on any kind of mesh.
+ *
+ * A row X(NAME, KIND) of TT_CURVED_CURSORS stands for these:
+ *
+ *     tt_NAME_cursor    plain data, which is done if it is all zeros
+ *     tt_NAME_start     false if the segment is seen to miss; the cursor is then not to be used
+ *     tt_NAME_step      one step of a cursor that is not done. The crossing's index is valid only
+ *                       if its length is positive
+ *     tt_NAME_is_done */
 #ifndef TT_MESH_CURSOR_H
 #define TT_MESH_CURSOR_H
 
 #include "mesh/cartesian.h"
 #include "mesh/curved.h"
 
-/* `curved` is a constant at every call, so only one member is ever kept. */
+#define TT_CURVED_CURSORS(X)                                                                       \
+    X(rings, TT_CURSOR_RINGS)                                                                      \
+    X(cylinder, TT_CURSOR_CYLINDER)                                                                \
+    X(shells, TT_CURSOR_SHELLS)                                                                    \
+    X(sphere, TT_CURSOR_SPHERE)
+
+/* For plain loops, which choose the kind at every step. `curved` is a constant at every call. */
 typedef struct tt_cursor {
     tt_cartesian_cursor cartesian;
-    tt_curved_cursor curved;
+    bool done; /* of a curved one */
+    union {
+#define TT_MEMBER(NAME, KIND) tt_##NAME##_cursor NAME;
+        TT_CURVED_CURSORS(TT_MEMBER)
+#undef TT_MEMBER
+    } curved;
 } tt_cursor;
 
+/* False if the segment is seen to miss the mesh; the cursor is then not to be used. */
 TT_INLINE bool tt_cursor_start(tt_cursor *cursor, bool curved, const tt_grid *grid,
                                const tt_segment *segment)
 {
-    return curved ? tt_curved_start(&cursor->curved, grid, segment)
-                  : tt_cartesian_start(&cursor->cartesian, grid, segment);
+    if (!curved) {
+        return tt_cartesian_start(&cursor->cartesian, grid, segment);
+    }
+    cursor->done = true;
+    memset(&cursor->curved, 0, sizeof cursor->curved);
+#define TT_START(NAME, KIND)                                                                       \
+    if (grid->cursor == (KIND)) {                                                                  \
+        cursor->done = !tt_##NAME##_start(&cursor->curved.NAME, grid, segment);                    \
+    }
+    TT_CURVED_CURSORS(TT_START)
+#undef TT_START
+    return !cursor->done;
 }
 
+/* Gives the next voxel, which is valid only if its length is positive. False after the last. */
 TT_INLINE bool tt_cursor_next(tt_cursor *cursor, bool curved, const tt_grid *grid,
                               tt_crossing *crossing)
 {
-    return curved ? tt_curved_next(&cursor->curved, grid, crossing)
-                  : tt_cartesian_next(&cursor->cartesian, grid, crossing);
+    if (!curved) {
+        return tt_cartesian_next(&cursor->cartesian, grid, crossing);
+    }
+#define TT_STEP(NAME, KIND)                                                                        \
+    while (grid->cursor == (KIND) && !cursor->done) {                                              \
+        tt_##NAME##_step(&cursor->curved.NAME, grid, crossing);                                    \
+        cursor->done = tt_##NAME##_is_done(&cursor->curved.NAME);                                  \
+        if (crossing->length > 0) {                                                                \
+            return true;                                                                           \
+        }                                                                                          \
+    }
+    TT_CURVED_CURSORS(TT_STEP)
+#undef TT_STEP
+    return false;
 }
 
 /* Whether the cursor is at the segment's end, which tt_cursor_next would take a call to say. */
 TT_INLINE bool tt_cursor_is_done(const tt_cursor *cursor, bool curved)
 {
     const tt_ray *ray = &cursor->cartesian.ray;
-    return !(curved ? cursor->curved.at < cursor->curved.end : ray->enter < ray->leave);
+    return curved ? cursor->done : !(ray->enter < ray->leave);
 }
 
 #endif

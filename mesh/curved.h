@@ -1,7 +1,7 @@
 /* Segments through a cylindrical or a spherical mesh.
  *
- * Each coordinate sweeps over its own bins and says at what distance it next changes bin. The
- * cursor merges the three, and never works out a position. So rounding can move a boundary between
+ * Each coordinate sweeps over its own bins and says at what distance it next changes bin. A
+ * cursor merges its sweeps, and never works out a position. So rounding can move a boundary between
  * two voxels by a little, but cannot lose length, and a surface is never found twice. */
 #ifndef TT_MESH_CURVED_H
 #define TT_MESH_CURVED_H
@@ -11,27 +11,12 @@
 #include "mesh/polar.h"
 #include "mesh/radius.h"
 
-typedef struct tt_curved_cursor {
-    double at, end; /* distances along the segment */
-    tt_radius r;
-    tt_azimuth phi;
-    tt_height z;    /* of a cylinder */
-    tt_polar theta; /* of a sphere */
-} tt_curved_cursor;
+/* What is left of a segment, as distances along it. */
+typedef struct tt_stretch {
+    double at, end;
+} tt_stretch;
 
-/* Nothing scores until a coordinate that is outside the mesh comes back. False if that is never. */
-TT_INLINE bool tt_curved_skip(tt_curved_cursor *cursor, const tt_sweep *sweep,
-                              const tt_grid_axis *axis)
-{
-    if ((uint32_t)sweep->index >= (uint32_t)axis->count && !(sweep->next <= cursor->at)) {
-        cursor->at = sweep->next;
-    }
-    return cursor->at < cursor->end;
-}
-
-/* False if the segment is seen to miss the mesh; the cursor is then not to be used. */
-TT_INLINE bool tt_curved_start(tt_curved_cursor *cursor, const tt_grid *grid,
-                               const tt_segment *segment)
+TT_INLINE tt_line tt_line_of(const tt_grid *grid, const tt_segment *segment)
 {
     tt_line line;
     TT_UNROLL
@@ -41,84 +26,204 @@ TT_INLINE bool tt_curved_start(tt_curved_cursor *cursor, const tt_grid *grid,
     }
     line.norm = sqrt(tt_square_norm(segment->direction));
     line.edge_rule = grid->edge_rule;
-    memset(cursor, 0, sizeof *cursor);
-    cursor->end = segment->length;
-
-    const tt_grid_axis *axis = grid->axis;
-    tt_radius_start(&cursor->r, &axis[0], &line, grid->kind == TT_SPHERICAL);
-    if (!tt_curved_skip(cursor, &cursor->r.sweep, &axis[0])) {
-        return false;
-    }
-    if (grid->kind == TT_SPHERICAL) {
-        tt_polar_start(&cursor->theta, &axis[1], &line, &cursor->r);
-        tt_azimuth_start(&cursor->phi, &axis[2], &line);
-        return tt_curved_skip(cursor, &cursor->theta.sweep, &axis[1]) &&
-               tt_curved_skip(cursor, &cursor->phi.sweep, &axis[2]);
-    }
-    tt_height_start(&cursor->z, &axis[2], &line, cursor->at);
-    if (!tt_curved_skip(cursor, &cursor->z.sweep, &axis[2])) {
-        return false;
-    }
-    tt_azimuth_start(&cursor->phi, &axis[1], &line);
-    return tt_curved_skip(cursor, &cursor->phi.sweep, &axis[1]);
+    return line;
 }
 
-/* Moves on to the nearest change of bin, and gives the stretch before it. Its length is positive
- * only inside the mesh, since the cursor has skipped to the next change of a sweep outside.
- * `spherical` is a constant at each call, so that every index here is one too. */
-TT_INLINE void tt_curved_step(tt_curved_cursor *cursor, const tt_grid *grid, bool spherical,
-                              tt_crossing *crossing)
+/* Nothing scores until a coordinate that is outside the mesh comes back. False if that is never. */
+TT_INLINE bool tt_skip_outside(tt_stretch *rest, const tt_sweep *sweep, const tt_grid_axis *axis)
 {
-    const tt_grid_axis *axis = grid->axis;
-    const tt_sweep *sweeps[3] = {&cursor->r.sweep,
-                                 spherical ? &cursor->theta.sweep : &cursor->phi.sweep,
-                                 spherical ? &cursor->phi.sweep : &cursor->z.sweep};
-    double nearest = cursor->end;
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        crossing->index[a] = sweeps[a]->index;
-        nearest = sweeps[a]->next < nearest ? sweeps[a]->next : nearest;
+    if ((uint32_t)sweep->index >= (uint32_t)axis->count && !(sweep->next <= rest->at)) {
+        rest->at = sweep->next;
     }
-    crossing->length = nearest - cursor->at;
-    cursor->at = nearest > cursor->at ? nearest : cursor->at;
-    if (!(cursor->at < cursor->end)) {
+    return rest->at < rest->end;
+}
+
+TT_INLINE double tt_nearer(const tt_sweep *sweep, double distance)
+{
+    return sweep->next < distance ? sweep->next : distance;
+}
+
+/* Moves on to the nearest change of bin, and gives the voxel before it. Its length is positive
+ * only inside the mesh, since the cursor has skipped to the next change of a sweep outside.
+ * False at the segment's end. */
+TT_INLINE bool tt_move_on(tt_stretch *rest, double nearest, int32_t i, int32_t j, int32_t k,
+                          tt_crossing *crossing)
+{
+    crossing->index[0] = i;
+    crossing->index[1] = j;
+    crossing->index[2] = k;
+    crossing->length = nearest - rest->at;
+    rest->at = nearest > rest->at ? nearest : rest->at;
+    return rest->at < rest->end;
+}
+
+typedef struct tt_rings_cursor {
+    tt_stretch rest;
+    tt_radius r;
+    tt_height z;
+} tt_rings_cursor;
+
+typedef struct tt_cylinder_cursor {
+    tt_rings_cursor rings;
+    tt_azimuth phi;
+} tt_cylinder_cursor;
+
+typedef struct tt_shells_cursor {
+    tt_stretch rest;
+    tt_radius r;
+} tt_shells_cursor;
+
+typedef struct tt_sphere_cursor {
+    tt_shells_cursor shells;
+    tt_polar theta;
+    tt_azimuth phi;
+} tt_sphere_cursor;
+
+TT_INLINE bool tt_rings_start(tt_rings_cursor *cursor, const tt_grid *grid,
+                              const tt_segment *segment)
+{
+    const tt_line line = tt_line_of(grid, segment);
+    memset(cursor, 0, sizeof *cursor);
+    cursor->rest.end = segment->length;
+    tt_radius_start(&cursor->r, &grid->axis[0], &line, false);
+    if (!tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0])) {
+        return false;
+    }
+    tt_height_start(&cursor->z, &grid->axis[2], &line, cursor->rest.at);
+    return tt_skip_outside(&cursor->rest, &cursor->z.sweep, &grid->axis[2]);
+}
+
+TT_INLINE void tt_rings_advance(tt_rings_cursor *cursor, const tt_grid *grid)
+{
+    if (cursor->r.sweep.next <= cursor->rest.at) {
+        tt_radius_advance(&cursor->r, &grid->axis[0]);
+    }
+    if (cursor->z.sweep.next <= cursor->rest.at) {
+        tt_height_advance(&cursor->z, &grid->axis[2]);
+    }
+    tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
+    tt_skip_outside(&cursor->rest, &cursor->z.sweep, &grid->axis[2]);
+}
+
+TT_INLINE void tt_rings_step(tt_rings_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+{
+    const tt_sweep *r = &cursor->r.sweep;
+    const tt_sweep *z = &cursor->z.sweep;
+    const double nearest = tt_nearer(z, tt_nearer(r, cursor->rest.end));
+    if (tt_move_on(&cursor->rest, nearest, r->index, 0, z->index, crossing)) {
+        tt_rings_advance(cursor, grid);
+    }
+}
+
+TT_INLINE bool tt_rings_is_done(const tt_rings_cursor *cursor)
+{
+    return !(cursor->rest.at < cursor->rest.end);
+}
+
+TT_INLINE bool tt_cylinder_start(tt_cylinder_cursor *cursor, const tt_grid *grid,
+                                 const tt_segment *segment)
+{
+    memset(cursor, 0, sizeof *cursor);
+    if (!tt_rings_start(&cursor->rings, grid, segment)) {
+        return false;
+    }
+    const tt_line line = tt_line_of(grid, segment);
+    tt_azimuth_start(&cursor->phi, &grid->axis[1], &line);
+    return tt_skip_outside(&cursor->rings.rest, &cursor->phi.sweep, &grid->axis[1]);
+}
+
+TT_INLINE void tt_cylinder_step(tt_cylinder_cursor *cursor, const tt_grid *grid,
+                                tt_crossing *crossing)
+{
+    tt_stretch *rest = &cursor->rings.rest;
+    const tt_sweep *r = &cursor->rings.r.sweep;
+    const tt_sweep *phi = &cursor->phi.sweep;
+    const tt_sweep *z = &cursor->rings.z.sweep;
+    const double nearest = tt_nearer(z, tt_nearer(phi, tt_nearer(r, rest->end)));
+    if (!tt_move_on(rest, nearest, r->index, phi->index, z->index, crossing)) {
         return;
     }
-    if (cursor->r.sweep.next <= cursor->at) {
-        tt_radius_advance(&cursor->r, &axis[0]);
+    if (phi->next <= rest->at) {
+        tt_azimuth_advance(&cursor->phi, &grid->axis[1]);
     }
-    if (cursor->phi.sweep.next <= cursor->at) {
-        tt_azimuth_advance(&cursor->phi, &axis[spherical ? 2 : 1]);
+    tt_rings_advance(&cursor->rings, grid);
+    tt_skip_outside(rest, phi, &grid->axis[1]);
+}
+
+TT_INLINE bool tt_cylinder_is_done(const tt_cylinder_cursor *cursor)
+{
+    return tt_rings_is_done(&cursor->rings);
+}
+
+TT_INLINE bool tt_shells_start(tt_shells_cursor *cursor, const tt_grid *grid,
+                               const tt_segment *segment)
+{
+    const tt_line line = tt_line_of(grid, segment);
+    cursor->rest.at = 0;
+    cursor->rest.end = segment->length;
+    tt_radius_start(&cursor->r, &grid->axis[0], &line, true);
+    return tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
+}
+
+TT_INLINE void tt_shells_advance(tt_shells_cursor *cursor, const tt_grid *grid)
+{
+    if (cursor->r.sweep.next <= cursor->rest.at) {
+        tt_radius_advance(&cursor->r, &grid->axis[0]);
     }
-    if (spherical && cursor->theta.sweep.next <= cursor->at) {
-        tt_polar_advance(&cursor->theta, &axis[1]);
-    }
-    if (!spherical && cursor->z.sweep.next <= cursor->at) {
-        tt_height_advance(&cursor->z, &axis[2]);
-    }
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        if (!tt_curved_skip(cursor, sweeps[a], &axis[a])) {
-            return;
-        }
+    tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
+}
+
+TT_INLINE void tt_shells_step(tt_shells_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+{
+    const tt_sweep *r = &cursor->r.sweep;
+    if (tt_move_on(&cursor->rest, tt_nearer(r, cursor->rest.end), r->index, 0, 0, crossing)) {
+        tt_shells_advance(cursor, grid);
     }
 }
 
-/* Gives the next voxel in which the segment has length. Each step ends the segment or advances a
- * sweep, and no sweep passes an edge more than twice: so it ends. */
-TT_INLINE bool tt_curved_next(tt_curved_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+TT_INLINE bool tt_shells_is_done(const tt_shells_cursor *cursor)
 {
-    while (cursor->at < cursor->end) {
-        if (grid->kind == TT_SPHERICAL) {
-            tt_curved_step(cursor, grid, true, crossing);
-        } else {
-            tt_curved_step(cursor, grid, false, crossing);
-        }
-        if (crossing->length > 0) {
-            return true;
-        }
+    return !(cursor->rest.at < cursor->rest.end);
+}
+
+TT_INLINE bool tt_sphere_start(tt_sphere_cursor *cursor, const tt_grid *grid,
+                               const tt_segment *segment)
+{
+    memset(cursor, 0, sizeof *cursor);
+    if (!tt_shells_start(&cursor->shells, grid, segment)) {
+        return false;
     }
-    return false;
+    const tt_line line = tt_line_of(grid, segment);
+    tt_polar_start(&cursor->theta, &grid->axis[1], &line, &cursor->shells.r);
+    tt_azimuth_start(&cursor->phi, &grid->axis[2], &line);
+    return tt_skip_outside(&cursor->shells.rest, &cursor->theta.sweep, &grid->axis[1]) &&
+           tt_skip_outside(&cursor->shells.rest, &cursor->phi.sweep, &grid->axis[2]);
+}
+
+TT_INLINE void tt_sphere_step(tt_sphere_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+{
+    tt_stretch *rest = &cursor->shells.rest;
+    const tt_sweep *r = &cursor->shells.r.sweep;
+    const tt_sweep *theta = &cursor->theta.sweep;
+    const tt_sweep *phi = &cursor->phi.sweep;
+    const double nearest = tt_nearer(phi, tt_nearer(theta, tt_nearer(r, rest->end)));
+    if (!tt_move_on(rest, nearest, r->index, theta->index, phi->index, crossing)) {
+        return;
+    }
+    if (theta->next <= rest->at) {
+        tt_polar_advance(&cursor->theta, &grid->axis[1]);
+    }
+    if (phi->next <= rest->at) {
+        tt_azimuth_advance(&cursor->phi, &grid->axis[2]);
+    }
+    tt_shells_advance(&cursor->shells, grid);
+    tt_skip_outside(rest, theta, &grid->axis[1]);
+    tt_skip_outside(rest, phi, &grid->axis[2]);
+}
+
+TT_INLINE bool tt_sphere_is_done(const tt_sphere_cursor *cursor)
+{
+    return tt_shells_is_done(&cursor->shells);
 }
 
 #endif

@@ -14,8 +14,18 @@ typedef struct tt_grid_axis {
     double bins_per_unit; /* count / (high - low), to guess a bin before checking its edges */
 } tt_grid_axis;
 
+/* Which cursor follows a segment. An angle of one bin, over its whole range, needs no work. */
+typedef enum tt_cursor_kind {
+    TT_CURSOR_CARTESIAN,
+    TT_CURSOR_RINGS, /* cylindrical, with no division of phi */
+    TT_CURSOR_CYLINDER,
+    TT_CURSOR_SHELLS, /* spherical, with no division of theta or phi */
+    TT_CURSOR_SPHERE
+} tt_cursor_kind;
+
 typedef struct tt_grid {
     tt_mesh_kind kind;
+    tt_cursor_kind cursor;
     tt_edge_rule edge_rule;
     tt_grid_axis axis[3];
     double origin[3];

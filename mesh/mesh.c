@@ -164,9 +164,28 @@ void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3])
     }
 }
 
+static bool is_undivided(const tt_axis *angle, double range)
+{
+    return angle->count == 1 && angle->low == 0 && angle->high == range;
+}
+
+static tt_cursor_kind cursor_for(const tt_mesh_options *options)
+{
+    const tt_axis *axis = options->axis;
+    if (options->kind == TT_CYLINDRICAL) {
+        return is_undivided(&axis[1], 2 * M_PI) ? TT_CURSOR_RINGS : TT_CURSOR_CYLINDER;
+    }
+    if (options->kind == TT_SPHERICAL) {
+        return is_undivided(&axis[1], M_PI) && is_undivided(&axis[2], 2 * M_PI) ? TT_CURSOR_SHELLS
+                                                                                : TT_CURSOR_SPHERE;
+    }
+    return TT_CURSOR_CARTESIAN;
+}
+
 tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
 {
-    tt_grid grid = {.kind = mesh->options.kind, .edge_rule = edge_rule};
+    tt_grid grid = {
+        .kind = mesh->options.kind, .cursor = cursor_for(&mesh->options), .edge_rule = edge_rule};
     double low[3];
     double high[3];
     tt_mesh_bounds(mesh, low, high);
