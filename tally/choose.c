@@ -1,4 +1,5 @@
-/* The automatic choices: kernel and storage. */
+#include "tally/choose.h"
+
 #include "core/device.h"
 #include "core/error.h"
 #include "tally/kernels/work.h"
@@ -24,11 +25,11 @@
 /* Negative if the CPU would be done first. */
 static double seconds_saved_by_gpu(const tt_tally *tally, const tt_feed *feed)
 {
-    const tt_job *job = &tally->host.job;
-    const double segments = tt_feed_segments(tally, feed);
+    const tt_bins *bins = &tally->bins;
+    const double segments = tt_feed_segments(&tally->intake, feed);
     const double crossings =
-        segments * tt_crossings_per_segment(&job->grid, feed->segments) * job->layout.columns *
-        (job->grid.kind != TT_CARTESIAN ? TT_CURVED_COST : 1) * (tally->options.exact ? 2 : 1);
+        segments * tt_crossings_per_segment(&bins->grid, feed->segments) * bins->layout.columns *
+        (bins->grid.kind != TT_CARTESIAN ? TT_CURVED_COST : 1) * (tally->options.exact ? 2 : 1);
     const double threads = fmax(1, omp_get_max_threads() * CPU_THREAD_EFFICIENCY);
     const double cpu =
         crossings * CPU_CROSSING + segments * (CPU_SEGMENT + (feed->walk != NULL ? CPU_FLIGHT : 0));
@@ -40,8 +41,9 @@ static double seconds_saved_by_gpu(const tt_tally *tally, const tt_feed *feed)
 /* Sums that go to the device must come back to be read. */
 static double seconds_to_move_store(const tt_tally *tally)
 {
-    const tt_store *store = &tally->store;
-    const bool holds_scores = tally->counts.segments > 0 || tally->host.unreported;
+    const tt_store *store = &tally->batches.store;
+    const bool holds_scores =
+        tally->batches.counts.segments > 0 || tally->workspaces.host.unreported;
     const double bytes =
         (double)store->frames * TT_PAGE_WORDS * sizeof(tt_word) * (store->exact ? 3 : 1);
     return bytes * STORE_BYTE_MOVE * (holds_scores ? 2 : 1);
@@ -51,31 +53,31 @@ static double seconds_to_move_store(const tt_tally *tally)
  * of the move costs at most twice what knowing them all would. The sums then stay on the device. */
 static bool gpu_pays(tt_tally *tally, const tt_feed *feed)
 {
-    if (tally->store.pool.memory == TT_DEVICE) {
+    if (tally->batches.store.pool.memory == TT_DEVICE) {
         return true;
     }
-    if (!TT_CUDA_BUILD || tally->gpu_ruled_out) {
+    if (!TT_CUDA_BUILD || tally->choice.gpu_ruled_out) {
         return false;
     }
-    tally->seconds_forgone += fmax(0, seconds_saved_by_gpu(tally, feed));
+    tally->choice.seconds_forgone += fmax(0, seconds_saved_by_gpu(tally, feed));
     const double move = seconds_to_move_store(tally);
-    if (tally->seconds_forgone <= move) {
+    if (tally->choice.seconds_forgone <= move) {
         return false;
     }
-    const bool started = tally->device.reports.data != NULL || tt_device_is_started();
-    return started || tally->seconds_forgone > move + GPU_START;
+    const bool started = tt_workspace_is_ready(&tally->workspaces.device) || tt_device_is_started();
+    return started || tally->choice.seconds_forgone > move + GPU_START;
 }
 
 static tt_status bring_store(tt_tally *tally, const tt_kernel *kernel, tt_error *error)
 {
     tt_profile_start(&tally->profile);
     const tt_memory memory = kernel->on_gpu ? TT_DEVICE : TT_HOST;
-    const bool new_side = tt_side_of(tally, kernel)->reports.data == NULL;
-    if (!new_side && tally->store.pool.memory == memory) {
+    const bool ready = tt_workspace_is_ready(tt_workspace_of(&tally->workspaces, kernel));
+    if (ready && tally->batches.store.pool.memory == memory) {
         return TT_OK;
     }
-    TT_TRY(tt_side_ready(tally, kernel, error));
-    TT_TRY(tt_store_move(&tally->store, memory, error));
+    TT_TRY(tt_ready_workspace(&tally->workspaces, kernel, &tally->bins, error));
+    TT_TRY(tt_store_move(&tally->batches.store, memory, error));
     return tt_profile_lap(&tally->profile, "set up", error);
 }
 
@@ -83,7 +85,7 @@ static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_ke
                                tt_error *error)
 {
     const bool on_device = feed->walk == NULL && feed->segments->memory == TT_DEVICE;
-    *kernel = tally->fixed_kernel;
+    *kernel = tally->choice.fixed;
     if (*kernel != NULL && on_device && !(*kernel)->on_gpu) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "kernel %s cannot read device memory; use kernel auto or host arrays",
@@ -92,36 +94,37 @@ static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_ke
     if (*kernel == NULL && (on_device || gpu_pays(tally, feed))) {
         const tt_kernel *gpu = NULL;
         tt_status status = tt_kernel_require(feed->walk != NULL ? "cuda-fused" : "cuda-track",
-                                             tally->host.job.grid.kind, &gpu, error);
+                                             tally->bins.grid.kind, &gpu, error);
         status = status == TT_OK ? bring_store(tally, gpu, error) : status;
         if (status == TT_OK || on_device) {
             *kernel = gpu;
             return status;
         }
-        tally->gpu_ruled_out = true; /* there is none, or the sums do not fit in it */
+        tally->choice.gpu_ruled_out = true; /* there is none, or the sums do not fit in it */
     }
     *kernel = *kernel != NULL ? *kernel : tt_kernel_named("openmp");
     return bring_store(tally, *kernel, error);
 }
 
-bool tt_starts_sparse(const tt_tally *tally, tt_memory memory)
+bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memory)
 {
-    if (tally->options.storage != TT_STORAGE_AUTO) {
-        return tally->options.storage == TT_STORAGE_SPARSE;
+    if (storage != TT_STORAGE_AUTO) {
+        return storage == TT_STORAGE_SPARSE;
     }
-    return tt_store_dense_bytes(&tally->store, memory) > SMALL_DENSE_BYTES;
+    return tt_store_dense_bytes(store, memory) > SMALL_DENSE_BYTES;
 }
 
 /* Dense storage is faster, once there are segments enough to pay for passes over all of it, and
  * unless those so far have kept to a small part of the mesh. */
 static tt_status choose_storage(tt_tally *tally, const tt_feed *feed, tt_error *error)
 {
-    tt_store *store = &tally->store;
+    tt_store *store = &tally->batches.store;
     if (tally->options.storage != TT_STORAGE_AUTO || !store->pool.sparse) {
         return TT_OK;
     }
-    const bool spreads = store->frames > 0 ? store->frames >= store->pages / 4
-                                           : tt_feed_segments(tally, feed) >= (double)store->pages;
+    const bool spreads = store->frames > 0
+                             ? store->frames >= store->pages / 4
+                             : tt_feed_segments(&tally->intake, feed) >= (double)store->pages;
     if (!spreads) {
         return TT_OK;
     }
@@ -136,7 +139,7 @@ static tt_status choose_storage(tt_tally *tally, const tt_feed *feed, tt_error *
 tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel, tt_error *error)
 {
     TT_TRY(choose_kernel(tally, feed, kernel, error));
-    tally->last_kernel = *kernel;
+    tally->choice.last = *kernel;
     tally->profile.on_device = (*kernel)->on_gpu;
     return choose_storage(tally, feed, error);
 }

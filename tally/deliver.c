@@ -1,12 +1,10 @@
-/* Handing a feed to a kernel, in pieces that memory and the exact sums' digits can take. */
+#include "tally/deliver.h"
+
 #include "core/device.h"
 #include "core/error.h"
 #include "core/fields.h"
-#include "tally/tally.h"
 #include "walk/walk.h"
 
-/* A segment adds to one sum a few times at most, and a digit takes 2^31 additions. */
-#define SEGMENTS_BETWEEN_CARRIES (INT64_C(1) << 28)
 /* Segments in a piece of a walk. A fused piece's true number is known only afterwards. */
 enum {
     HOST_WALK_PIECE = 1 << 19,
@@ -20,9 +18,9 @@ enum {
 typedef struct delivery {
     tt_tally *tally;
     const tt_kernel *kernel;
-    tt_side *side;
+    tt_workspace *workspace;
     tt_store *store;
-    const tt_batch_map *slots;
+    const tt_batch_map *copies;
 } delivery;
 
 /* One launch's worth: segments in the kernel's memory, or histories for it to walk. */
@@ -32,34 +30,27 @@ typedef struct launch_input {
     int64_t first, count; /* the label of the first segment, or the histories */
 } launch_input;
 
-tt_status tt_make_headroom(tt_tally *tally, int64_t additions, tt_error *error)
-{
-    if (tally->options.exact &&
-        tally->segments_since_carry + additions > SEGMENTS_BETWEEN_CARRIES) {
-        TT_TRY(tt_store_run(&tally->store, (tt_pass){.kind = TT_PASS_CARRY}, error));
-        tally->segments_since_carry = 0;
-    }
-    tally->segments_since_carry += additions;
-    return TT_OK;
-}
-
 static tt_status launch(const delivery *to, const launch_input *piece, int64_t first_frame,
                         tt_error *error)
 {
     tt_tally *tally = to->tally;
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     const tt_store_view view = tt_store_view_of(to->store);
-    tt_call call = {to->side->job, tally->options.stream, tally->tuning.disabled, to->side->scratch,
+    const tt_bins *bins = &to->workspace->bins;
+    tt_call call = {{.grid = bins->grid, .layout = bins->layout, .spectrum = bins->spectrum},
+                    tally->options.stream,
+                    tally->tuning.disabled,
+                    to->workspace->scratch,
                     &tally->profile};
     call.job.sums = view.sums[TT_OPEN_SUM];
-    /* The slots are cleared for each pass, so their overflows too go to the main store. */
-    call.job.sums.overflow = tt_store_view_of(&tally->store).sums[TT_OPEN_SUM].overflow;
+    /* The copies are cleared for each pass, so their overflows too go to the main store. */
+    call.job.sums.overflow = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].overflow;
     call.job.pages = view.pages;
     call.job.pages.first_frame = first_frame;
-    call.job.slots = to->slots != NULL ? *to->slots : (tt_batch_map){0};
-    call.job.report = (tt_report *)to->side->reports.data + (first_frame > 0);
+    call.job.copies = to->copies != NULL ? *to->copies : (tt_batch_map){0};
+    call.job.report = (tt_report *)to->workspace->reports.data + (first_frame > 0);
     call.job.first_label = piece->first;
-    to->side->unreported = true;
+    to->workspace->unreported = true;
     TT_TRY(piece->model != NULL
                ? to->kernel->walk(&call, piece->model, piece->first, piece->count, error)
                : to->kernel->score(&call, piece->segments, error));
@@ -93,12 +84,12 @@ static tt_status deliver_in_place(void *context, const tt_segments *segments, in
                                   tt_error *error)
 {
     const delivery *to = context;
-    const int64_t first_label = (to->tally->device_calls << TT_INDEX_BITS) + first_index;
+    const int64_t first_label = (to->tally->workspaces.device_calls << TT_INDEX_BITS) + first_index;
     for (int64_t first = 0; first < segments->count;) {
         const int64_t count =
-            tt_min(segments->count - first, piece_limit(to, SEGMENTS_BETWEEN_CARRIES / 2));
+            tt_min(segments->count - first, piece_limit(to, TT_ADDITIONS_BETWEEN_CARRIES / 2));
         const tt_segments slice = tt_segments_slice(segments, first, count);
-        TT_TRY(tt_make_headroom(to->tally, count, error));
+        TT_TRY(tt_make_headroom(&to->tally->batches, count, error));
         TT_TRY(deliver_piece(to, &(launch_input){.segments = &slice, .first = first_label + first},
                              error));
         first += count;
@@ -106,21 +97,10 @@ static tt_status deliver_in_place(void *context, const tt_segments *segments, in
     return TT_OK;
 }
 
-static double segments_per_history(const tt_tally *tally, const tt_walk *walk)
-{
-    return fmax(tt_walk_expected_segments(walk), tally->segments_per_history);
-}
-
-double tt_feed_segments(const tt_tally *tally, const tt_feed *feed)
-{
-    return feed->walk != NULL ? (double)feed->count * segments_per_history(tally, feed->walk)
-                              : (double)feed->segments->count;
-}
-
 static tt_status score_walked(delivery *to, int64_t *segments_walked, tt_error *error)
 {
     TT_TRY(tt_profile_lap(&to->tally->profile, "walk", error));
-    const tt_segments segments = tt_buffer_segments(&to->side->walked);
+    const tt_segments segments = tt_buffer_segments(&to->workspace->walked);
     *segments_walked += segments.count;
     return deliver_in_place(to, &segments, 0, error);
 }
@@ -130,7 +110,7 @@ static tt_status score_stream(delivery *to, tt_walk_stream *stream, int64_t *seg
                               tt_error *error)
 {
     const int64_t enough = 2 * (int64_t)HOST_WALK_PIECE;
-    tt_buffer *buffer = &to->side->walked;
+    tt_buffer *buffer = &to->workspace->walked;
     do {
         TT_TRY(tt_walk_stream_next(stream, enough, buffer, error));
         TT_TRY(score_walked(to, segments_walked, error));
@@ -141,8 +121,8 @@ static tt_status score_stream(delivery *to, tt_walk_stream *stream, int64_t *seg
 static tt_status walk_then_score(delivery *to, const tt_walk *walk, int64_t first, int64_t count,
                                  int64_t *segments_walked, tt_error *error)
 {
-    tt_buffer *buffer = &to->side->walked;
-    const unsigned fields = tt_fields_in_use(to->tally) | (to->slots != NULL ? TT_HISTORY : 0);
+    tt_buffer *buffer = &to->workspace->walked;
+    const unsigned fields = to->tally->intake.fields | (to->copies != NULL ? TT_HISTORY : 0);
     if (to->kernel->on_gpu) {
         /* The walk has a stream of its own, and must not overwrite segments still being read. */
         TT_TRY(tt_device_wait(to->tally->options.stream, error));
@@ -163,16 +143,16 @@ static tt_status walk_fused(const delivery *to, const launch_input *piece, int64
                             tt_error *error)
 {
     tt_tally *tally = to->tally;
-    TT_TRY(tt_collect_reports(tally, error));
-    const int64_t before = tally->counts.segments;
+    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    const int64_t before = tally->batches.counts.segments;
     TT_TRY(deliver_piece(to, piece, error));
-    TT_TRY(tt_collect_reports(tally, error));
-    *segments_walked = tally->counts.segments - before;
-    if (tally->options.exact && *segments_walked > SEGMENTS_BETWEEN_CARRIES) {
+    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    *segments_walked = tally->batches.counts.segments - before;
+    if (tally->options.exact && *segments_walked > TT_ADDITIONS_BETWEEN_CARRIES) {
         return TT_FAIL(error, TT_NO_RESOURCE,
                        "these histories are too long for a fused exact run; use kernel cuda-track");
     }
-    return tt_make_headroom(tally, *segments_walked, error);
+    return tt_make_headroom(&tally->batches, *segments_walked, error);
 }
 
 static tt_status deliver_histories(delivery *to, const tt_feed *feed, const tt_walk_model *model,
@@ -185,14 +165,14 @@ static tt_status deliver_histories(delivery *to, const tt_feed *feed, const tt_w
     }
     for (int64_t done = 0; done < feed->count;) {
         const double fitting =
-            (double)piece_limit(to, most) / segments_per_history(tally, feed->walk);
+            (double)piece_limit(to, most) / tt_segments_per_history(&tally->intake, feed->walk);
         const int64_t count = tt_min(feed->count - done, tt_max((int64_t)fitting, 1));
         const int64_t first = feed->first_history + done;
         int64_t segments = 0;
         TT_TRY(model != NULL
                    ? walk_fused(to, &(launch_input){NULL, model, first, count}, &segments, error)
                    : walk_then_score(to, feed->walk, first, count, &segments, error));
-        tally->segments_per_history = (double)segments / (double)count;
+        tally->intake.segments_per_history = (double)segments / (double)count;
         done += count;
     }
     return TT_OK;
@@ -212,11 +192,11 @@ static tt_status deliver_walk(delivery *to, const tt_feed *feed, tt_error *error
 }
 
 tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
-                     const tt_batch_map *slots, tt_error *error)
+                     const tt_batch_map *copies, tt_error *error)
 {
-    delivery to = {tally, kernel, tt_side_of(tally, kernel),
-                   slots != NULL ? &tally->slots : &tally->store, slots};
-    tally->scored.valid = false;
+    delivery to = {tally, kernel, tt_workspace_of(&tally->workspaces, kernel),
+                   copies != NULL ? &tally->batches.copies : &tally->batches.store, copies};
+    tally->batches.revision++;
     tt_profile_start(&tally->profile);
     tt_status status;
     if (feed->walk != NULL) {
@@ -224,9 +204,9 @@ tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *fe
     } else if (kernel->on_gpu && feed->segments->memory != TT_DEVICE) {
         const tt_upload_target target = {deliver_in_place, &to, tally->options.stream,
                                          &tally->profile};
-        status = tt_upload_segments(&tally->upload, feed->segments, &target, error);
+        status = tt_upload_segments(&tally->intake.upload, feed->segments, &target, error);
     } else {
         status = deliver_in_place(&to, feed->segments, 0, error);
     }
-    return tt_lose_batch_on(status, tally);
+    return tt_lose_batch_on(status, &tally->batches);
 }

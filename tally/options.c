@@ -1,8 +1,9 @@
-/* Checking a tally's options, and keeping a copy of all that they point to. */
+#include "tally/options.h"
+
 #include "core/error.h"
-#include "tally/tally.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_RESPONSE_ROWS = 1 << 24 };
 

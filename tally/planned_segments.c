@@ -1,7 +1,7 @@
 /* Dealing the caller's segments out to the planned batches. */
 #include "core/error.h"
 #include "core/fields.h"
-#include "tally/plan.h"
+#include "tally/planned.h"
 
 #include <inttypes.h>
 
@@ -12,8 +12,9 @@ static tt_status add_to_open_batch(tt_tally *tally, const tt_segments *segments,
     tt_buffer *held = &tally->plan.held;
     const int64_t count = held->count + segments->count;
     const unsigned fields = tt_optional_fields(segments);
-    if (tally->store.pool.written[TT_OPEN_SUM] || count > MOST_HELD_SEGMENTS ||
-        !tt_suits_slots(tally, (double)count) || (held->count > 0 && held->fields != fields)) {
+    if (tally->batches.store.pool.written[TT_OPEN_SUM] || count > MOST_HELD_SEGMENTS ||
+        !tt_batch_is_small(&tally->batches, &tally->plan, (double)count) ||
+        (held->count > 0 && held->fields != fields)) {
         TT_TRY(tt_release_held(tally, error));
         return tt_score_checked(tally, *segments, false, error);
     }
@@ -34,17 +35,17 @@ static int64_t end_of_run(const tt_batch_map *map, const tt_segments *segments, 
     return first;
 }
 
-/* The index after the whole, small batches from `first` that make one pass in slots. */
+/* The index after the whole, small batches from `first` that make one pass. */
 static int64_t end_of_pass(const tt_tally *tally, const tt_segments *segments, int64_t first)
 {
     const tt_plan *plan = &tally->plan;
     int64_t end = first;
     while (end == first || (double)(end - first) < plan->pass_segments) {
         const int64_t next = end_of_run(&plan->map, segments, end);
-        const int64_t slot =
+        const int64_t copy =
             tt_map_batch(&plan->map, segments->history[end]) - plan->map.first_batch;
-        if (next == segments->count || slot >= tt_most_slots(tally) ||
-            !tt_suits_slots(tally, (double)(next - end))) {
+        if (next == segments->count || copy >= tt_most_copies(&tally->batches) ||
+            !tt_batch_is_small(&tally->batches, &tally->plan, (double)(next - end))) {
             break;
         }
         end = next;
@@ -82,9 +83,9 @@ static tt_status check_order(const tt_batch_map *map, const tt_segments *segment
 
 tt_status tt_tally_score_histories(tt_tally *tally, const tt_segments *segments, tt_error *error)
 {
-    TT_TRY(tt_require_plan(tally, error));
+    TT_TRY(tt_require_plan(&tally->plan, error));
     tt_segments all;
-    TT_TRY(tt_select_fields(tally, segments, &all, error));
+    TT_TRY(tt_select_fields(&tally->intake, segments, &all, error));
     all.history = segments->history;
     if (all.count > 0 && (all.history == NULL || all.memory == TT_DEVICE)) {
         return TT_FAIL(error, TT_BAD_INPUT, "planned batches need host segments with histories");
@@ -102,7 +103,8 @@ tt_status tt_tally_score_histories(tt_tally *tally, const tt_segments *segments,
         const tt_segments slice = tt_segments_slice(&all, first, end - first);
         if (pass_end > first) {
             TT_TRY(tt_score_checked(tally, slice, true, error));
-            tt_pass_to(tally, tt_map_batch(map, all.history[end - 1]) + 1);
+            tt_pass_to(&tally->plan, tt_map_batch(map, all.history[end - 1]) + 1,
+                       &tally->batches.counts);
         } else {
             TT_TRY(add_to_open_batch(tally, &slice, error));
         }

@@ -1,26 +1,29 @@
 /* Walking and scoring histories, with or without a plan. */
 #include "core/error.h"
-#include "tally/plan.h"
+#include "tally/deliver.h"
+#include "tally/planned.h"
 #include "walk/walk.h"
 
 #include <inttypes.h>
 
-/* How many whole batches of the rest of a run make one pass in slots; 0 if that does not suit. */
+/* How many whole batches of the rest of a run make one pass; 0 if they are not small. */
 static int64_t batches_in_pass(const tt_tally *tally, const tt_feed *rest)
 {
     const tt_plan *plan = &tally->plan;
-    const double batch_segments = tt_feed_segments(tally, rest) / (double)rest->count *
+    const double batch_segments = tt_feed_segments(&tally->intake, rest) / (double)rest->count *
                                   (double)plan->map.histories / (double)plan->map.batches;
-    if (!tt_open_batch_is_blank(tally) || !tt_suits_slots(tally, batch_segments)) {
+    if (!tt_open_batch_is_blank(tally) ||
+        !tt_batch_is_small(&tally->batches, &tally->plan, batch_segments)) {
         return 0;
     }
     const int64_t whole =
         tt_map_batch(&plan->map, plan->position + rest->count) - plan->map.first_batch;
     const int64_t fitting = tt_max((int64_t)(plan->pass_segments / batch_segments), 1);
-    return tt_min(whole, tt_min(fitting, tt_most_slots(tally)));
+    return tt_min(whole, tt_min(fitting, tt_most_copies(&tally->batches)));
 }
 
-/* Walks the start of the rest of a run: a pass in slots, or up to the end of the open batch. */
+/* Walks the start of the rest of a run: a pass of small batches, or up to the end of the open
+ * batch. */
 static tt_status run_step(tt_tally *tally, const tt_kernel *kernel, tt_feed *rest, tt_error *error)
 {
     tt_plan *plan = &tally->plan;
@@ -29,7 +32,7 @@ static tt_status run_step(tt_tally *tally, const tt_kernel *kernel, tt_feed *res
     tt_feed step = *rest;
     step.count = tt_min(rest->count, end - plan->position);
     plan->map.first_history = rest->first_history - plan->position;
-    TT_TRY(batches > 0 ? tt_score_in_slots(tally, kernel, &step, error)
+    TT_TRY(batches > 0 ? tt_score_small_batches(tally, kernel, &step, error)
                        : tt_deliver(tally, kernel, &step, NULL, error));
     plan->position += step.count;
     rest->first_history += step.count;

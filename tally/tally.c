@@ -3,22 +3,22 @@
 
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/options.h"
 
 #include <stdlib.h>
 
 static tt_memory home_of(const tt_tally *tally)
 {
-    return tally->fixed_kernel != NULL && tally->fixed_kernel->on_gpu ? TT_DEVICE : TT_HOST;
+    return tally->choice.fixed != NULL && tally->choice.fixed->on_gpu ? TT_DEVICE : TT_HOST;
 }
 
 static tt_status lay_out(tt_tally *tally, tt_error *error)
 {
     const tt_tally_options *options = &tally->options;
-    tt_layout *layout = &tally->host.job.layout;
-    TT_TRY(tt_layout_create(layout, options->mesh, (int32_t)tt_max(options->groups, 1),
-                            1 + options->response_count, tally->tuning, error));
-    tally->store = (tt_store){
-        .pages = layout->words / TT_PAGE_WORDS, .exact = options->exact, .stream = options->stream};
+    TT_TRY(tt_bins_create(&tally->bins, options, tally->tuning, error));
+    tally->batches.store = (tt_store){.pages = tally->bins.layout.words / TT_PAGE_WORDS,
+                                      .exact = options->exact,
+                                      .stream = options->stream};
     return TT_OK;
 }
 
@@ -26,21 +26,22 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error 
 {
     TT_TRY(tt_options_copy(&tally->options, given, error));
     const tt_tally_options *options = &tally->options;
-    tt_job *job = &tally->host.job;
-    job->grid = tt_mesh_grid(options->mesh, options->edge_rule);
-    TT_TRY(tt_spectrum_create(&job->spectrum, options, error));
-    if (strcmp(options->kernel, "auto") != 0) {
-        TT_TRY(tt_kernel_require(options->kernel, job->grid.kind, &tally->fixed_kernel, error));
-    }
+    tally->intake = tt_intake_for(options);
+    tally->workspaces = (tt_workspaces){.stream = options->stream, .bad_label = -1};
+    tally->batches = (tt_batches){.snapshot.memory = TT_DEVICE, .profile = &tally->profile};
     TT_TRY(lay_out(tally, error));
-    const bool sparse = tt_starts_sparse(tally, home_of(tally));
-    if (!sparse && tally->fixed_kernel != NULL && tally->fixed_kernel->prefers_rows) {
-        tt_layout_free(&job->layout);
+    if (strcmp(options->kernel, "auto") != 0) {
+        TT_TRY(
+            tt_kernel_require(options->kernel, tally->bins.grid.kind, &tally->choice.fixed, error));
+    }
+    const bool sparse = tt_starts_sparse(options->storage, &tally->batches.store, home_of(tally));
+    if (!sparse && tally->choice.fixed != NULL && tally->choice.fixed->prefers_rows) {
+        tt_bins_free(&tally->bins);
         tally->tuning.disabled |= TT_BRICKS;
         TT_TRY(lay_out(tally, error));
     }
     tally->profile = (tt_profile){.enabled = options->profile, .stream = options->stream};
-    return tt_store_open(&tally->store, home_of(tally), sparse, error);
+    return tt_store_open(&tally->batches.store, home_of(tally), sparse, error);
 }
 
 tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
@@ -51,8 +52,6 @@ tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tunin
         return TT_OUT_OF_MEMORY(error);
     }
     (*tally)->tuning = tuning;
-    (*tally)->bad_label = -1;
-    (*tally)->snapshot.memory = TT_DEVICE;
     const tt_status status = build(*tally, options, error);
     if (status != TT_OK) {
         tt_tally_destroy(*tally);
@@ -71,19 +70,12 @@ void tt_tally_destroy(tt_tally *tally)
     if (tally == NULL) {
         return;
     }
-    if (tally->device.unreported) {
-        tt_device_wait(tally->options.stream, NULL);
-    }
-    tt_upload_destroy(tally->upload);
-    tt_block_free(&tally->snapshot);
+    tt_workspaces_free(&tally->workspaces);
+    tt_intake_free(&tally->intake);
     tt_block_free(&tally->scored.bins);
     tt_buffer_free(&tally->plan.held);
-    tt_store_free(&tally->store);
-    tt_store_free(&tally->slots);
-    tt_side_free(&tally->device);
-    tt_side_free(&tally->host);
-    tt_layout_free(&tally->host.job.layout);
-    tt_spectrum_free(&tally->host.job.spectrum);
+    tt_batches_free(&tally->batches);
+    tt_bins_free(&tally->bins);
     tt_options_free(&tally->options);
     free(tally);
 }
@@ -95,21 +87,16 @@ const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 {
-    TT_TRY(tt_collect_reports(tally, error));
-    tally->counts = (tt_counts){0};
-    tally->bad_label = -1;
-    tally->device_calls = 0;
-    tally->batch_lost = false;
-    tally->unsquared_histories = 0;
-    tally->segments_since_carry = 0;
-    tally->seconds_forgone = 0;
+    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    tally->workspaces.bad_label = -1;
+    tally->workspaces.device_calls = 0;
+    tally->choice.seconds_forgone = 0;
     tally->plan.map = (tt_batch_map){0};
     tally->plan.held.count = 0;
-    tally->scored.valid = false;
     tally->profile.count = 0;
-    TT_TRY(tt_store_clear(&tally->store, error));
-    TT_TRY(tt_store_move(&tally->store, home_of(tally), error));
-    const bool used_device = tally->device.reports.data != NULL;
+    TT_TRY(tt_batches_clear(&tally->batches, error));
+    TT_TRY(tt_store_move(&tally->batches.store, home_of(tally), error));
+    const bool used_device = tt_workspace_is_ready(&tally->workspaces.device);
     return used_device ? tt_device_wait(tally->options.stream, error) : TT_OK;
 }
 

@@ -135,15 +135,15 @@ static uint64_t digest_after_failure(const tt_tally_options *options, const tt_w
                                      int64_t batches)
 {
     tt_tally *tally = make_tally(options);
-    const tt_kernel *sound = tally->fixed_kernel;
+    const tt_kernel *sound = tally->choice.fixed;
     const tt_kernel failing = {.name = "failing", .score = score_and_fail};
     tt_error error;
     assert_int_equal(tt_tally_plan(tally, 200, batches, 0, NULL), TT_OK);
     assert_int_equal(tt_tally_run(tally, walk, 0, 110, NULL), TT_OK);
     const uint64_t ended = digest_of(tally);
-    tally->fixed_kernel = &failing;
+    tally->choice.fixed = &failing;
     assert_int_equal(tt_tally_run(tally, walk, 110, 90, NULL), TT_NO_RESOURCE);
-    tally->fixed_kernel = sound;
+    tally->choice.fixed = sound;
     expect_bad_input(tt_tally_advance(tally, 200, &error), &error, "incomplete");
     assert_int_equal(digest_of(tally), ended);
     assert_int_equal(tt_tally_discard_batch(tally, NULL), TT_OK);

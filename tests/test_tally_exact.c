@@ -81,7 +81,7 @@ static void leaving_the_range_is_reported(const tt_kernel_info *kernel)
         expect_bad_input(tt_tally_read(tally, NULL, 0, 0, &mean, NULL, &error), &error, "range");
         assert_int_equal(tt_tally_reset(tally, NULL), TT_OK);
     }
-    /* The same holds for batches in slots. */
+    /* The same holds for small batches. */
     tt_buffer buffer = unit_segments((const double[]){1, 1e22, 1}, 3);
     const tt_segments segments = tt_buffer_segments(&buffer);
     tt_error error;
@@ -108,7 +108,7 @@ static void order_chunks_and_carries_change_no_bit(const tt_kernel_info *kernel)
     const tt_segments all = tt_buffer_segments(&segments);
     for (int64_t end = COUNT; end > 0; end -= 125) {
         const tt_segments slice = tt_segments_slice(&all, end - 125, 125);
-        tally->segments_since_carry = INT64_C(1) << 40; /* so that every call carries */
+        tally->batches.additions = INT64_C(1) << 40; /* so that every call carries */
         EXPECT_OK(tt_tally_score(tally, &slice, &error));
         if ((end - 125) % BATCH == 0) {
             EXPECT_OK(tt_tally_end_batch(tally, BATCH, &error));

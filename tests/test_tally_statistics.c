@@ -124,7 +124,7 @@ static void reading_between_batches_changes_nothing(const tt_kernel_info *kernel
     tt_mesh_destroy(mesh);
 }
 
-/* The squares of these scores are beyond a double. Two batches are folded, and 100 go by slots. */
+/* The squares of these scores are beyond a double. Two batches end in turn, and 100 at once. */
 static void deviations_hold_at_any_scale(const tt_kernel_info *kernel)
 {
     enum { HISTORIES = 100 };

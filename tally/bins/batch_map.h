@@ -6,10 +6,10 @@
 
 #include <stdint.h>
 
-/* Small batches are scored many at a time, each in its own copy of the address space: a slot. */
+/* Small batches are scored many at a time, each in its own copy of the address space. */
 typedef struct tt_batch_map {
     int64_t histories, batches; /* of the plan; 0 when scoring the open batch alone */
-    int64_t first_batch;        /* the one in slot 0 */
+    int64_t first_batch;        /* the one in copy 0 */
     int64_t first_history;      /* the number of the history at position 0 */
 } tt_batch_map;
 
@@ -32,14 +32,14 @@ TT_INLINE int64_t tt_map_start(const tt_batch_map *map, int64_t batch)
     return tt_scale(batch, map->histories, map->batches - 1, map->batches);
 }
 
-TT_INLINE int64_t tt_slot_of(const tt_batch_map *map, int64_t history)
+TT_INLINE int64_t tt_copy_of_history(const tt_batch_map *map, int64_t history)
 {
     return tt_map_batch(map, history - map->first_history) - map->first_batch;
 }
 
-TT_INLINE int64_t tt_histories_in_slot(const tt_batch_map *map, int64_t slot)
+TT_INLINE int64_t tt_histories_in_copy(const tt_batch_map *map, int64_t copy)
 {
-    const int64_t batch = map->first_batch + slot;
+    const int64_t batch = map->first_batch + copy;
     return tt_map_start(map, batch + 1) - tt_map_start(map, batch);
 }
 

@@ -3,11 +3,11 @@
 #define TT_TALLY_KERNELS_JOB_H
 
 #include "mesh/approach.h"
+#include "tally/accumulators/sums.h"
 #include "tally/bins/batch_map.h"
 #include "tally/bins/layout.h"
 #include "tally/bins/spectrum.h"
 #include "tally/store/pages.h"
-#include "tally/store/sums.h"
 
 /* Each thread keeps its own, and adds them to the job's when it is done. */
 typedef struct tt_counters {
@@ -25,7 +25,7 @@ typedef struct tt_job {
     tt_grid grid;
     tt_layout layout;
     tt_spectrum spectrum;
-    tt_batch_map slots;
+    tt_batch_map copies;
     tt_sums sums;
     tt_pages pages;
     tt_report *report;
@@ -36,7 +36,7 @@ typedef struct tt_job {
 enum {
     /* Things that the job may have: */
     TT_FOR_EXACT = 1,
-    TT_FOR_SPARSE = 2, /* and batches in slots */
+    TT_FOR_SPARSE = 2, /* and small batches */
     TT_FOR_RESPONSES = 4,
     TT_FOR_GROUPS = 8,
     TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS,
@@ -84,8 +84,8 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
         }
         base = group * job->layout.group_stride;
     }
-    if ((features & TT_FOR_SPARSE) && job->slots.batches > 0) {
-        base += tt_slot_of(&job->slots, segment->history) * job->layout.words;
+    if ((features & TT_FOR_SPARSE) && job->copies.batches > 0) {
+        base += tt_copy_of_history(&job->copies, segment->history) * job->layout.words;
     }
     tt_approach(&job->grid, segment);
     return segment->weight != 0 ? base : -1;

@@ -1,8 +1,7 @@
 /* Means and deviations of the ended batches. */
 #include "core/error.h"
+#include "tally/results/places.h"
 #include "tally/tally.h"
-
-#include <inttypes.h>
 
 enum { PARALLEL_BINS = 1 << 14 };
 #define CONVERGED_ERROR 0.1
@@ -11,23 +10,10 @@ typedef struct estimate {
     double total, mean, deviation;
 } estimate;
 
-double tt_value_at(const tt_sums *sums, int64_t place)
-{
-    if (sums->words == NULL || place < 0 || tt_is_blank(sums, place)) {
-        return 0;
-    }
-    int64_t state[TT_SQUARE_DIGITS];
-    tt_load_state(sums, place, state);
-    const double value = tt_value_of_state(sums, state);
-    if (!tt_is_finite(value)) {
-        tt_atomic_store(sums->overflow, 1);
-    }
-    return value;
-}
-
 static double deviation_of(double mean, double squares, double batches)
 {
-    const double unit = squares < 0 ? tt_root_of(squares) : 1; /* see tally/store/squares.h */
+    const double unit =
+        squares < 0 ? tt_root_of(squares) : 1; /* see tally/accumulators/squares.h */
     mean /= unit;
     const double variance = ((squares < 0 ? 1 : squares) / batches - mean * mean) / (batches - 1);
     return variance > 0 ? unit * sqrt(variance) : 0; /* rounding can take it below 0 */
@@ -36,7 +22,9 @@ static double deviation_of(double mean, double squares, double batches)
 static tt_status fetch_statistics(tt_tally *tally, bool with_deviation, tt_error *error)
 {
     TT_TRY(tt_tally_fetch(tally, error));
-    return with_deviation && tally->counts.batches > 1 ? tt_complete_squares(tally, error) : TT_OK;
+    return with_deviation && tally->batches.counts.batches > 1
+               ? tt_complete_squares(&tally->batches, error)
+               : TT_OK;
 }
 
 static estimate estimate_at(const tt_store_view *view, const tt_counts *counts, int64_t place,
@@ -49,12 +37,6 @@ static estimate estimate_at(const tt_store_view *view, const tt_counts *counts, 
         result.deviation = deviation_of(result.mean, squares, (double)counts->batches);
     }
     return result;
-}
-
-int64_t tt_place_of_bin(const tt_tally *tally, const tt_pages *pages, int64_t address, int column)
-{
-    address += column * tally->host.job.layout.column_stride;
-    return pages->table != NULL ? tt_place_of(pages, address, false) : address;
 }
 
 static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t group,
@@ -78,12 +60,12 @@ static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t g
 tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
                         double *mean, double *deviation, tt_error *error)
 {
-    const tt_layout *layout = &tally->host.job.layout;
+    const tt_layout *layout = &tally->bins.layout;
     const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
     box = box != NULL ? box : &whole;
     TT_TRY(check_box(layout, box, group, column, error));
     TT_TRY(fetch_statistics(tally, deviation != NULL, error));
-    const tt_store_view view = tt_store_view_of(&tally->store);
+    const tt_store_view view = tt_store_view_of(&tally->batches.store);
     const int64_t rows = box->count[1] * box->count[2];
 #pragma omp parallel for if (rows * box->count[0] >= PARALLEL_BINS)
     for (int64_t row = 0; row < rows; row++) {
@@ -92,49 +74,39 @@ tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32
                                     layout->offset[2][box->first[2] + row / box->count[1]];
         for (int64_t i = 0; i < box->count[0]; i++) {
             const int64_t address = row_address + layout->offset[0][box->first[0] + i];
-            const int64_t place = tt_place_of_bin(tally, &view.pages, address, column);
-            const estimate bin = estimate_at(&view, &tally->counts, place, deviation != NULL);
+            const int64_t place = tt_place_of_bin(layout, &view.pages, address, column);
+            const estimate bin =
+                estimate_at(&view, &tally->batches.counts, place, deviation != NULL);
             mean[row * box->count[0] + i] = bin.mean;
             if (deviation != NULL) {
                 deviation[row * box->count[0] + i] = bin.deviation;
             }
         }
     }
-    return tt_check_range(&tally->store, error);
-}
-
-tt_status tt_check_bins(const tt_tally *tally, int64_t count, const int64_t *bins, tt_error *error)
-{
-    const int64_t limit = tt_layout_bins(&tally->host.job.layout);
-    for (int64_t n = 0; n < count; n++) {
-        if (bins[n] < 0 || bins[n] >= limit) {
-            return TT_FAIL(error, TT_BAD_INPUT, "no bin %" PRId64 ": the tally has %" PRId64,
-                           bins[n], limit);
-        }
-    }
-    return TT_OK;
+    return tt_check_range(&tally->batches, error);
 }
 
 tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins, double *mean,
                              double *deviation, tt_error *error)
 {
-    TT_TRY(tt_check_bins(tally, count, bins, error));
+    TT_TRY(tt_check_bins(&tally->bins.layout, count, bins, error));
     TT_TRY(fetch_statistics(tally, deviation != NULL, error));
-    const tt_layout *layout = &tally->host.job.layout;
-    const tt_store_view view = tt_store_view_of(&tally->store);
+    const tt_layout *layout = &tally->bins.layout;
+    const tt_store_view view = tt_store_view_of(&tally->batches.store);
 #pragma omp parallel for if (count >= PARALLEL_BINS)
     for (int64_t n = 0; n < count; n++) {
         const int64_t address = tt_bin_address(layout, bins[n]);
         for (int column = 0; column < layout->columns; column++) {
-            const int64_t place = tt_place_of_bin(tally, &view.pages, address, column);
-            const estimate bin = estimate_at(&view, &tally->counts, place, deviation != NULL);
+            const int64_t place = tt_place_of_bin(layout, &view.pages, address, column);
+            const estimate bin =
+                estimate_at(&view, &tally->batches.counts, place, deviation != NULL);
             mean[n * layout->columns + column] = bin.mean;
             if (deviation != NULL) {
                 deviation[n * layout->columns + column] = bin.deviation;
             }
         }
     }
-    return tt_check_range(&tally->store, error);
+    return tt_check_range(&tally->batches, error);
 }
 
 /* Of exact sums, only the planes that scores have reached take up memory. */
@@ -170,10 +142,10 @@ static int64_t bytes_in_use(const tt_store *store)
 tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error)
 {
     TT_TRY(fetch_statistics(tally, true, error));
-    const tt_layout *layout = &tally->host.job.layout;
-    const tt_store_view view = tt_store_view_of(&tally->store);
+    const tt_layout *layout = &tally->bins.layout;
+    const tt_store_view view = tt_store_view_of(&tally->batches.store);
     const int64_t places =
-        view.sums[TT_TOTAL].words != NULL ? tally->store.frames * TT_PAGE_WORDS : 0;
+        view.sums[TT_TOTAL].words != NULL ? tally->batches.store.frames * TT_PAGE_WORDS : 0;
     double inside = 0;
     double square_errors = 0;
     int64_t scored = 0;
@@ -184,24 +156,24 @@ tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *err
             tt_address_at(&view.pages, place) / layout->column_stride % layout->columns != 0) {
             continue;
         }
-        const estimate bin = estimate_at(&view, &tally->counts, place, true);
+        const estimate bin = estimate_at(&view, &tally->batches.counts, place, true);
         inside += bin.total;
         if (bin.mean != 0) {
             const double relative_error = bin.deviation / fabs(bin.mean);
             square_errors += relative_error * relative_error;
             scored++;
-            converged += tally->counts.batches > 1 && relative_error < CONVERGED_ERROR;
+            converged += tally->batches.counts.batches > 1 && relative_error < CONVERGED_ERROR;
         }
     }
     *summary = (tt_summary){
-        .counts = tally->counts,
+        .counts = tally->batches.counts,
         .length_inside = inside,
         .bins = tt_layout_bins(layout),
         .scored_bins = scored,
         .converged_bins = converged,
         .mean_square_error = square_errors / (double)tt_max(scored, 1),
-        .kernel = tally->last_kernel != NULL ? tally->last_kernel->name : tally->options.kernel,
-        .storage = tally->store.pool.sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE,
-        .bytes = bytes_in_use(&tally->store)};
-    return tt_check_range(&tally->store, error);
+        .kernel = tally->choice.last != NULL ? tally->choice.last->name : tally->options.kernel,
+        .storage = tally->batches.store.pool.sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE,
+        .bytes = bytes_in_use(&tally->batches.store)};
+    return tt_check_range(&tally->batches, error);
 }

@@ -2,13 +2,10 @@
 #ifndef TT_TALLY_STORE_PASSES_H
 #define TT_TALLY_STORE_PASSES_H
 
+#include "tally/accumulators/fold.h"
 #include "tally/bins/batch_map.h"
 #include "tally/store/pages.h"
-#include "tally/store/squares.h"
 #include "tracktally.h"
-
-/* A store keeps three sums at each place. */
-typedef enum tt_sum_kind { TT_OPEN_SUM, TT_TOTAL, TT_SQUARES, TT_SUM_KINDS } tt_sum_kind;
 
 typedef struct tt_store_view {
     tt_sums sums[TT_SUM_KINDS]; /* `words` is NULL for those not yet needed */
@@ -16,15 +13,15 @@ typedef struct tt_store_view {
 } tt_store_view;
 
 typedef enum tt_pass_kind {
-    TT_PASS_FOLD,       /* each place: the open batch into the statistics */
-    TT_PASS_FOLD_SLOTS, /* each place: batches in slots into the target's statistics */
-    TT_PASS_FOLD_REST,  /* what that left, and set `found` for: squares that do not add plainly */
-    TT_PASS_SQUARE,     /* each place: the squares of a lone batch, from its totals */
-    TT_PASS_CLAIM,      /* each frame: a frame in the target for the same page of slot 0 */
-    TT_PASS_CARRY,      /* each place */
-    TT_PASS_ENTER,      /* each frame: into a fresh page table */
-    TT_PASS_SPREAD,     /* each place: to its address in a dense target */
-    TT_PASS_SEARCH      /* each of `words`: sets `found` if it is not 0 */
+    TT_PASS_FOLD,        /* each place: the open batch into the statistics */
+    TT_PASS_FOLD_COPIES, /* each place: small batches into the target's statistics */
+    TT_PASS_FOLD_REST,   /* what that left, and set `found` for: squares that do not add plainly */
+    TT_PASS_SQUARE,      /* each place: the squares of a lone batch, from its totals */
+    TT_PASS_CLAIM,       /* each frame: a frame in the target for the same page of copy 0 */
+    TT_PASS_CARRY,       /* each place */
+    TT_PASS_ENTER,       /* each frame: into a fresh page table */
+    TT_PASS_SPREAD,      /* each place: to its address in a dense target */
+    TT_PASS_SEARCH       /* each of `words`: sets `found` if it is not 0 */
 } tt_pass_kind;
 
 typedef struct tt_pass {
@@ -32,8 +29,8 @@ typedef struct tt_pass {
     int64_t count;
     tt_store_view store, target;
     int64_t histories; /* in the batch to fold or square */
-    tt_batch_map slots;
-    int64_t slot_words;
+    tt_batch_map copies;
+    int64_t copy_words;
     const tt_word *words;
     uint64_t *found;
 } tt_pass;
@@ -45,23 +42,20 @@ TT_INLINE void tt_fold(const tt_sums *open, int64_t place, int64_t histories,
     int64_t state[TT_SUM_DIGITS] = {0};
     tt_load_state(open, place, state);
     tt_erase(open, place);
-    const double per_history = tt_value_of_state(open, state) / (double)histories;
-    tt_add_state(&target->sums[TT_TOTAL], target_place, state, shared);
-    tt_add_square_of(&target->sums[TT_SQUARES], target_place, per_history, shared);
+    tt_fold_batch(target->sums, target_place, state, histories, shared);
 }
 
-TT_INLINE void tt_fold_slot(const tt_pass *pass, int64_t place)
+TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place)
 {
     const int64_t address = tt_address_at(&pass->store.pages, place);
-    int64_t target_place = address % pass->slot_words;
+    int64_t target_place = address % pass->copy_words;
     if (pass->target.pages.table) {
         target_place = tt_place_of(&pass->target.pages, target_place, false);
     }
     const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
-    const int64_t histories = tt_histories_in_slot(&pass->slots, address / pass->slot_words);
-    if (pass->kind == TT_PASS_FOLD_SLOTS && !tt_is_exact(open) &&
-        !tt_adds_plainly(&pass->target.sums[TT_SQUARES], target_place,
-                         tt_square_of(open->words[place].real / (double)histories))) {
+    const int64_t histories = tt_histories_in_copy(&pass->copies, address / pass->copy_words);
+    if (pass->kind == TT_PASS_FOLD_COPIES &&
+        !tt_folds_plainly(pass->target.sums, target_place, open->words[place].real, histories)) {
         tt_atomic_store(pass->found, 1);
         return;
     }
@@ -74,7 +68,7 @@ TT_INLINE void tt_rewrite(const tt_store_view *from, int64_t place, const tt_sto
 {
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
         if (from->sums[kind].words && !tt_is_blank(&from->sums[kind], place)) {
-            int64_t state[TT_SQUARE_DIGITS];
+            int64_t state[TT_MOST_DIGITS];
             tt_load_state(&from->sums[kind], place, state);
             for (int plane = 0; plane < from->sums[kind].planes; plane++) {
                 tt_store_word(&to->sums[kind], plane, to_place, (uint64_t)state[plane]);
@@ -92,10 +86,10 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
             tt_fold(&store->sums[TT_OPEN_SUM], n, pass->histories, store, n, false);
         }
         break;
-    case TT_PASS_FOLD_SLOTS:
+    case TT_PASS_FOLD_COPIES:
     case TT_PASS_FOLD_REST:
         if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
-            tt_fold_slot(pass, n);
+            tt_fold_copy(pass, n);
         }
         break;
     case TT_PASS_SQUARE: {
@@ -105,7 +99,7 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
     }
     case TT_PASS_CLAIM:
         tt_frame_of(&pass->target.pages,
-                    store->pages.page_in_frame[n] % (pass->slot_words / TT_PAGE_WORDS), true);
+                    store->pages.page_in_frame[n] % (pass->copy_words / TT_PAGE_WORDS), true);
         break;
     case TT_PASS_CARRY:
         tt_rewrite(store, n, store, n);

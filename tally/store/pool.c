@@ -9,10 +9,7 @@ enum { USUAL_PLANES = 4 };
 
 static int planes_of(const tt_store *store, tt_sum_kind kind)
 {
-    if (!store->exact) {
-        return 1;
-    }
-    return kind == TT_SQUARES ? TT_SQUARE_DIGITS : TT_SUM_DIGITS;
+    return store->exact ? tt_accumulator_of(kind).digits : 1;
 }
 
 double tt_pool_bytes(const tt_store *store, tt_memory memory, int64_t capacity)
@@ -75,12 +72,11 @@ tt_store_view tt_pool_view(const tt_store *store, const tt_pool *pool)
     tt_pool_flags *flags = pool->index.data;
     tt_store_view view = {0};
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        view.sums[kind] =
-            (tt_sums){.words = pool->written[kind] ? pool->sums[kind].data : NULL,
-                      .plane_words = pool->capacity * TT_PAGE_WORDS,
-                      .planes = planes_of(store, kind),
-                      .lowest_bit = kind == TT_SQUARES ? TT_SQUARE_LOWEST_BIT : TT_SUM_LOWEST_BIT,
-                      .overflow = &flags->overflow};
+        view.sums[kind] = (tt_sums){.words = pool->written[kind] ? pool->sums[kind].data : NULL,
+                                    .plane_words = pool->capacity * TT_PAGE_WORDS,
+                                    .planes = planes_of(store, kind),
+                                    .lowest_bit = tt_accumulator_of(kind).lowest_bit,
+                                    .overflow = &flags->overflow};
     }
     if (pool->sparse) {
         uint64_t *table = (uint64_t *)(flags + 1);

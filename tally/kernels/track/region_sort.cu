@@ -145,7 +145,7 @@ tt_status sorting_may_pay(const tt_job &job, int64_t segments, bool *pays, tt_er
     int cache_bytes = 0;
     TT_TRY(tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, error));
     const double bytes = static_cast<double>(job.sums.plane_words) * bytes_per_word(job);
-    *pays = job.slots.batches == 0 && bytes > 2.0 * cache_bytes &&
+    *pays = job.copies.batches == 0 && bytes > 2.0 * cache_bytes &&
             static_cast<double>(segments) * SUM_BYTES_PER_SEGMENT >= bytes;
     return TT_OK;
 }

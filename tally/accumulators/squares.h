@@ -2,10 +2,10 @@
  *
  * A double cannot hold the square of 1e200 or of 1e-200. A sum of squares has no use for its sign,
  * so once it meets such a value it is kept as minus its square root. */
-#ifndef TT_TALLY_STORE_SQUARES_H
-#define TT_TALLY_STORE_SQUARES_H
+#ifndef TT_TALLY_ACCUMULATORS_SQUARES_H
+#define TT_TALLY_ACCUMULATORS_SQUARES_H
 
-#include "tally/store/sums.h"
+#include "tally/accumulators/sums.h"
 
 #include <math.h>
 

@@ -3,8 +3,8 @@
  * The spare bits let 2^31 values be added before any carry, so adding is up to three independent
  * integer additions, in any order. Carrying brings every digit but the top one into
  * [-2^31, 2^31), a form that equal sums share. */
-#ifndef TT_TALLY_STORE_EXACT_H
-#define TT_TALLY_STORE_EXACT_H
+#ifndef TT_TALLY_ACCUMULATORS_EXACT_H
+#define TT_TALLY_ACCUMULATORS_EXACT_H
 
 #include "core/numbers.h"
 

@@ -1,9 +1,9 @@
 /* An array of sums, in doubles or exact, and how to add to one and read it. */
-#ifndef TT_TALLY_STORE_SUMS_H
-#define TT_TALLY_STORE_SUMS_H
+#ifndef TT_TALLY_ACCUMULATORS_SUMS_H
+#define TT_TALLY_ACCUMULATORS_SUMS_H
 
 #include "core/atomic.h"
-#include "tally/store/exact.h"
+#include "tally/accumulators/exact.h"
 
 typedef union tt_word {
     double real;

@@ -1,0 +1,114 @@
+#include "tally/batches/batches.h"
+
+#include "core/error.h"
+
+void tt_batches_free(tt_batches *batches)
+{
+    tt_store_free(&batches->store);
+    tt_store_free(&batches->copies);
+    tt_block_free(&batches->snapshot);
+}
+
+tt_status tt_batches_clear(tt_batches *batches, tt_error *error)
+{
+    batches->counts = (tt_counts){0};
+    batches->additions = 0;
+    batches->unsquared_histories = 0;
+    batches->revision++;
+    batches->lost = false;
+    return tt_store_clear(&batches->store, error);
+}
+
+tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *error)
+{
+    if (batches->store.exact && batches->additions + additions > TT_ADDITIONS_BETWEEN_CARRIES) {
+        TT_TRY(tt_store_run(&batches->store, (tt_pass){.kind = TT_PASS_CARRY}, error));
+        batches->additions = 0;
+    }
+    batches->additions += additions;
+    return TT_OK;
+}
+
+tt_status tt_check_range(const tt_batches *batches, tt_error *error)
+{
+    const tt_store *store = &batches->store;
+    bool overflowed = false;
+    TT_TRY(tt_store_overflowed(store, &overflowed, error));
+    if (!overflowed) {
+        return TT_OK;
+    }
+    return TT_FAIL(error, TT_BAD_INPUT,
+                   "a score is out of the range of %s; scale the weights or the response down",
+                   store->exact ? "exact sums (4.7e21 for one crossing, 1.9e25 a history, 2.5e30 "
+                                  "in all)"
+                                : "a double (1.8e308)");
+}
+
+tt_status tt_lose_batch_on(tt_status status, tt_batches *batches)
+{
+    batches->lost |= status != TT_OK;
+    return status;
+}
+
+tt_status tt_require_whole_batch(const tt_batches *batches, tt_error *error)
+{
+    if (batches->lost) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "an earlier failure left the open batch incomplete; call "
+                       "tt_tally_discard_batch and score it again");
+    }
+    return TT_OK;
+}
+
+tt_status tt_complete_squares(tt_batches *batches, tt_error *error)
+{
+    if (batches->unsquared_histories > 0) {
+        const tt_pass pass = {.kind = TT_PASS_SQUARE, .histories = batches->unsquared_histories};
+        TT_TRY(tt_store_prepare(&batches->store, TT_SQUARES, error));
+        TT_TRY(tt_store_run(&batches->store, pass, error));
+        batches->unsquared_histories = 0;
+    }
+    return TT_OK;
+}
+
+tt_status tt_prepare_statistics(tt_batches *batches, tt_error *error)
+{
+    TT_TRY(tt_complete_squares(batches, error));
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        if (tt_accumulator_of(kind).part == TT_ENDED_BATCHES) {
+            TT_TRY(tt_store_prepare(&batches->store, kind, error));
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error)
+{
+    TT_TRY(tt_require_whole_batch(batches, error));
+    tt_store *store = &batches->store;
+    if (!store->pool.written[TT_OPEN_SUM]) {
+        return TT_OK;
+    }
+    batches->revision++;
+    /* A lone batch needs no squares. Exact ones are formed anyway, as they check the range. */
+    if (!store->pool.written[TT_TOTAL] && !store->exact) {
+        tt_store_adopt_open_sums(store);
+        batches->unsquared_histories = histories;
+        return TT_OK;
+    }
+    tt_profile_start(batches->profile);
+    TT_TRY(tt_make_headroom(batches, 1, error));
+    TT_TRY(tt_prepare_statistics(batches, error));
+    TT_TRY(tt_store_run(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
+    store->pool.written[TT_OPEN_SUM] = false;
+    TT_TRY(tt_profile_lap(batches->profile, "fold batches", error));
+    return tt_check_range(batches, error);
+}
+
+tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error)
+{
+    TT_TRY(tt_store_erase(&batches->store, TT_OPEN_SUM, error));
+    batches->revision++;
+    batches->lost = false;
+    return TT_OK;
+}

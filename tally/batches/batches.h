@@ -1,0 +1,40 @@
+/* The accumulators of all bins, through the life of a batch: open, then folded or given up. */
+#ifndef TT_TALLY_BATCHES_BATCHES_H
+#define TT_TALLY_BATCHES_BATCHES_H
+
+#include "tally/profile.h"
+#include "tally/store/store.h"
+
+/* A segment adds to one sum a few times at most, and a digit takes 2^31 additions. */
+#define TT_ADDITIONS_BETWEEN_CARRIES (INT64_C(1) << 28)
+
+typedef struct tt_batches {
+    tt_store store;
+    tt_store copies;   /* the open sums of small batches, a copy of the address space for each */
+    tt_block snapshot; /* of the open sums on a device, while a call may yet be undone */
+    tt_counts counts;
+    tt_profile *profile;
+    int64_t additions;           /* to one exact sum at most, since the last carry */
+    int64_t unsquared_histories; /* of the one ended batch, while its squares are put off */
+    int64_t revision;            /* rises when a sum changes */
+    bool lost;                   /* a failure has left the open batch incomplete */
+} tt_batches;
+
+void tt_batches_free(tt_batches *batches);
+/* Forgets all sums and counts. */
+tt_status tt_batches_clear(tt_batches *batches, tt_error *error);
+/* Carries exact sums if `additions` more to one of them could overflow a digit. */
+tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *error);
+tt_status tt_check_range(const tt_batches *batches, tt_error *error);
+/* Passes on a status of scoring. After a failure the open batch can only be discarded. */
+tt_status tt_lose_batch_on(tt_status status, tt_batches *batches);
+tt_status tt_require_whole_batch(const tt_batches *batches, tt_error *error);
+/* Works out any squares that were put off. To precede reading them. */
+tt_status tt_complete_squares(tt_batches *batches, tt_error *error);
+/* Readies the accumulators of ended batches to be added to. */
+tt_status tt_prepare_statistics(tt_batches *batches, tt_error *error);
+/* Folds the open sums into the statistics. */
+tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error);
+tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error);
+
+#endif

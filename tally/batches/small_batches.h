@@ -1,0 +1,21 @@
+/* Small batches, down to single histories, at a cost that follows their crossings.
+ *
+ * Folding the open sums visits the whole store. Here many batches are scored at once into a sparse
+ * store that has a copy of the address space for each, and only the pages they touch are folded. */
+#ifndef TT_TALLY_BATCHES_SMALL_BATCHES_H
+#define TT_TALLY_BATCHES_SMALL_BATCHES_H
+
+#include "tally/batches/batches.h"
+#include "tally/batches/plan.h"
+
+/* Whether planned batches of this many segments count as small. */
+bool tt_batch_is_small(const tt_batches *batches, const tt_plan *plan, double batch_segments);
+int64_t tt_most_copies(const tt_batches *batches);
+/* Readies blank copies in the memory of the main store. */
+tt_status tt_ready_copies(tt_batches *batches, tt_error *error);
+/* Folds the copies, the first of which holds the map's first batch. */
+tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map, tt_error *error);
+/* How many segments the next pass should take, after one that took `segments`. */
+double tt_next_pass_segments(const tt_batches *batches, const tt_plan *plan, double segments);
+
+#endif

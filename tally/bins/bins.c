@@ -1,0 +1,68 @@
+#include "tally/bins/bins.h"
+
+#include "core/error.h"
+
+tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options, tt_tuning tuning,
+                         tt_error *error)
+{
+    *bins = (tt_bins){.grid = tt_mesh_grid(options->mesh, options->edge_rule)};
+    TT_TRY(tt_spectrum_create(&bins->spectrum, options, error));
+    return tt_layout_create(&bins->layout, options->mesh, options->groups > 0 ? options->groups : 1,
+                            1 + options->response_count, tuning, error);
+}
+
+void tt_bins_free(tt_bins *bins)
+{
+    tt_layout_free(&bins->layout);
+    tt_spectrum_free(&bins->spectrum);
+}
+
+/* Lays tables out in a device block and points to them there; without a block, only measures. */
+typedef struct table_packer {
+    char *block;
+    size_t bytes;
+    void *stream;
+    tt_status status;
+    tt_error *error;
+} table_packer;
+
+static const void *pack(table_packer *packer, const void *table, size_t count, size_t size)
+{
+    if (table == NULL) {
+        return NULL;
+    }
+    char *place = packer->block != NULL ? packer->block + packer->bytes : NULL;
+    packer->bytes += (count * size + 15) / 16 * 16;
+    if (place != NULL && packer->status == TT_OK) {
+        packer->status = tt_memory_copy(TT_DEVICE, place, TT_HOST, table, count * size,
+                                        packer->stream, packer->error);
+    }
+    return place;
+}
+
+static tt_bins pack_bins(table_packer *packer, tt_bins bins)
+{
+    for (int a = 0; a < 3; a++) {
+        tt_grid_axis *axis = &bins.grid.axis[a];
+        const size_t edges = (size_t)axis->count + 1;
+        axis->edges = pack(packer, axis->edges, edges, sizeof(double));
+        axis->trig = pack(packer, axis->trig, 2 * edges, sizeof(double));
+        bins.layout.offset[a] = pack(packer, bins.layout.offset[a], edges - 1, sizeof(int64_t));
+    }
+    tt_spectrum *spectrum = &bins.spectrum;
+    spectrum->edges = pack(packer, spectrum->edges, spectrum->groups + 1, sizeof(double));
+    spectrum->curves = pack(packer, spectrum->curves, spectrum->responses, sizeof(tt_curve));
+    spectrum->pieces = pack(packer, spectrum->pieces, spectrum->piece_count, sizeof(tt_piece));
+    return bins;
+}
+
+tt_status tt_bins_upload(const tt_bins *bins, tt_bins *uploaded, tt_block *tables, void *stream,
+                         tt_error *error)
+{
+    table_packer measure = {0};
+    pack_bins(&measure, *bins);
+    TT_TRY(tt_block_reserve(tables, measure.bytes, stream, error));
+    table_packer copy = {.block = tables->data, .stream = stream, .error = error};
+    *uploaded = pack_bins(&copy, *bins);
+    return copy.status;
+}

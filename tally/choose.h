@@ -1,0 +1,21 @@
+/* The automatic choices: kernel and storage. */
+#ifndef TT_TALLY_CHOOSE_H
+#define TT_TALLY_CHOOSE_H
+
+#include "tally/kernels/kernel.h"
+#include "tally/source/feed.h"
+#include "tally/store/store.h"
+
+typedef struct tt_choice {
+    const tt_kernel *fixed; /* NULL: auto */
+    const tt_kernel *last;
+    double seconds_forgone; /* what auto has lost by not moving to the other processor */
+    bool gpu_ruled_out;
+} tt_choice;
+
+/* Picks the kernel and the storage for a feed, and brings the store to the kernel. */
+tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
+                    tt_error *error);
+bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memory);
+
+#endif

@@ -1,0 +1,11 @@
+/* Handing a feed to a kernel, in pieces that memory and the exact sums' digits can take. */
+#ifndef TT_TALLY_DELIVER_H
+#define TT_TALLY_DELIVER_H
+
+#include "tally/tally.h"
+
+/* Adds a feed to the open sums or, given their map, to the copies of small batches. */
+tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
+                     const tt_batch_map *copies, tt_error *error);
+
+#endif

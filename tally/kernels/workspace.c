@@ -1,0 +1,89 @@
+#include "tally/kernels/workspace.h"
+
+#include "core/device.h"
+#include "core/error.h"
+#include "tally/counts.h"
+
+tt_workspace *tt_workspace_of(tt_workspaces *workspaces, const tt_kernel *kernel)
+{
+    return kernel->on_gpu ? &workspaces->device : &workspaces->host;
+}
+
+bool tt_workspace_is_ready(const tt_workspace *workspace)
+{
+    return workspace->reports.data != NULL;
+}
+
+tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
+                             const tt_bins *bins, tt_error *error)
+{
+    tt_workspace *workspace = tt_workspace_of(workspaces, kernel);
+    if (tt_workspace_is_ready(workspace)) {
+        return TT_OK;
+    }
+    const tt_memory memory = kernel->on_gpu ? TT_DEVICE : TT_HOST;
+    for (int n = 0; n < TT_SCRATCH_BLOCKS; n++) {
+        workspace->scratch[n].memory = memory;
+    }
+    workspace->tables.memory = memory;
+    workspace->walked.memory = memory;
+    workspace->reports.memory = memory;
+    workspace->bins = *bins;
+    if (kernel->on_gpu) {
+        TT_TRY(
+            tt_bins_upload(bins, &workspace->bins, &workspace->tables, workspaces->stream, error));
+    }
+    return tt_block_reserve(&workspace->reports, 2 * sizeof(tt_report), workspaces->stream, error);
+}
+
+static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_counts *counts,
+                         tt_error *error)
+{
+    if (!workspace->unreported) {
+        return TT_OK;
+    }
+    const tt_block *reports = &workspace->reports;
+    void *stream = workspaces->stream;
+    tt_report report;
+    TT_TRY(tt_memory_copy(TT_HOST, &report, reports->memory, reports->data, sizeof report, stream,
+                          error));
+    TT_TRY(tt_memory_clear(reports->memory, reports->data, sizeof report, stream, error));
+    workspace->unreported = false;
+    const tt_counters *counters = &report.counters;
+    tt_add_counts(counts,
+                  &(tt_counts){.segments = (int64_t)counters->segments,
+                               .crossings = (int64_t)counters->crossings,
+                               .segments_outside_energy = (int64_t)counters->outside_energy,
+                               .segments_without_response = (int64_t)counters->without_response,
+                               .length = counters->length,
+                               .length_outside_energy = counters->length_outside_energy});
+    if (report.bad_segment != 0 && workspaces->bad_label < 0) {
+        workspaces->bad_label = (int64_t)~report.bad_segment;
+    }
+    return TT_OK;
+}
+
+tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_error *error)
+{
+    TT_TRY(collect(workspaces, &workspaces->host, counts, error));
+    return collect(workspaces, &workspaces->device, counts, error);
+}
+
+static void free_workspace(tt_workspace *workspace)
+{
+    for (int n = 0; n < TT_SCRATCH_BLOCKS; n++) {
+        tt_block_free(&workspace->scratch[n]);
+    }
+    tt_block_free(&workspace->tables);
+    tt_block_free(&workspace->reports);
+    tt_buffer_free(&workspace->walked);
+}
+
+void tt_workspaces_free(tt_workspaces *workspaces)
+{
+    if (workspaces->device.unreported) {
+        tt_device_wait(workspaces->stream, NULL);
+    }
+    free_workspace(&workspaces->device);
+    free_workspace(&workspaces->host);
+}

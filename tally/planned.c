@@ -1,0 +1,80 @@
+#include "tally/planned.h"
+
+#include "core/error.h"
+#include "tally/deliver.h"
+
+#include <inttypes.h>
+
+tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
+                                 tt_error *error)
+{
+    tt_batches *batches = &tally->batches;
+    tt_plan *plan = &tally->plan;
+    TT_TRY(tt_require_whole_batch(batches, error));
+    TT_TRY(tt_lose_batch_on(tt_ready_copies(batches, error), batches));
+    TT_TRY(tt_deliver(tally, kernel, feed, &plan->map, error));
+    TT_TRY(tt_lose_batch_on(tt_fold_copies(batches, &plan->map, error), batches));
+    plan->pass_segments =
+        tt_next_pass_segments(batches, plan, tt_feed_segments(&tally->intake, feed));
+    return tt_check_range(batches, error);
+}
+
+tt_status tt_score_checked(tt_tally *tally, tt_segments segments, bool small, tt_error *error)
+{
+    const tt_feed feed = {.segments = &segments};
+    const tt_kernel *kernel = NULL;
+    TT_TRY(tt_lose_batch_on(tt_choose(tally, &feed, &kernel, error), &tally->batches));
+    if (small) {
+        tally->plan.map.first_history = 0;
+        return tt_score_small_batches(tally, kernel, &feed, error);
+    }
+    segments.history = NULL;
+    return tt_deliver(tally, kernel, &feed, NULL, error);
+}
+
+static tt_status score_held(tt_tally *tally, bool small, tt_error *error)
+{
+    const tt_segments held = tt_buffer_segments(&tally->plan.held);
+    tally->plan.held.count = 0;
+    return held.count > 0 ? tt_score_checked(tally, held, small, error) : TT_OK;
+}
+
+tt_status tt_release_held(tt_tally *tally, tt_error *error)
+{
+    return score_held(tally, false, error);
+}
+
+tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
+                        tt_error *error)
+{
+    TT_TRY(tt_check_plan(histories, batches, start, error));
+    TT_TRY(tt_release_held(tally, error));
+    tt_start_plan(&tally->plan, histories, batches, start);
+    return TT_OK;
+}
+
+tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
+{
+    if (batch > tally->plan.map.first_batch) {
+        TT_TRY(score_held(tally, true, error));
+        TT_TRY(
+            tt_fold_open_batch(&tally->batches, tt_histories_in_copy(&tally->plan.map, 0), error));
+        tt_pass_to(&tally->plan, batch, &tally->batches.counts);
+    }
+    return TT_OK;
+}
+
+tt_status tt_tally_advance(tt_tally *tally, int64_t position, tt_error *error)
+{
+    TT_TRY(tt_require_plan(&tally->plan, error));
+    if (position < 0 || position > tally->plan.map.histories) {
+        return TT_FAIL(error, TT_BAD_INPUT, "position %" PRId64 " is outside the plan", position);
+    }
+    TT_TRY(tt_tally_wait(tally, error));
+    return tt_end_batches_before(tally, tt_map_batch(&tally->plan.map, position), error);
+}
+
+bool tt_open_batch_is_blank(const tt_tally *tally)
+{
+    return tally->plan.held.count == 0 && !tally->batches.store.pool.written[TT_OPEN_SUM];
+}

@@ -1,0 +1,39 @@
+#include "tally/results/places.h"
+
+#include "core/error.h"
+#include "core/segment.h"
+
+#include <inttypes.h>
+
+int64_t tt_place_of_bin(const tt_layout *layout, const tt_pages *pages, int64_t address, int column)
+{
+    address += column * layout->column_stride;
+    return pages->table != NULL ? tt_place_of(pages, address, false) : address;
+}
+
+double tt_value_at(const tt_sums *sums, int64_t place)
+{
+    if (sums->words == NULL || place < 0 || tt_is_blank(sums, place)) {
+        return 0;
+    }
+    int64_t state[TT_MOST_DIGITS];
+    tt_load_state(sums, place, state);
+    const double value = tt_value_of_state(sums, state);
+    if (!tt_is_finite(value)) {
+        tt_atomic_store(sums->overflow, 1);
+    }
+    return value;
+}
+
+tt_status tt_check_bins(const tt_layout *layout, int64_t count, const int64_t *bins,
+                        tt_error *error)
+{
+    const int64_t limit = tt_layout_bins(layout);
+    for (int64_t n = 0; n < count; n++) {
+        if (bins[n] < 0 || bins[n] >= limit) {
+            return TT_FAIL(error, TT_BAD_INPUT, "no bin %" PRId64 ": the tally has %" PRId64,
+                           bins[n], limit);
+        }
+    }
+    return TT_OK;
+}

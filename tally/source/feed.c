@@ -1,0 +1,62 @@
+#include "tally/source/feed.h"
+
+#include "core/error.h"
+#include "core/fields.h"
+#include "walk/walk.h"
+
+#include <math.h>
+
+tt_intake tt_intake_for(const tt_tally_options *options)
+{
+    unsigned fields = TT_WEIGHT | (options->groups > 0 ? TT_ENERGY : 0);
+    for (int n = 0; n < options->response_count; n++) {
+        fields |= TT_ENERGY | (options->responses[n].material != NULL ? TT_MATERIAL : 0);
+    }
+    return (tt_intake){.fields = fields};
+}
+
+void tt_intake_free(tt_intake *intake)
+{
+    tt_upload_destroy(intake->upload);
+}
+
+tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
+                           tt_segments *selected, tt_error *error)
+{
+    if (segments->count < 0 || segments->count >> TT_INDEX_BITS != 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
+    }
+    const unsigned fields = intake->fields;
+    *selected = *segments;
+    selected->energy = fields & TT_ENERGY ? segments->energy : NULL;
+    selected->material = fields & TT_MATERIAL ? segments->material : NULL;
+    selected->history = NULL;
+    if (segments->count == 0) {
+        return TT_OK;
+    }
+    if (!segments->x || !segments->y || !segments->z || !segments->u || !segments->v ||
+        !segments->w || !segments->length) {
+        return TT_FAIL(error, TT_BAD_INPUT, "segments need the arrays x, y, z, u, v, w and length");
+    }
+    const unsigned missing = fields & ~tt_optional_fields(segments);
+    if (missing & TT_ENERGY) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the segments have no energy, which groups and responses need");
+    }
+    if (missing & TT_MATERIAL) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the segments have no material, which a response by material needs");
+    }
+    return TT_OK;
+}
+
+double tt_segments_per_history(const tt_intake *intake, const tt_walk *walk)
+{
+    return fmax(tt_walk_expected_segments(walk), intake->segments_per_history);
+}
+
+double tt_feed_segments(const tt_intake *intake, const tt_feed *feed)
+{
+    return feed->walk != NULL ? (double)feed->count * tt_segments_per_history(intake, feed->walk)
+                              : (double)feed->segments->count;
+}

@@ -1,0 +1,37 @@
+/* Waiting for queued work, and reporting what went wrong in it. */
+#include "core/error.h"
+#include "tally/tally.h"
+
+#include <inttypes.h>
+
+tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
+{
+    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    const int64_t label = tally->workspaces.bad_label;
+    tally->workspaces.bad_label = -1;
+    tally->workspaces.device_calls = 0;
+    if (label < 0) {
+        return tt_check_range(&tally->batches, error);
+    }
+    const int64_t index = label & ((INT64_C(1) << TT_INDEX_BITS) - 1);
+    tt_describe_error(error, TT_BAD_INPUT,
+                      "segment %" PRId64 " of device call %" PRId64 " since the last wait was "
+                      "skipped: values must be finite, the length not negative and the direction a "
+                      "unit vector",
+                      index, (label >> TT_INDEX_BITS) + 1);
+    if (error != NULL) {
+        error->segment = index;
+    }
+    return TT_BAD_INPUT;
+}
+
+tt_status tt_tally_fetch(tt_tally *tally, tt_error *error)
+{
+    TT_TRY(tt_tally_wait(tally, error));
+    if (tally->batches.store.pool.memory == TT_HOST) {
+        return TT_OK;
+    }
+    tt_profile_start(&tally->profile);
+    TT_TRY(tt_store_move(&tally->batches.store, TT_HOST, error));
+    return tt_profile_lap(&tally->profile, "copy from the GPU", error);
+}
