@@ -37,7 +37,10 @@ static tt_status launch(const delivery *to, const launch_input *piece, int64_t f
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     const tt_store_view view = tt_store_view_of(to->store);
     const tt_bins *bins = &to->workspace->bins;
-    tt_call call = {{.grid = bins->grid, .layout = bins->layout, .spectrum = bins->spectrum},
+    tt_call call = {{.grid = bins->grid,
+                     .layout = bins->layout,
+                     .filters = bins->filters,
+                     .responses = bins->responses},
                     tally->options.stream,
                     tally->tuning.disabled,
                     to->workspace->scratch,

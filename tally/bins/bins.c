@@ -6,15 +6,17 @@ tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options, tt_tuni
                          tt_error *error)
 {
     *bins = (tt_bins){.grid = tt_mesh_grid(options->mesh, options->edge_rule)};
-    TT_TRY(tt_spectrum_create(&bins->spectrum, options, error));
-    return tt_layout_create(&bins->layout, options->mesh, options->groups > 0 ? options->groups : 1,
+    TT_TRY(tt_filters_create(&bins->filters, options, error));
+    TT_TRY(tt_responses_create(&bins->responses, options, error));
+    return tt_layout_create(&bins->layout, options->mesh, bins->filters.bins,
                             1 + options->response_count, tuning, error);
 }
 
 void tt_bins_free(tt_bins *bins)
 {
     tt_layout_free(&bins->layout);
-    tt_spectrum_free(&bins->spectrum);
+    tt_tables_free(&bins->filters.tables);
+    tt_tables_free(&bins->responses.tables);
 }
 
 /* Lays tables out in a device block and points to them there; without a block, only measures. */
@@ -49,10 +51,9 @@ static tt_bins pack_bins(table_packer *packer, tt_bins bins)
         axis->trig = pack(packer, axis->trig, 2 * edges, sizeof(double));
         bins.layout.offset[a] = pack(packer, bins.layout.offset[a], edges - 1, sizeof(int64_t));
     }
-    tt_spectrum *spectrum = &bins.spectrum;
-    spectrum->edges = pack(packer, spectrum->edges, spectrum->groups + 1, sizeof(double));
-    spectrum->curves = pack(packer, spectrum->curves, spectrum->responses, sizeof(tt_curve));
-    spectrum->pieces = pack(packer, spectrum->pieces, spectrum->piece_count, sizeof(tt_piece));
+    bins.filters.tables.data = pack(packer, bins.filters.tables.data, bins.filters.tables.bytes, 1);
+    bins.responses.tables.data =
+        pack(packer, bins.responses.tables.data, bins.responses.tables.bytes, 1);
     return bins;
 }
 

@@ -4,13 +4,15 @@
 
 #include "core/memory.h"
 #include "mesh/grid.h"
+#include "tally/bins/filters.h"
 #include "tally/bins/layout.h"
-#include "tally/bins/spectrum.h"
+#include "tally/bins/responses.h"
 
 typedef struct tt_bins {
     tt_grid grid;
     tt_layout layout;
-    tt_spectrum spectrum;
+    tt_filters filters;
+    tt_responses responses;
 } tt_bins;
 
 /* The options must outlive the bins. Free them whether or not this succeeds. */

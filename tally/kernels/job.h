@@ -5,8 +5,9 @@
 #include "mesh/approach.h"
 #include "tally/accumulators/sums.h"
 #include "tally/bins/batch_map.h"
+#include "tally/bins/filters.h"
 #include "tally/bins/layout.h"
-#include "tally/bins/spectrum.h"
+#include "tally/bins/responses.h"
 #include "tally/store/pages.h"
 
 /* Each thread keeps its own, and adds them to the job's when it is done. */
@@ -24,7 +25,8 @@ typedef struct tt_report {
 typedef struct tt_job {
     tt_grid grid;
     tt_layout layout;
-    tt_spectrum spectrum;
+    tt_filters filters;
+    tt_responses responses;
     tt_batch_map copies;
     tt_sums sums;
     tt_pages pages;
@@ -52,8 +54,8 @@ TT_INLINE unsigned tt_features_of(const tt_job *job)
 {
     return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
            (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (job->pages.table ? TT_FOR_SPARSE : 0) |
-           (job->spectrum.responses > 0 ? TT_FOR_RESPONSES : 0) |
-           (job->spectrum.groups > 0 ? TT_FOR_GROUPS : 0);
+           (job->responses.count > 0 ? TT_FOR_RESPONSES : 0) |
+           (job->filters.count > 0 ? TT_FOR_GROUPS : 0);
 }
 
 /* Host segments are checked before a kernel sees them; a GPU kernel checks each with this. */
@@ -75,14 +77,14 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
     int64_t base = 0;
     counters->segments++;
     counters->length += length;
-    if ((features & TT_FOR_GROUPS) && job->spectrum.groups > 0) {
-        const int32_t group = tt_group_of(&job->spectrum, segment->energy);
-        if (group < 0) {
+    if ((features & TT_FOR_GROUPS) && job->filters.count > 0) {
+        const int32_t bin = tt_filter_bin(&job->filters, segment);
+        if (bin < 0) {
             counters->outside_energy++;
             counters->length_outside_energy += length;
             return -1;
         }
-        base = group * job->layout.group_stride;
+        base = bin * job->layout.group_stride;
     }
     if ((features & TT_FOR_SPARSE) && job->copies.batches > 0) {
         base += tt_copy_of_history(&job->copies, segment->history) * job->layout.words;
@@ -91,17 +93,34 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
     return segment->weight != 0 ? base : -1;
 }
 
-/* A crossing scores its length times the weight in column 0, and times factor n in column 1 + n.
- * Factors are `stride` apart. */
+/* A crossing scores its length times a factor in each column: the weight in column 0, and the
+ * weight times response n in column 1 + n. This gives those of columns `first` to `end` - 1,
+ * `stride` apart. The range that holds column 1 counts the segment if any response at all has no
+ * value for it. */
+TT_INLINE void tt_column_factors(const tt_job *job, const tt_segment *segment, int first, int end,
+                                 double *factors, int stride, tt_counters *counters)
+{
+    const tt_responses *responses = &job->responses;
+    tt_shared_log log = {0, 0};
+    bool covered = true;
+    for (int column = first; column < end; column++, factors += stride) {
+        *factors = column == 0 ? segment->weight
+                               : segment->weight *
+                                     tt_response_at(responses, column - 1, segment, &log, &covered);
+    }
+    if (first <= 1 && end > 1) {
+        for (int n = end - 1; n < responses->count; n++) {
+            covered &= tt_interval_holds(tt_interval_of(responses, n, segment), segment->energy);
+        }
+        counters->without_response += !covered;
+    }
+}
+
+/* The factors of every column but 0. */
 TT_INLINE void tt_response_factors(const tt_job *job, const tt_segment *segment, double *factors,
                                    int stride, tt_counters *counters)
 {
-    bool covered = true;
-    for (int n = 0; n < job->spectrum.responses; n++, factors += stride) {
-        *factors = segment->weight *
-                   tt_response_at(&job->spectrum, n, segment->energy, segment->material, &covered);
-    }
-    counters->without_response += !covered;
+    tt_column_factors(job, segment, 1, 1 + job->responses.count, factors, stride, counters);
 }
 
 TT_INLINE bool tt_sums_exactly(const tt_job *job, unsigned features)

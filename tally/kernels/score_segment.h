@@ -12,7 +12,7 @@ TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counte
     if (base < 0) {
         return;
     }
-    const int responses = features & TT_FOR_RESPONSES ? job->spectrum.responses : 0;
+    const int responses = features & TT_FOR_RESPONSES ? job->responses.count : 0;
     double factors[TT_MAX_RESPONSES];
     if (responses > 0) {
         tt_response_factors(job, &segment, factors, 1, counters);

@@ -28,7 +28,7 @@ static void admit_each(tt_worker *worker, const tt_segments *segments)
 static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
 {
     const tt_job *job = &worker->job;
-    if (job->spectrum.groups > 0 || job->spectrum.responses > 0 || job->copies.batches > 0) {
+    if (job->filters.count > 0 || job->responses.count > 0 || job->copies.batches > 0) {
         return false;
     }
     tt_bundle *bundle = &worker->bundle;

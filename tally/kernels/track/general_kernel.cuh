@@ -92,7 +92,7 @@ struct general_track {
     {
         base = tt_admit(&job, &segment, &counters, FEATURES);
         weight = segment.weight;
-        if (base >= 0 && job.spectrum.responses > 0) {
+        if (base >= 0 && job.responses.count > 0) {
             factors[0] = weight;
             tt_response_factors(&job, &segment, factors + 1, 1, &counters);
         }

@@ -29,8 +29,9 @@ struct region_grid {
     {
         const double position[3] = {segments.x[index], segments.y[index], segments.z[index]};
         int region = 0;
-        if (job.spectrum.groups > 1) {
-            region = max(tt_group_of(&job.spectrum, segments.energy[index]), 0) >> group_shift;
+        if (job.filters.bins > 1) {
+            const tt_segment segment = tt_segment_at(&segments, index);
+            region = max(tt_filter_bin(&job.filters, &segment), 0) >> group_shift;
         }
 #pragma unroll
         for (int a = 2; a >= 0; a--) {

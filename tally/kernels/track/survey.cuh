@@ -85,10 +85,10 @@ __device__ __forceinline__ int count_segment(const tt_job &job, tt_segment segme
         visits++;
     }
     count_size(counts, 0, longest * segment.weight);
-    for (int n = 0; n < job.spectrum.responses; n++) {
+    for (int n = 0; n < job.responses.count; n++) {
         bool covered = true;
-        const double response =
-            tt_response_at(&job.spectrum, n, segment.energy, segment.material, &covered);
+        tt_shared_log log = {};
+        const double response = tt_response_at(&job.responses, n, &segment, &log, &covered);
         count_size(counts, 1 + n, longest * segment.weight * response);
     }
     return visits;

@@ -29,9 +29,9 @@ struct staged_ray {
         factor = segment.weight;
         if (FEATURES & TT_FOR_RESPONSES) {
             bool covered = true;
-            for (int n = 0; n < job.spectrum.responses; n++) {
-                const double response =
-                    tt_response_at(&job.spectrum, n, segment.energy, segment.material, &covered);
+            for (int n = 0; n < job.responses.count; n++) {
+                tt_shared_log log = {};
+                const double response = tt_response_at(&job.responses, n, &segment, &log, &covered);
                 factor = n + 1 == column ? segment.weight * response : factor;
             }
             counters.without_response += !covered;
