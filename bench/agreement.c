@@ -8,6 +8,8 @@
 
 #define RELATIVE_TOLERANCE 1e-10
 #define FLOOR_PER_WIDTH 1e-12
+/* Among weights within this ratio, finding each voxel's largest is not worth a pass. */
+#define LIKE_WEIGHTS 8
 enum { SLAB_VOXELS = 1 << 22 };
 
 static double narrowest_bin(const tt_mesh_options *mesh)
@@ -58,7 +60,7 @@ tt_status reference_find_floors(reference *expected, const tt_mesh *mesh,
     expected->lightest = lightest;
     expected->width = narrowest_bin(tt_mesh_describe(mesh));
     const tt_grid grid = tt_mesh_grid(mesh, TT_EDGE_UPPER);
-    if (heaviest <= lightest || grid.kind != TT_CARTESIAN || expected->groups > 1) {
+    if (heaviest <= LIKE_WEIGHTS * lightest || grid.kind != TT_CARTESIAN || expected->groups > 1) {
         return TT_OK;
     }
     expected->heaviest = calloc(window_voxels(&expected->window), sizeof(double));

@@ -53,7 +53,9 @@ static tt_status check_something_runs(const options *given, tt_error *error)
 
 static tt_status measure(const options *given, int *exit_status, tt_error *error)
 {
-    session bench = {.workload_list = given->workloads, .kernel_list = given->kernels};
+    session bench = {.workload_list = given->workloads,
+                     .kernel_list = given->kernels,
+                     .case_list = given->cases};
     TT_TRY(options_choose(given, bench.chosen, error));
     TT_TRY(check_something_runs(given, error));
     bench.machine = machine_describe();
@@ -63,7 +65,7 @@ static tt_status measure(const options *given, int *exit_status, tt_error *error
     bench.call_seconds = bench.machine.has_gpu ? 0.3 : 0.6;
 
     char name[MACHINE_TEXT + 16];
-    const bool limited = given->workloads || given->kernels || given->histories > 0;
+    const bool limited = given->workloads || given->kernels || given->cases || given->histories > 0;
     snprintf(name, sizeof name, "%s%s", bench.machine.name, limited ? "-partial" : "");
     bench.folders = (report){given->root, name};
     session_run(&bench);

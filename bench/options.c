@@ -1,5 +1,6 @@
 #include "bench/options.h"
 
+#include "bench/tallies/cases.h"
 #include "core/error.h"
 
 #include <getopt.h>
@@ -23,6 +24,7 @@ tt_status options_parse(int argc, char **argv, options *given, tt_error *error)
 {
     static const struct option known[] = {{"workloads", required_argument, NULL, 'w'},
                                           {"kernels", required_argument, NULL, 'k'},
+                                          {"cases", required_argument, NULL, 't'},
                                           {"histories", required_argument, NULL, 'n'},
                                           {"output", required_argument, NULL, 'o'},
                                           {"machine", required_argument, NULL, 'm'},
@@ -37,6 +39,7 @@ tt_status options_parse(int argc, char **argv, options *given, tt_error *error)
         TT_TRY(letter == 'n' ? parse_histories(optarg, &given->histories, error) : TT_OK);
         given->workloads = letter == 'w' ? optarg : given->workloads;
         given->kernels = letter == 'k' ? optarg : given->kernels;
+        given->cases = letter == 't' ? optarg : given->cases;
         given->root = letter == 'o' && *optarg != '\0' ? optarg : given->root;
         given->machine = letter == 'm' ? optarg : given->machine;
         given->cpu_only |= letter == 'c';
@@ -58,6 +61,11 @@ static const char *workload_name(int index)
 static const char *kernel_name(int index)
 {
     return index < tt_kernel_count() ? tt_kernel_describe(index).name : NULL;
+}
+
+static const char *case_name(int index)
+{
+    return index < tally_case_count ? tally_cases[index].name : NULL;
 }
 
 static const char *study_name(int index)
@@ -90,6 +98,7 @@ tt_status options_choose(const options *given, bool chosen[STUDY_COUNT], tt_erro
 {
     TT_TRY(check_names(given->workloads, "workload", workload_name, error));
     TT_TRY(check_names(given->kernels, "kernel", kernel_name, error));
+    TT_TRY(check_names(given->cases, "case", case_name, error));
     for (int operand = 0; operand < given->operand_count || operand == 0; operand++) {
         const char *list = given->operand_count > 0 ? given->operands[operand] : "bench";
         TT_TRY(check_names(list, "study", study_name, error));
@@ -113,18 +122,18 @@ static void print_studies(const char *title, bool longer)
 
 void options_print_help(void)
 {
-    puts(
-        "Usage: tracktally-bench [OPTIONS] [STUDY...]   measure, check and plot\n"
-        "       tracktally-bench [OPTIONS] plots        redraw reports from their CSV files\n"
-        "       tracktally-bench compare A B            set two result folders side by side\n"
-        "\n"
-        "  -o, --output FOLDER  where results/MACHINE and plots/MACHINE go (default: here)\n"
-        "  --machine NAME       MACHINE (default: a short name of the GPU, else of the CPU)\n"
-        "  --cpu-only           leave the GPU alone\n"
-        "  --workloads A,B      only these, in the studies that go through the workloads\n"
-        "  --kernels A,B        only these\n"
-        "  --histories N        of a full-size workload (default: 1e7 on a large GPU, else 1e6)\n"
-        "A run limited by the last three goes to MACHINE-partial, and leaves a full report alone.");
+    puts("Usage: tracktally-bench [OPTIONS] [STUDY...]   measure, check and plot\n"
+         "       tracktally-bench [OPTIONS] plots        redraw reports from their CSV files\n"
+         "       tracktally-bench compare A B            set two result folders side by side\n"
+         "\n"
+         "  -o, --output FOLDER  where results/MACHINE and plots/MACHINE go (default: here)\n"
+         "  --machine NAME       MACHINE (default: a short name of the GPU, else of the CPU)\n"
+         "  --cpu-only           leave the GPU alone\n"
+         "  --workloads A,B      only these, in the studies that go through the workloads\n"
+         "  --kernels A,B        only these\n"
+         "  --cases A,B          only these, in the study of real tallies\n"
+         "  --histories N        of a full-size workload (default: 1e7 on a large GPU, else 1e6)\n"
+         "A run limited by the last four goes to MACHINE-partial, and leaves a full report alone.");
     print_studies("The studies of `bench`, the default:", false);
     print_studies("The longer ones, `studies`:", true);
     puts(

@@ -118,8 +118,63 @@ static tt_status add_to_reference(const share *part, tt_error *error)
     return status;
 }
 
+/* Takes the segments whose energies lie in the tally's groups. */
+static tt_status score_groups(const share *part, tt_buffer *picked, tt_error *error)
+{
+    const tt_tally_options *options = tt_tally_describe(part->tally);
+    const double low = options->energy_edges[0];
+    const double high = options->energy_edges[options->groups];
+    TT_TRY(tt_buffer_reserve(picked, CHUNK, error));
+    for (int64_t first = 0; first < part->segments->count; first += CHUNK) {
+        const tt_segments chunk = chunk_at(part->segments, first);
+        int32_t chosen[CHUNK];
+        int32_t count = 0;
+        for (int32_t n = 0; n < chunk.count; n++) {
+            chosen[count] = n;
+            count += (chunk.energy[n] >= low) & (chunk.energy[n] < high);
+        }
+        for (picked->count = 0; picked->count < count; picked->count++) {
+            const tt_segment segment = tt_segment_at(&chunk, chosen[picked->count]);
+            tt_buffer_put(picked, picked->count, &segment);
+        }
+        const tt_segments own = tt_buffer_segments(picked);
+        TT_TRY(tt_tally_score(part->tally, &own, error));
+    }
+    return tt_tally_end_batch(part->tally, 1, error);
+}
+
+/* Each core has a dense tally of a few of the groups, whose sums no other adds to. */
+static tt_status compute_groups(share *part, const tt_tally_options *all, tt_error *error)
+{
+    const reference *expected = part->expected;
+    const int32_t first = all->groups * part->index / part->count;
+    tt_tally_options options = *all;
+    options.groups = all->groups * (part->index + 1) / part->count - first;
+    options.energy_edges += first;
+    if (options.groups == 0) {
+        return TT_OK;
+    }
+    tt_buffer picked = {.fields = TT_ENERGY | TT_WEIGHT | TT_MATERIAL};
+    TT_TRY(tt_tally_create(&options, &part->tally, error));
+    tt_status status = score_groups(part, &picked, error);
+    for (int32_t n = 0; n < options.groups * expected->columns && status == TT_OK; n++) {
+        const int32_t group = n % options.groups;
+        const int32_t column = n / options.groups;
+        const int64_t plane = (int64_t)column * expected->groups + first + group;
+        status =
+            tt_tally_read(part->tally, &expected->window, group, column,
+                          expected->sums + plane * window_voxels(&expected->window), NULL, error);
+    }
+    tt_buffer_free(&picked);
+    tt_tally_destroy(part->tally);
+    return status;
+}
+
 static tt_status compute_share(share *part, const tt_tally_options *options, tt_error *error)
 {
+    if (options->groups > 1) {
+        return compute_groups(part, options, error);
+    }
     tt_buffer picked = {.fields = TT_ENERGY | TT_WEIGHT | TT_MATERIAL};
     TT_TRY(tt_tally_create(options, &part->tally, error));
     tt_status status = options->storage == TT_STORAGE_DENSE ? score_chunks_in_turn(part, error)
@@ -139,8 +194,8 @@ tt_status reference_compute(reference *expected, const tt_tally_options *scoring
                             .groups = scoring->groups > 0 ? scoring->groups : 1,
                             .columns = 1 + scoring->response_count};
     const int64_t planes = (int64_t)expected->groups * expected->columns;
-    const bool sparse =
-        mesh->kind == TT_CARTESIAN && (double)(planes * window_voxels(&whole)) > MOST_DENSE_SUMS;
+    const bool sparse = expected->groups == 1 && mesh->kind == TT_CARTESIAN &&
+                        (double)(planes * window_voxels(&whole)) > MOST_DENSE_SUMS;
     tt_tally_options options = *scoring;
     options.kernel = "sequential";
     options.storage = sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE;

@@ -18,9 +18,9 @@ typedef struct ceilings {
 typedef struct session {
     machine_info machine;
     report folders;
-    const char *workload_list, *kernel_list; /* names parted by commas; NULL: all */
-    int64_t histories;                       /* of a full-size workload */
-    double call_seconds;                     /* slow kernels get as many histories as fit */
+    const char *workload_list, *kernel_list, *case_list; /* names parted by commas; NULL: all */
+    int64_t histories;                                   /* of a full-size workload */
+    double call_seconds; /* slow kernels get as many histories as fit */
     bool chosen[STUDY_COUNT];
 
     tracks loaded;

@@ -66,6 +66,20 @@ bool workload_is_big(const workload *input)
     return workload_voxels(input) > 1 << 24;
 }
 
+int64_t first_segment_of(const tt_segments *segments, int64_t history)
+{
+    int64_t first = 0;
+    for (int64_t end = segments->count; first < end;) {
+        const int64_t middle = (first + end) / 2;
+        if (segments->history[middle] < history) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return first;
+}
+
 void move_histories(tt_buffer *segments, void (*offset_of)(int64_t history, double offset[3]))
 {
     double offset[3] = {0};

@@ -43,6 +43,8 @@ int64_t workload_voxels(const workload *input);
 /* Whether one pass over the mesh takes a noticeable time. */
 bool workload_is_big(const workload *input);
 
+/* The index of the first segment of a history or any later one, among host segments in order. */
+int64_t first_segment_of(const tt_segments *segments, int64_t history);
 /* Moves each history of a point source at the origin by the offset for its number. */
 void move_histories(tt_buffer *segments, void (*offset_of)(int64_t history, double offset[3]));
 

@@ -1,5 +1,5 @@
 # The benchmark: see docs/benchmark.md.
-STUDY_NAMES = ceilings kernels shares agreement transfer digests voxels mfp histories flux \
+STUDY_NAMES = ceilings kernels tallies shares agreement transfer digests voxels mfp histories flux \
               ablation threads robustness sparse layout statistics files ranks
 .PHONY: bench studies plots compare $(STUDY_NAMES)
 
@@ -38,9 +38,9 @@ $(BUILD)/tests/test_bench: TEST_LIBS += $(BENCH_LIBS)
 
 RUN_BENCH = $(BUILD)/tracktally-bench $(if $(WORKLOADS),--workloads '$(WORKLOADS)') \
             $(if $(KERNELS),--kernels '$(KERNELS)') $(if $(HISTORIES),--histories '$(HISTORIES)') \
-            $(BENCH_FLAGS)
+            $(if $(CASES),--cases '$(CASES)') $(BENCH_FLAGS)
 
-bench: ## measure, check and plot; limit it with WORKLOADS=, KERNELS=, STUDIES= or HISTORIES=
+bench: ## measure, check and plot; limit it with WORKLOADS=, KERNELS=, CASES=, STUDIES= or HISTORIES=
 studies: ## run the longer studies; each is also a target, such as `make ablation`
 bench studies: $(BUILD)/tracktally-bench
 	@$(RUN_BENCH) $(or $(STUDIES),$@)

@@ -1,7 +1,8 @@
 /* The benchmark: that it catches wrong tallies, and the reports that it leaves. */
 #include "bench/publish/publish.h"
 #include "bench/scramble.h"
-#include "bench/session.h"
+#include "bench/tallies/event_order.h"
+#include "bench/tallies/series.h"
 #include "tests/support/command.h"
 #include "tests/support/kernels.h"
 
@@ -93,6 +94,57 @@ static void shared_out_references_equal_one_sequential_tally(void **state)
     tracks_free(&loaded);
 }
 
+static void every_kind_of_case_is_checked(void **state)
+{
+    (void)state;
+    const tt_mesh_options mesh = CUBE(9, 1);
+    const tally_case cases[] = {{"responses", &mesh, .responses = 2},
+                                {"calls", &mesh, .feed = EVENT_CALLS, .step = 300},
+                                {"batches", &mesh, .feed = ENDED_BATCHES, .step = 300},
+                                {"histories", &mesh, .feed = HISTORY_BATCHES},
+                                {"sparse", &mesh, .sparse = true},
+                                {"groups", &mesh, .groups = 5, .responses = 1}};
+    const tt_kernel_info kernel = kernel_named("openmp");
+    const workload input = workload_for_cases(&workloads[POINT]);
+    for (const tally_case *which = cases; which < cases + LENGTH(cases); which++) {
+        session bench = {.machine = machine_describe()};
+        assert_true(session_load(&bench, &input, 200));
+        series runs = {.bench = &bench};
+        outcome result;
+        assert_true(series_measure(&runs, which, &kernel, 150, 0, &result));
+        assert_int_equal(bench.loaded.host.history[result.part->segments - 1], 149);
+        assert_int_equal(bench.loaded.host.history[result.part->segments], 150);
+        assert_int_equal(result.agreement.bins, 9 * 9 * 9 *
+                                                    (which->groups > 0 ? which->groups : 1) *
+                                                    (1 + which->responses));
+        assert_int_equal(bench.exit_status, 0);
+
+        bench.loaded.host.weight[0] += 1e-6;
+        tt_buffer_free(&runs.host_events);
+        assert_true(series_measure(&runs, which, &kernel, 150, 0, &result));
+        assert_string_equal(verdict(&result.agreement), "no");
+        assert_int_equal(bench.exit_status, 1);
+        series_free(&runs);
+        tracks_free(&bench.loaded);
+    }
+}
+
+static void event_order_takes_a_flight_of_each_live_history_in_turn(void **state)
+{
+    (void)state;
+    const int64_t histories[] = {0, 0, 0, 1, 2, 2};
+    const double marks[] = {0, 3, 5, 1, 2, 4};
+    const tt_segments walked = {6,     marks, marks, marks,           marks,
+                                marks, marks, marks, .weight = marks, .history = histories};
+    tt_buffer events = {.fields = TT_WEIGHT};
+    EXPECT_OK(put_in_event_order(&walked, &events, &error));
+    assert_int_equal(events.count, 6);
+    for (int n = 0; n < 6; n++) {
+        assert_true(events.x[n] == n && events.length[n] == n && events.weight[n] == n);
+    }
+    tt_buffer_free(&events);
+}
+
 static void scramble_is_one_to_one(void **state)
 {
     (void)state;
@@ -141,6 +193,17 @@ static void a_limited_run_reports_beside_the_full_one(void **state)
     }
 }
 
+static void real_tallies_run_alone_and_in_part(void **state)
+{
+    (void)state;
+    expect_status(0, BENCH "--machine m --histories 200 --kernels openmp --workloads uniform "
+                           "--cases shells,dose tallies");
+    assert_string_equal(expect_status(0, "cut -d, -f1-4,11 results/m-partial/tallies.csv")->out,
+                        "case,workload,kernel,histories,agrees\n"
+                        "dose,uniform,openmp,100,yes\nshells,uniform,openmp,20,yes\n");
+    assert_false(file_exists("results/m-partial/kernels.csv"));
+}
+
 static void without_gnuplot_it_says_how_to_plot(void **state)
 {
     (void)state;
@@ -172,6 +235,7 @@ static void bad_usage_is_refused_before_anything_is_written(void **state)
     expect_text(expect_status(2, BENCH "--workloads point,pont")->err,
                 "'pont'; choose from coarse");
     expect_text(expect_status(2, BENCH "--kernels ''")->err, "unknown kernel");
+    expect_text(expect_status(2, BENCH "--cases does")->err, "unknown case 'does'");
     expect_text(expect_status(2, BENCH "everything")->err, "unknown study");
     expect_text(expect_status(2, BENCH "--histories 2.5")->err, "whole number");
     expect_text(expect_status(2, BENCH "plots")->err, "run the benchmark first");
@@ -196,9 +260,12 @@ int main(void)
         cmocka_unit_test(a_wrong_tally_fails_the_run),
         cmocka_unit_test(the_floor_follows_the_heaviest_weight_of_each_bin),
         cmocka_unit_test(shared_out_references_equal_one_sequential_tally),
+        cmocka_unit_test(every_kind_of_case_is_checked),
+        cmocka_unit_test(event_order_takes_a_flight_of_each_live_history_in_turn),
         cmocka_unit_test(scramble_is_one_to_one),
         IN_SCRATCH(text_survives_a_csv_file),
         IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
+        IN_SCRATCH(real_tallies_run_alone_and_in_part),
         IN_SCRATCH(without_gnuplot_it_says_how_to_plot),
         IN_SCRATCH(compare_marks_only_differences_beyond_the_spread),
         IN_SCRATCH(bad_usage_is_refused_before_anything_is_written),

@@ -1,0 +1,99 @@
+#include "bench/tallies/cases.h"
+
+#include "bench/scramble.h"
+#include "core/error.h"
+
+#include <math.h>
+
+#define RADII 50, 0, 12.5, NULL
+#define HEIGHTS 101, -12.6, 12.6, NULL
+#define CIRCLE(sectors) (sectors), 0, 2 * M_PI, NULL
+
+static const tt_mesh_options cube = CUBE(101, 0.25);
+static const tt_mesh_options wide = {
+    .axis = {CUBE_AXIS(1000, 0.02525), CUBE_AXIS(1000, 0.02525), CUBE_AXIS(1, 25.25)}};
+static const tt_mesh_options r_z = {TT_CYLINDRICAL, .axis = {{RADII}, {CIRCLE(1)}, {HEIGHTS}}};
+static const tt_mesh_options r_phi_z = {TT_CYLINDRICAL, .axis = {{RADII}, {CIRCLE(32)}, {HEIGHTS}}};
+static const tt_mesh_options shells = {TT_SPHERICAL,
+                                       .axis = {{RADII}, {1, 0, M_PI, NULL}, {CIRCLE(1)}}};
+
+const tally_case tally_cases[] = {
+    {"plain", .mesh = &cube},
+    {"calls-1e4", &cube, .feed = EVENT_CALLS, .step = 10000},
+    {"calls-1e5", &cube, .feed = EVENT_CALLS, .step = 100000},
+    {"calls-1e6", &cube, .feed = EVENT_CALLS, .step = 1000000},
+    {"batches", &cube, .feed = ENDED_BATCHES, .step = 1000000},
+    {"per-history", &cube, .feed = HISTORY_BATCHES, .thinning = 10},
+    {"sparse", &cube, .sparse = true},
+    {"dose", &cube, .responses = 1},
+    {"responses-4", &cube, .responses = 4},
+    {"groups-47", &cube, .groups = 47},
+    {"groups-47-dose", &cube, .groups = 47, .responses = 1},
+    {"groups-175", &cube, .groups = 175},
+    {"wide", &wide, .thinning = 5},
+    {"r-z", &r_z, .thinning = 5},
+    {"r-phi-z", &r_phi_z, .thinning = 5},
+    {"shells", &shells, .thinning = 5},
+};
+const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
+
+/* From 1e-2 to 1e7 eV, evenly in the logarithm. */
+static double energy_at(double fraction)
+{
+    return 1e-2 * pow(1e9, fraction);
+}
+
+/* Like a dose coefficient, it rises a hundredfold, unevenly. Each response has inner points of its
+ * own, as tables from different sources do. */
+static tt_response make_response(int index, double *energies, double *values)
+{
+    static const char *const names[MOST_CASE_RESPONSES] = {"dose", "second", "third", "fourth"};
+    for (int n = 0; n < RESPONSE_POINTS; n++) {
+        const uint64_t draw = 2 * (uint64_t)(index * RESPONSE_POINTS + n);
+        const bool inner = n > 0 && n < RESPONSE_POINTS - 1;
+        const double shift = inner ? 0.8 * (scramble_fraction(draw) - 0.5) : 0;
+        const double fraction = (n + shift) / (RESPONSE_POINTS - 1);
+        energies[n] = energy_at(fraction);
+        values[n] = pow(100, fraction - 1) * (1 + scramble_fraction(draw + 1) / 4);
+    }
+    return (tt_response){names[index], RESPONSE_POINTS, energies, NULL, values, NULL};
+}
+
+tt_status case_options_create(const tally_case *which, case_options *made, tt_error *error)
+{
+    made->mesh = NULL;
+    TT_TRY(tt_mesh_create(which->mesh, &made->mesh, error));
+    for (int n = 0; n <= which->groups && which->groups > 0; n++) {
+        made->edges[n] = energy_at((double)n / which->groups);
+    }
+    for (int n = 0; n < which->responses; n++) {
+        made->responses[n] = make_response(n, made->energies[n], made->values[n]);
+    }
+    made->tally =
+        (tt_tally_options){.mesh = made->mesh,
+                           .groups = which->groups,
+                           .energy_edges = which->groups > 0 ? made->edges : NULL,
+                           .response_count = which->responses,
+                           .responses = which->responses > 0 ? made->responses : NULL,
+                           .storage = which->sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE};
+    return TT_OK;
+}
+
+static tt_status draw_energies_and_weights(tt_buffer *segments, tt_error *error)
+{
+    (void)error;
+#pragma omp parallel for
+    for (int64_t n = 0; n < segments->count; n++) {
+        segments->energy[n] = energy_at(scramble_fraction(2 * n));
+        segments->weight[n] = 0.25 + scramble_fraction(2 * n + 1);
+    }
+    return TT_OK;
+}
+
+workload workload_for_cases(const workload *plain)
+{
+    workload input = *plain;
+    input.fields = TT_ENERGY | TT_HISTORY;
+    input.edit = draw_energies_and_weights;
+    return input;
+}

@@ -1,0 +1,145 @@
+#include "bench/tallies/series.h"
+
+#include "bench/tallies/event_order.h"
+#include "bench/tallies/feed.h"
+#include "core/error.h"
+#include "core/invariant.h"
+
+#include <omp.h>
+#include <string.h>
+
+static void forget_samples(series *runs)
+{
+    while (runs->sample_count > 0) {
+        reference_free(&runs->samples[--runs->sample_count].expected);
+    }
+}
+
+void series_expect(series *runs, const tally_case *scored)
+{
+    if (scored->mesh != runs->scored.mesh || scored->groups != runs->scored.groups ||
+        scored->responses > runs->scored.responses) {
+        forget_samples(runs);
+        runs->scored = *scored;
+    }
+}
+
+void series_free(series *runs)
+{
+    forget_samples(runs);
+    tt_buffer_free(&runs->host_events);
+    tt_buffer_free(&runs->device_events);
+}
+
+static sample *sample_of(series *runs, int64_t histories)
+{
+    for (int n = 0; n < runs->sample_count; n++) {
+        if (runs->samples[n].histories == histories) {
+            return &runs->samples[n];
+        }
+    }
+    const tt_segments all = tt_buffer_segments(&runs->bench->loaded.host);
+    TT_ASSERT(runs->sample_count < MOST_SAMPLES);
+    runs->samples[runs->sample_count] =
+        (sample){.histories = histories, .segments = first_segment_of(&all, histories)};
+    return &runs->samples[runs->sample_count++];
+}
+
+static tt_segments first_segments(const tt_buffer *buffer, const sample *part)
+{
+    const tt_segments all = tt_buffer_segments(buffer);
+    return tt_segments_slice(&all, 0, part->segments);
+}
+
+static tt_status find_segments(series *runs, const tt_kernel_info *kernel, const sample *part,
+                               case_feed *feed, tt_error *error)
+{
+    const tracks *loaded = &runs->bench->loaded;
+    /* Other kernels take planned batches from the host only. */
+    const bool on_device = feed->which->feed == HISTORY_BATCHES
+                               ? strcmp(kernel->name, "cuda-track") == 0
+                               : kernel->on_gpu;
+    const tt_buffer *buffer = on_device ? &loaded->device : &loaded->host;
+    if (feed->which->feed == EVENT_CALLS) {
+        tt_buffer *events = on_device ? &runs->device_events : &runs->host_events;
+        if (events->count != part->segments) {
+            const tt_segments in_history_order = first_segments(&loaded->host, part);
+            events->memory = on_device ? TT_DEVICE : TT_HOST;
+            events->fields = TT_WEIGHT;
+            TT_TRY(put_in_event_order(&in_history_order, events, error));
+        }
+        buffer = events;
+    }
+    feed->segments = first_segments(buffer, part);
+    return TT_OK;
+}
+
+static tt_status create_tally(const tt_kernel_info *kernel, case_feed *feed, tt_error *error)
+{
+    case_options options;
+    TT_TRY(case_options_create(feed->which, &options, error));
+    options.tally.kernel = kernel->name;
+    const tt_status status = tt_tally_create(&options.tally, &feed->tally, error);
+    tt_mesh_destroy(options.mesh);
+    return status;
+}
+
+static tt_status compute_reference(const series *runs, sample *part, tt_error *error)
+{
+    const tt_segments segments = first_segments(&runs->bench->loaded.host, part);
+    case_options options;
+    TT_TRY(case_options_create(&runs->scored, &options, error));
+    const tt_status status =
+        reference_compute(&part->expected, &options.tally, &segments, NULL, error);
+    tt_mesh_destroy(options.mesh);
+    return status;
+}
+
+/* The tally still holds what the last timed run scored. */
+static tt_status check(const series *runs, const case_feed *feed, outcome *result, tt_error *error)
+{
+    TT_TRY(feed_finish(feed, error));
+    tt_counts counts;
+    TT_TRY(tt_tally_counts(feed->tally, &counts, error));
+    result->crossings = counts.crossings;
+    result->crossings_per_s = (double)counts.crossings / result->time.seconds;
+    if (result->part->expected.sums == NULL) {
+        TT_TRY(compute_reference(runs, result->part, error));
+    }
+    reference first_columns = result->part->expected;
+    first_columns.columns = 1 + feed->which->responses;
+    return reference_compare(&first_columns, feed->tally, &result->agreement, error);
+}
+
+static tt_status measure(series *runs, const tt_kernel_info *kernel, int threads, case_feed *feed,
+                         outcome *result, tt_error *error)
+{
+    TT_TRY(find_segments(runs, kernel, result->part, feed, error));
+    TT_TRY(create_tally(kernel, feed, error));
+    const int all_threads = omp_get_max_threads();
+    omp_set_num_threads(threads > 0 ? threads : all_threads);
+    const task job = {feed_reset, feed_run, feed, false};
+    const tt_status status = task_time(&job, NULL, 3, &result->time, error);
+    omp_set_num_threads(all_threads);
+    TT_TRY(status);
+    return check(runs, feed, result, error);
+}
+
+bool series_measure(series *runs, const tally_case *which, const tt_kernel_info *kernel,
+                    int64_t histories, int threads, outcome *result)
+{
+    char what[256];
+    snprintf(what, sizeof what, "%s on %s, case %s", kernel->name, runs->bench->loaded.input.name,
+             which->name);
+    series_expect(runs, which);
+    *result = (outcome){.part = sample_of(runs, histories)};
+    case_feed feed = {.which = which, .histories = histories};
+    tt_error error;
+    const tt_status status = measure(runs, kernel, threads, &feed, result, &error);
+    tt_tally_destroy(feed.tally);
+    if (!session_check(runs->bench, what, status, &error)) {
+        return false;
+    }
+    session_judge(runs->bench, what, &result->agreement);
+    return true;
+}
