@@ -32,6 +32,15 @@ TT_INLINE uint64_t tt_atomic_add_release(uint64_t *target, uint64_t value)
 #endif
 }
 
+TT_INLINE void tt_atomic_or(uint64_t *target, uint64_t bits)
+{
+#ifdef __CUDA_ARCH__
+    atomicOr((unsigned long long *)target, bits);
+#else
+    __atomic_fetch_or(target, bits, __ATOMIC_RELAXED);
+#endif
+}
+
 TT_INLINE void tt_atomic_add_real(double *target, double value)
 {
 #ifdef __CUDA_ARCH__

@@ -24,6 +24,7 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
 tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error)
 {
     TT_TRY(tt_release_held(tally, error));
+    tt_tally_flush(tally, NULL); /* for the counts; the scores go whether or not it fails */
     TT_TRY(tt_discard_open_batch(&tally->batches, error));
     tt_plan *plan = &tally->plan;
     if (plan->map.batches > 0) {

@@ -3,6 +3,7 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "core/fields.h"
+#include "core/invariant.h"
 #include "walk/walk.h"
 
 /* Segments in a piece of a walk. A fused piece's true number is known only afterwards. */
@@ -13,6 +14,16 @@ enum {
     FUSED_PIECE = 1 << 28,
     /* An overflow repeats a piece, so sparse pieces stay in proportion to the pool. */
     SPARSE_SEGMENTS_PER_FRAME = 64
+};
+
+/* The buffer of small calls grows as it fills. Its segments should outweigh a launch and, where the
+ * sums are large, a pass over those. */
+enum {
+    FIRST_GATHERED = 1 << 19,
+    USUAL_GATHERED = 1 << 22,
+    MOST_GATHERED = 1 << 25,
+    GATHER_GROWTH = 8,
+    WORDS_PER_GATHERED_SEGMENT = 6
 };
 
 typedef struct delivery {
@@ -44,7 +55,8 @@ static tt_status launch(const delivery *to, const launch_input *piece, int64_t f
                     tally->options.stream,
                     tally->tuning.disabled,
                     to->workspace->scratch,
-                    &tally->profile};
+                    &tally->profile,
+                    &to->workspace->survey_age};
     call.job.sums = view.sums[TT_OPEN_SUM];
     /* The copies are cleared for each pass, so their overflows too go to the main store. */
     call.job.sums.overflow = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].overflow;
@@ -83,11 +95,9 @@ static int64_t piece_limit(const delivery *to, int64_t most)
     return may_overflow ? tt_min(most, pool->capacity * SPARSE_SEGMENTS_PER_FRAME) : most;
 }
 
-static tt_status deliver_in_place(void *context, const tt_segments *segments, int64_t first_index,
-                                  tt_error *error)
+static tt_status deliver_labelled(const delivery *to, const tt_segments *segments,
+                                  int64_t first_label, tt_error *error)
 {
-    const delivery *to = context;
-    const int64_t first_label = (to->tally->workspaces.device_calls << TT_INDEX_BITS) + first_index;
     for (int64_t first = 0; first < segments->count;) {
         const int64_t count =
             tt_min(segments->count - first, piece_limit(to, TT_ADDITIONS_BETWEEN_CARRIES / 2));
@@ -98,6 +108,84 @@ static tt_status deliver_in_place(void *context, const tt_segments *segments, in
         first += count;
     }
     return TT_OK;
+}
+
+static int64_t label_of(const delivery *to, int64_t index)
+{
+    return (to->tally->workspaces.device_calls << TT_INDEX_BITS) + index;
+}
+
+static tt_status deliver_in_place(void *context, const tt_segments *segments, int64_t first_index,
+                                  tt_error *error)
+{
+    return deliver_labelled(context, segments, label_of(context, first_index), error);
+}
+
+tt_status tt_tally_flush(tt_tally *tally, tt_error *error)
+{
+    tt_buffer *held = &tally->intake.gather.held;
+    if (held->count == 0) {
+        return TT_OK;
+    }
+    const tt_segments segments = tt_buffer_segments(held);
+    held->count = 0;
+    const delivery to = {tally, tally->workspaces.gathering, &tally->workspaces.device,
+                         &tally->batches.store, NULL};
+    TT_ASSERT(to.store->pool.memory == TT_DEVICE);
+    tt_profile_start(&tally->profile);
+    return tt_lose_batch_on(deliver_labelled(&to, &segments, TT_MOVED_LABEL, error),
+                            &tally->batches);
+}
+
+static tt_status gather(void *context, const tt_segments *segments, int64_t first_index,
+                        tt_error *error)
+{
+    const delivery *to = context;
+    tt_tally *tally = to->tally;
+    tt_gather *buffer = &tally->intake.gather;
+    if (buffer->held.count + segments->count > buffer->held.capacity) {
+        TT_TRY(tt_tally_flush(tally, error));
+        const int64_t words = to->store->frames * TT_PAGE_WORDS;
+        const int64_t most =
+            tt_min(tt_max(words / WORDS_PER_GATHERED_SEGMENT, USUAL_GATHERED), MOST_GATHERED);
+        const int64_t capacity =
+            tt_min(tt_max(buffer->held.capacity * GATHER_GROWTH, FIRST_GATHERED), most);
+        if (tt_gather_reserve(buffer, capacity, tally->intake.fields, tally->options.stream,
+                              NULL) != TT_OK) {
+            return deliver_in_place(context, segments, first_index, error);
+        }
+    }
+    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
+    tally->workspaces.gathering = to->kernel;
+    tally->workspaces.paths |= TT_GATHER;
+    to->workspace->unreported = true;
+    tt_report *report = to->workspace->reports.data;
+    const tt_labels labels = {&report->bad_segment, label_of(to, first_index)};
+    TT_TRY(tt_gather_append(buffer, segments, labels, tally->options.stream, error));
+    return tt_profile_lap(&tally->profile, "gather", error);
+}
+
+tt_status tt_finish_deliveries(tt_tally *tally, tt_error *error)
+{
+    TT_TRY(tt_tally_flush(tally, error));
+    return tt_collect_reports(&tally->workspaces, &tally->batches.counts, error);
+}
+
+static bool is_gathered(const delivery *to, const tt_segments *segments)
+{
+    return to->kernel->prefers_large_calls && to->copies == NULL &&
+           segments->count <= TT_LARGEST_GATHERED_CALL &&
+           !(to->tally->tuning.disabled & TT_GATHER) && tt_can_gather_on(to->tally->options.stream);
+}
+
+static tt_status deliver_segments(delivery *to, const tt_segments *segments, tt_error *error)
+{
+    tt_tally *tally = to->tally;
+    const tt_upload_target target = {is_gathered(to, segments) ? gather : deliver_in_place, to,
+                                     tally->options.stream, &tally->profile};
+    return to->kernel->on_gpu && segments->memory != TT_DEVICE
+               ? tt_upload_segments(&tally->intake.upload, segments, &target, error)
+               : target.consume(to, segments, 0, error);
 }
 
 static tt_status score_walked(delivery *to, int64_t *segments_walked, tt_error *error)
@@ -146,10 +234,10 @@ static tt_status walk_fused(const delivery *to, const launch_input *piece, int64
                             tt_error *error)
 {
     tt_tally *tally = to->tally;
-    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    TT_TRY(tt_finish_deliveries(tally, error));
     const int64_t before = tally->batches.counts.segments;
     TT_TRY(deliver_piece(to, piece, error));
-    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    TT_TRY(tt_finish_deliveries(tally, error));
     *segments_walked = tally->batches.counts.segments - before;
     if (tally->options.exact && *segments_walked > TT_ADDITIONS_BETWEEN_CARRIES) {
         return TT_FAIL(error, TT_NO_RESOURCE,
@@ -201,15 +289,7 @@ tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *fe
                    copies != NULL ? &tally->batches.copies : &tally->batches.store, copies};
     tally->batches.revision++;
     tt_profile_start(&tally->profile);
-    tt_status status;
-    if (feed->walk != NULL) {
-        status = deliver_walk(&to, feed, error);
-    } else if (kernel->on_gpu && feed->segments->memory != TT_DEVICE) {
-        const tt_upload_target target = {deliver_in_place, &to, tally->options.stream,
-                                         &tally->profile};
-        status = tt_upload_segments(&tally->intake.upload, feed->segments, &target, error);
-    } else {
-        status = deliver_in_place(&to, feed->segments, 0, error);
-    }
-    return tt_lose_batch_on(status, &tally->batches);
+    return tt_lose_batch_on(feed->walk != NULL ? deliver_walk(&to, feed, error)
+                                               : deliver_segments(&to, feed->segments, error),
+                            &tally->batches);
 }

@@ -7,5 +7,7 @@
 /* Adds a feed to the open sums or, given their map, to the copies of small batches. */
 tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                      const tt_batch_map *copies, tt_error *error);
+/* Scores what has been gathered, waits, and takes in the kernels' reports. */
+tt_status tt_finish_deliveries(tt_tally *tally, tt_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 /* The tally's GPU steps in a build without CUDA, where no sums are ever on a device. */
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/source/gather.h"
 #include "tally/source/upload.h"
 #include "tally/store/passes.h"
 
@@ -20,4 +21,24 @@ tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
 void tt_upload_destroy(tt_upload *upload)
 {
     (void)upload;
+}
+
+bool tt_can_gather_on(void *stream)
+{
+    (void)stream;
+    return false;
+}
+
+tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields, void *stream,
+                            tt_error *error)
+{
+    (void)gather, (void)capacity, (void)fields, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_labels labels,
+                           void *stream, tt_error *error)
+{
+    (void)gather, (void)segments, (void)labels, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }

@@ -57,6 +57,7 @@ tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
 {
     if (batch > tally->plan.map.first_batch) {
         TT_TRY(score_held(tally, true, error));
+        TT_TRY(tt_tally_flush(tally, error));
         TT_TRY(
             tt_fold_open_batch(&tally->batches, tt_histories_in_copy(&tally->plan.map, 0), error));
         tt_pass_to(&tally->plan, batch, &tally->batches.counts);

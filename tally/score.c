@@ -6,14 +6,13 @@
 
 /* Checking fewer host segments than this costs less than being able to undo them. */
 enum { SMALLEST_UNDONE_INPUT = 1 << 15, MOST_SNAPSHOT_BYTES_PER_SEGMENT = 256 };
-#define MAX_LABELLED_CALLS ((INT64_C(1) << (63 - TT_INDEX_BITS)) - 1)
 
 /* Lets the GPU check host segments as it scores them, and undoes the call if one is bad: a pass
  * over them on the host would take as long as sending them. */
 static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                                tt_error *error)
 {
-    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    TT_TRY(tt_finish_deliveries(tally, error));
     tt_store *store = &tally->batches.store;
     const tt_block *open = &store->pool.sums[TT_OPEN_SUM];
     const size_t saved_bytes = store->pool.written[TT_OPEN_SUM] ? open->bytes : 0;
@@ -24,8 +23,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
                           saved_bytes, store->stream, error));
     tally->workspaces.bad_label = -1;
     tt_status status = tt_deliver(tally, kernel, feed, NULL, error);
-    status = status == TT_OK ? tt_collect_reports(&tally->workspaces, &tally->batches.counts, error)
-                             : status;
+    status = status == TT_OK ? tt_finish_deliveries(tally, error) : status;
     const bool bad = tally->workspaces.bad_label >= 0;
     tally->workspaces.bad_label = bad_label;
     if (status != TT_OK || !bad) {
@@ -65,7 +63,7 @@ tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error 
     if (selected.memory == TT_DEVICE) {
         const tt_status status = tt_deliver(tally, kernel, &feed, NULL, error);
         tally->workspaces.device_calls =
-            tt_min(tally->workspaces.device_calls + 1, MAX_LABELLED_CALLS);
+            tt_min(tally->workspaces.device_calls + 1, TT_MAX_LABELLED_CALLS);
         return status;
     }
     if (can_undo(tally, selected.count)) {

@@ -88,8 +88,8 @@ const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 {
     TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
-    tally->workspaces.bad_label = -1;
-    tally->workspaces.device_calls = 0;
+    tt_workspaces_forget(&tally->workspaces);
+    tally->intake.gather.held.count = 0;
     tally->choice.seconds_forgone = 0;
     tally->plan.map = (tt_batch_map){0};
     tally->plan.held.count = 0;

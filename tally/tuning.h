@@ -15,6 +15,7 @@ enum {
     TT_PRIVATE_SUMS = 64,
     TT_PREFETCH = 128,
     TT_TURNED_COPIES = 256,
+    TT_GATHER = 512,
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17
@@ -39,6 +40,10 @@ extern const int tt_technique_count;
 
 tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
                                 tt_error *error);
+/* Queues the scoring of the small calls that have been gathered. Every call that waits does so. */
+tt_status tt_tally_flush(tt_tally *tally, tt_error *error);
+/* Waits, and gives the techniques that have run since the tally was made or reset. */
+unsigned tt_tally_paths(tt_tally *tally);
 /* Waits, and brings the sums to host memory as reading them would. */
 tt_status tt_tally_fetch(tt_tally *tally, tt_error *error);
 TT_END_C

@@ -1,12 +1,12 @@
 /* Waiting for queued work, and reporting what went wrong in it. */
 #include "core/error.h"
-#include "tally/tally.h"
+#include "tally/deliver.h"
 
 #include <inttypes.h>
 
 tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
 {
-    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    TT_TRY(tt_finish_deliveries(tally, error));
     const int64_t label = tally->workspaces.bad_label;
     tally->workspaces.bad_label = -1;
     tally->workspaces.device_calls = 0;
@@ -34,4 +34,9 @@ tt_status tt_tally_fetch(tt_tally *tally, tt_error *error)
     tt_profile_start(&tally->profile);
     TT_TRY(tt_store_move(&tally->batches.store, TT_HOST, error));
     return tt_profile_lap(&tally->profile, "copy from the GPU", error);
+}
+
+unsigned tt_tally_paths(tt_tally *tally)
+{
+    return tt_finish_deliveries(tally, NULL) == TT_OK ? tally->workspaces.paths : 0;
 }

@@ -8,6 +8,7 @@
 #include "tally/bins/filters.h"
 #include "tally/bins/layout.h"
 #include "tally/bins/responses.h"
+#include "tally/source/labels.h"
 #include "tally/store/pages.h"
 
 /* Each thread keeps its own, and adds them to the job's when it is done. */
@@ -18,7 +19,8 @@ typedef struct tt_counters {
 
 typedef struct tt_report {
     tt_counters counters;
-    uint64_t bad_segment; /* the complement of the lowest label of a bad segment; 0: none */
+    uint64_t bad_segment; /* see tt_labels */
+    uint64_t paths;       /* the techniques of tally/tuning.h that have run */
 } tt_report;
 
 /* Plain data. It points into the memory of the processor that the kernel runs on. */
@@ -61,11 +63,14 @@ TT_INLINE unsigned tt_features_of(const tt_job *job)
 /* Host segments are checked before a kernel sees them; a GPU kernel checks each with this. */
 TT_INLINE bool tt_check_segment(const tt_job *job, const tt_segment *segment, int64_t index)
 {
-    const bool valid = tt_segment_is_valid(segment);
-    if (!valid) {
-        tt_atomic_max(&job->report->bad_segment, ~(uint64_t)(job->first_label + index));
-    }
-    return valid;
+    const tt_labels labels = {&job->report->bad_segment, job->first_label};
+    return tt_check_labelled(segment, labels, index);
+}
+
+/* Says that these techniques have run. One thread's call is enough. */
+TT_INLINE void tt_note_path(const tt_job *job, unsigned techniques)
+{
+    tt_atomic_or(&job->report->paths, techniques);
 }
 
 /* Counts a valid segment and readies it for traversal. Returns the address that its voxels'

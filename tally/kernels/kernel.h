@@ -8,6 +8,12 @@
 
 enum { TT_SCRATCH_BLOCKS = 4 };
 
+/* How well a kernel knows where its segments go. Zeros: not at all. */
+typedef struct tt_survey_age {
+    int64_t segments_before, segments_since; /* its last survey */
+    int32_t slots;                           /* of the cache that was planned then */
+} tt_survey_age;
+
 typedef struct tt_call {
     tt_job job;
     void *stream;
@@ -15,6 +21,7 @@ typedef struct tt_call {
     /* TT_SCRATCH_BLOCKS blocks in the kernel's memory, as it left them in its last call. */
     tt_block *scratch;
     tt_profile *profile; /* time not given to a phase goes to "score" */
+    tt_survey_age *survey_age;
 } tt_call;
 
 /* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */
@@ -33,6 +40,7 @@ typedef struct tt_kernel {
     bool on_gpu;
     bool curved_meshes;
     bool prefers_rows;        /* faster with dense sums in plain rows than in bricks */
+    bool prefers_large_calls; /* small ones are gathered for it */
     tt_score_function *score; /* NULL if not built */
     tt_walk_function *walk;   /* optional */
 } tt_kernel;

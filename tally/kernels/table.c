@@ -38,11 +38,13 @@ static const tt_kernel kernels[] = {
      .description = "the tuned per-track kernel",
      .on_gpu = true,
      .curved_meshes = true,
+     .prefers_large_calls = true,
      .score = WITH_CUDA(tt_score_track)},
     {.name = "cuda-fused",
      .description = "cuda-track, with a walk made in the same kernel",
      .on_gpu = true,
      .curved_meshes = true,
+     .prefers_large_calls = true,
      .score = WITH_CUDA(tt_score_track),
      .walk = WITH_CUDA(tt_walk_fused)},
 };

@@ -49,6 +49,7 @@ static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_
                           error));
     TT_TRY(tt_memory_clear(reports->memory, reports->data, sizeof report, stream, error));
     workspace->unreported = false;
+    workspaces->paths |= (unsigned)report.paths;
     const tt_counters *counters = &report.counters;
     tt_add_counts(counts,
                   &(tt_counts){.segments = (int64_t)counters->segments,
@@ -67,6 +68,14 @@ tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_er
 {
     TT_TRY(collect(workspaces, &workspaces->host, counts, error));
     return collect(workspaces, &workspaces->device, counts, error);
+}
+
+void tt_workspaces_forget(tt_workspaces *workspaces)
+{
+    workspaces->bad_label = -1;
+    workspaces->device_calls = 0;
+    workspaces->paths = 0;
+    workspaces->device.survey_age = (tt_survey_age){0};
 }
 
 static void free_workspace(tt_workspace *workspace)

@@ -12,14 +12,17 @@ typedef struct tt_workspace {
     tt_block reports; /* two: the second is for repeated launches, and is never read */
     tt_block scratch[TT_SCRATCH_BLOCKS];
     tt_buffer walked;
+    tt_survey_age survey_age;
     bool unreported; /* a kernel has run since the report was last read */
 } tt_workspace;
 
 typedef struct tt_workspaces {
     tt_workspace host, device;
     void *stream;
-    int64_t device_calls; /* since the last wait */
-    int64_t bad_label;    /* of a device segment that is yet to be reported, or -1 */
+    const tt_kernel *gathering; /* the kernel that gathered calls wait for */
+    int64_t device_calls;       /* since the last wait */
+    int64_t bad_label;          /* of a device segment that is yet to be reported, or -1 */
+    unsigned paths;             /* the techniques that have run */
 } tt_workspaces;
 
 tt_workspace *tt_workspace_of(tt_workspaces *workspaces, const tt_kernel *kernel);
@@ -28,6 +31,8 @@ tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
                              const tt_bins *bins, tt_error *error);
 /* Waits, and adds what the kernels have reported to the counts. */
 tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_error *error);
+/* Forgets the calls so far, and keeps the memory. */
+void tt_workspaces_forget(tt_workspaces *workspaces);
 /* Waits for queued work first. */
 void tt_workspaces_free(tt_workspaces *workspaces);
 

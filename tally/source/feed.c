@@ -18,6 +18,7 @@ tt_intake tt_intake_for(const tt_tally_options *options)
 void tt_intake_free(tt_intake *intake)
 {
     tt_upload_destroy(intake->upload);
+    tt_block_free(&intake->gather.block);
 }
 
 tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,

@@ -2,6 +2,7 @@
 #ifndef TT_TALLY_SOURCE_FEED_H
 #define TT_TALLY_SOURCE_FEED_H
 
+#include "tally/source/gather.h"
 #include "tally/source/upload.h"
 
 /* Segments, or else `count` histories of a walk. */
@@ -15,11 +16,9 @@ typedef struct tt_feed {
 typedef struct tt_intake {
     unsigned fields; /* the optional arrays that it reads */
     tt_upload *upload;
+    tt_gather gather;
     double segments_per_history; /* as last seen in a run */
 } tt_intake;
-
-/* A bad device segment's label is its call's number above its index. */
-enum { TT_INDEX_BITS = 44 };
 
 tt_intake tt_intake_for(const tt_tally_options *options);
 void tt_intake_free(tt_intake *intake);

@@ -1,0 +1,59 @@
+#include "core/cuda_call.cuh"
+#include "core/fields.h"
+#include "core/invariant.h"
+#include "tally/source/gather.h"
+
+namespace
+{
+
+constexpr int THREADS = 128;
+
+/* A bad segment is named here, where its place in the call is known, and skipped when scored. */
+__global__ void append(const __grid_constant__ tt_segments segments,
+                       const __grid_constant__ tt_buffer held, tt_labels labels)
+{
+    const int64_t index = tt_thread_index();
+    if (index < segments.count) {
+        const tt_segment segment = tt_segment_at(&segments, index);
+        tt_buffer_put(&held, held.count + index, &segment);
+        tt_check_labelled(&segment, labels, index);
+    }
+}
+
+} // namespace
+
+bool tt_can_gather_on(void *stream)
+{
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    const cudaError_t result = cudaStreamIsCapturing(static_cast<cudaStream_t>(stream), &status);
+    return tt_cuda_status(result, "cudaStreamIsCapturing", nullptr) == TT_OK &&
+           status == cudaStreamCaptureStatusNone;
+}
+
+tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields, void *stream,
+                            tt_error *error)
+{
+    TT_ASSERT(gather->held.count == 0);
+    tt_buffer held = {};
+    gather->held = held;
+    gather->block.memory = held.memory = TT_DEVICE;
+    held.fields = fields;
+    held.capacity = capacity;
+    TT_TRY(tt_block_reserve(&gather->block, tt_buffer_bytes(&held), stream, error));
+    tt_buffer_lay_out(&held, gather->block.data);
+    gather->held = held;
+    return TT_OK;
+}
+
+tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_labels labels,
+                           void *stream, tt_error *error)
+{
+    TT_ASSERT(gather->held.count + segments->count <= gather->held.capacity);
+    /* Not tt_launch, whose questions to the driver would cost as much as the launch. */
+    const auto blocks = static_cast<unsigned>(tt_divide_up(segments->count, THREADS));
+    append<<<blocks, THREADS, 0, static_cast<cudaStream_t>(stream)>>>(*segments, gather->held,
+                                                                      labels);
+    TT_CUDA(cudaGetLastError());
+    gather->held.count += segments->count;
+    return TT_OK;
+}
