@@ -24,7 +24,6 @@ static hid_t timeless_properties(tt_hdf5 *file, hid_t kind)
 
 void tt_hdf5_create(tt_hdf5 *file, tt_output *output)
 {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     *file = (tt_hdf5){.driver = tt_hdf5_register_driver(), .output = output};
     const hid_t creation = timeless_properties(file, H5P_FILE_CREATE);
     const hid_t access = H5Pcreate(H5P_FILE_ACCESS);
@@ -48,7 +47,8 @@ tt_status tt_hdf5_status(const tt_hdf5 *file, tt_error *error)
 
 tt_status tt_hdf5_finish(tt_hdf5 *file, tt_error *error)
 {
-    note(file, H5Fclose(file->root));
+    TT_HDF5_GUARD;
+    file->failed |= !tt_hdf5_close(file->root);
     H5FDunregister(file->driver);
     file->root = file->driver = H5I_INVALID_HID;
     return tt_hdf5_status(file, error);
@@ -159,14 +159,17 @@ hid_t tt_hdf5_put_array(tt_hdf5 *file, hid_t parent, const char *name, hid_t typ
 
 tt_status tt_hdf5_open(const char *path, hid_t *file, tt_error *error)
 {
-    H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
     *file = H5I_INVALID_HID;
     if (access(path, R_OK) != 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: cannot read: %s", path, strerror(errno));
     }
+    /* If the host has the file open too, HDF5 insists on the way of closing that the host chose. */
+    const H5F_close_degree_t degrees[] = {H5F_CLOSE_DEFAULT, H5F_CLOSE_SEMI, H5F_CLOSE_STRONG};
     const hid_t properties = H5Pcreate(H5P_FILE_ACCESS);
-    H5Pset_fclose_degree(properties, H5F_CLOSE_STRONG);
-    *file = H5Fopen(path, H5F_ACC_RDONLY, properties);
+    for (size_t n = 0; n < sizeof degrees / sizeof *degrees && *file < 0; n++) {
+        H5Pset_fclose_degree(properties, degrees[n]);
+        *file = H5Fopen(path, H5F_ACC_RDONLY, properties);
+    }
     H5Pclose(properties);
     if (*file >= 0) {
         return TT_OK;
@@ -175,6 +178,20 @@ tt_status tt_hdf5_open(const char *path, hid_t *file, tt_error *error)
                    H5Fis_hdf5(path) > 0
                        ? "this HDF5 file is cut short, damaged, or still being written"
                        : "not an HDF5 file");
+}
+
+bool tt_hdf5_close(hid_t file)
+{
+    if (file <= 0) {
+        return true;
+    }
+    TT_HDF5_GUARD;
+    const unsigned ours = H5F_OBJ_LOCAL | H5F_OBJ_DATASET | H5F_OBJ_GROUP;
+    bool closed = true;
+    for (hid_t object; closed && H5Fget_obj_ids(file, ours, 1, &object) > 0;) {
+        closed = H5Oclose(object) >= 0;
+    }
+    return H5Fclose(file) >= 0 && closed;
 }
 
 static bool holds(hid_t attribute, int64_t count)

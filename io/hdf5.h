@@ -1,7 +1,8 @@
-/* HDF5 plumbing. Creating or opening a file turns off HDF5's own printing of errors. */
+/* HDF5 plumbing. All of it but tt_hdf5_finish and tt_hdf5_close needs a TT_HDF5_GUARD. */
 #ifndef TT_IO_HDF5_H
 #define TT_IO_HDF5_H
 
+#include "io/hdf5_guard.h"
 #include "io/output.h"
 
 #include <hdf5.h>
@@ -49,8 +50,9 @@ hid_t tt_hdf5_put_array(tt_hdf5 *file, hid_t parent, const char *name, hid_t typ
 
 /* ---- Reading ---- */
 
-/* H5Fclose on this file also closes all that was opened in it. */
 tt_status tt_hdf5_open(const char *path, hid_t *file, tt_error *error);
+/* Closes a file, if it is open, and all that was opened through this identifier of it. */
+bool tt_hdf5_close(hid_t file);
 /* A text attribute of fixed or variable length, to free; NULL if there is none. */
 char *tt_hdf5_get_text(hid_t object, const char *name);
 /* False unless the attribute holds exactly `count` numbers. */

@@ -113,7 +113,7 @@ hid_t tt_hdf5_register_driver(void)
 #endif
         .name = "tracktally",
         .maxaddr = INT64_MAX,
-        .fc_degree = H5F_CLOSE_STRONG,
+        .fc_degree = H5F_CLOSE_WEAK,
         .fapl_size = sizeof(tt_output *),
         .open = open_file,
         .close = close_file,

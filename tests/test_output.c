@@ -130,7 +130,7 @@ static void hdf5_survives_a_disk_that_fills_at_any_point(void **state)
     assert_true(
         tt_hdf5_read_rows(H5Dopen2(file, "values", H5P_DEFAULT), H5T_NATIVE_INT, 999, 1, &last));
     assert_int_equal(last, 999 * 999);
-    H5Fclose(file);
+    tt_hdf5_close(file);
 }
 
 int main(void)

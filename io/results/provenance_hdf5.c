@@ -51,6 +51,7 @@ tt_status tt_provenance_write(const tt_provenance *provenance, tt_tally *tally, 
 
 bool tt_provenance_read(tt_provenance *provenance, hid_t file)
 {
+    TT_HDF5_GUARD;
     const hid_t group = H5Gopen2(file, "provenance", H5P_DEFAULT);
     provenance->problem = tt_hdf5_get_text(group, "problem");
     const hid_t table = H5Dopen2(group, provenance->problem ? "walks" : "files", H5P_DEFAULT);

@@ -142,6 +142,7 @@ static bool read_responses(tt_result *result)
 
 static tt_status load(tt_result *result, const char *path, tt_error *error)
 {
+    TT_HDF5_GUARD;
     TT_TRY(tt_hdf5_open(path, &result->file, error));
     result->path = strdup(path);
     if (!result->path) {
@@ -184,7 +185,7 @@ void tt_result_close(tt_result *result)
     }
     free((void *)result->info.options.energy_edges);
     tt_mesh_destroy(result->mesh);
-    H5Fclose(result->file);
+    tt_hdf5_close(result->file);
     free(result->checkpoint);
     free(result->path);
     free(result);
@@ -198,6 +199,7 @@ const tt_result_info *tt_result_describe(const tt_result *result)
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
                                tt_state_chunk *chunk, tt_error *error)
 {
+    TT_HDF5_GUARD;
     int64_t last = chunk->count > 0 ? chunk->bins[chunk->count - 1] : -1;
     const int64_t rows = tt_hdf5_rows(result->bins, 1);
     const int64_t width = tt_tally_state_words(tally, TT_ENDED_BATCHES);

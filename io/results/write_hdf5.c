@@ -134,6 +134,7 @@ static tt_status write_parts(const tt_write_job *job, tt_hdf5 *file, tt_error *e
 
 tt_status tt_write_hdf5(const tt_write_job *job, tt_output *output, tt_error *error)
 {
+    TT_HDF5_GUARD;
     tt_hdf5 file;
     tt_hdf5_create(&file, output);
     const tt_status written = write_parts(job, &file, error);

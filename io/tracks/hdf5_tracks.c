@@ -17,6 +17,7 @@ typedef struct hdf5_tracks {
 static tt_status read_column(const hdf5_tracks *tracks, int column, int64_t first, int64_t count,
                              void *values, tt_error *error)
 {
+    TT_HDF5_GUARD;
     if (!tt_hdf5_read_rows(tracks->datasets[column], tt_column_type(column),
                            tracks->block_start + first, count, values)) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: dataset %s is damaged, or does not hold numbers",
@@ -73,7 +74,7 @@ static int64_t index_of(const tt_row_file *file, int32_t row)
 
 static void close_hdf5(tt_row_file *file)
 {
-    H5Fclose(((hdf5_tracks *)file)->file);
+    tt_hdf5_close(((hdf5_tracks *)file)->file);
     free(file);
 }
 
@@ -129,6 +130,7 @@ static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
 
 tt_status tt_hdf5_tracks_open(const char *path, tt_row_file **file, tt_error *error)
 {
+    TT_HDF5_GUARD;
     hdf5_tracks *tracks = calloc(1, sizeof *tracks);
     if (tracks == NULL) {
         return TT_OUT_OF_MEMORY(error);

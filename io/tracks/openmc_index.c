@@ -16,6 +16,9 @@ static void size_cache(hid_t file)
     enum { SPARE_BYTES = 1 << 18, HDF5_LIMIT = 128 << 20 };
     H5AC_cache_config_t config = {.version = H5AC__CURR_CACHE_CONFIG_VERSION};
     size_t with_names = 0;
+    if (H5Fget_obj_count(file, H5F_OBJ_FILE) > 1) {
+        return; /* the host program has the file open, and the cache is its own */
+    }
     if (H5Lexists(file, "track", H5P_DEFAULT) < 0 || H5Fget_mdc_config(file, &config) < 0 ||
         H5Fget_mdc_size(file, NULL, NULL, &with_names, NULL) < 0) {
         return;
@@ -32,7 +35,7 @@ static tt_status open_file(tt_openmc_index *index, int32_t file, tt_error *error
         return TT_OK;
     }
     if (index->last_opened >= MAX_OPEN_FILES) {
-        H5Fclose(index->files[index->last_opened]);
+        tt_hdf5_close(index->files[index->last_opened]);
         index->files[index->last_opened] = 0;
     }
     index->last_opened = file;
@@ -131,7 +134,7 @@ void tt_openmc_index_free(tt_openmc_index *index)
 {
     for (int32_t file = 0; file < index->file_count; file++) {
         if (index->files[file] > 0) {
-            H5Fclose(index->files[file]);
+            tt_hdf5_close(index->files[file]);
         }
     }
     if (index->state_type > 0) {

@@ -1,5 +1,6 @@
 /* Segments from OpenMC's states. */
 #include "io/core.h"
+#include "io/hdf5_guard.h"
 #include "io/tracks/openmc_batches.h"
 #include "io/tracks/openmc_lengths.h"
 #include "io/tracks/particles.h"
@@ -24,6 +25,7 @@ typedef struct openmc_source {
 
 static tt_status open_run(tt_track_reader *reader, const tt_track_options *options, tt_error *error)
 {
+    TT_HDF5_GUARD;
     openmc_source *source = reader->state = calloc(1, sizeof *source);
     if (source == NULL) {
         return TT_OUT_OF_MEMORY(error);
@@ -54,6 +56,7 @@ static tt_status open_run(tt_track_reader *reader, const tt_track_options *optio
 
 static void close_run(void *state)
 {
+    TT_HDF5_GUARD;
     openmc_source *source = state;
     tt_speeds_free(&source->speeds);
     tt_openmc_track_free(&source->track);
@@ -132,6 +135,7 @@ static tt_status add_dataset(openmc_source *source, int64_t position, tt_buffer 
 
 static tt_status next_chunk(tt_track_reader *reader, tt_error *error)
 {
+    TT_HDF5_GUARD;
     openmc_source *source = reader->state;
     tt_buffer *chunk = &reader->chunk;
     const int64_t datasets = source->index.datasets;

@@ -17,10 +17,11 @@ enum { DEFAULT_BATCHES = 10 };
 
 static tt_status identify_hdf5(tt_track_input *input, tt_error *error)
 {
+    TT_HDF5_GUARD;
     hid_t file;
     TT_TRY(tt_hdf5_open(input->path, &file, error));
     char *filetype = tt_hdf5_get_text(file, "filetype");
-    H5Fclose(file);
+    tt_hdf5_close(file);
     tt_status status = TT_OK;
     if (filetype != NULL && strcmp(filetype, TT_TRACKS_FILETYPE) == 0) {
         input->format = TT_OUR_HDF5;

@@ -42,6 +42,7 @@ static tt_status read_run(tt_statepoint *statepoint, const char *path, tt_error 
 
 tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_error *error)
 {
+    TT_HDF5_GUARD;
     *statepoint = (tt_statepoint){0};
     TT_TRY(tt_hdf5_open(path, &statepoint->file, error));
     TT_TRY(read_run(statepoint, path, error));
@@ -65,7 +66,7 @@ tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_err
 void tt_statepoint_close(tt_statepoint *statepoint)
 {
     if (statepoint->file > 0) {
-        H5Fclose(statepoint->file);
+        tt_hdf5_close(statepoint->file);
     }
     free(statepoint->tally_ids);
 }
@@ -190,6 +191,7 @@ static tt_status read_tally(const tt_statepoint *statepoint, hid_t group, tt_flu
 tt_status tt_statepoint_tally(const tt_statepoint *statepoint, int32_t id, tt_flux_tally *tally,
                               tt_error *error)
 {
+    TT_HDF5_GUARD;
     *tally = (tt_flux_tally){0};
     const hid_t group = tt_statepoint_group(statepoint, "tally", id);
     const tt_status status = read_tally(statepoint, group, tally, error);

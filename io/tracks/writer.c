@@ -86,6 +86,7 @@ static void append_text(tt_track_writer *writer, const tt_segments *segments)
 static tt_status start_hdf5(tt_track_writer *writer, int64_t first_history, int64_t histories,
                             tt_error *error)
 {
+    TT_HDF5_GUARD;
     static const char *const units[TT_FIELD_COUNT] = {"cm", "cm", "cm", [6] = "cm", "eV"};
     static const int32_t version[] = {TT_TRACKS_MAJOR_VERSION, TT_TRACKS_MINOR_VERSION};
     tt_hdf5 *file = &writer->hdf5;
@@ -156,6 +157,7 @@ tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *seg
         append_text(writer, segments);
         return tt_output_status(&writer->output, error);
     }
+    TT_HDF5_GUARD;
     const tt_fields fields = tt_fields_of(segments);
     for (int column = 0; column < TT_FIELD_COUNT && segments->count > 0; column++) {
         if (writes(writer, column)) {
