@@ -3,72 +3,76 @@
 #ifndef TT_MESH_AZIMUTH_H
 #define TT_MESH_AZIMUTH_H
 
+#include "mesh/locate.h"
 #include "mesh/sweep.h"
 
 typedef struct tt_azimuth {
     tt_sweep sweep;
-    double x, y, u, v; /* the start and the direction, each magnified */
-    double pace;
-    int32_t edges_left; /* a line crosses a half plane once at most */
-    int32_t after_jump;
+    tt_reals x, y, u, v; /* the start and the direction, each magnified */
+    tt_reals pace;
+    tt_integers edges_left; /* a line crosses a half plane once at most */
 } tt_azimuth;
 
-TT_INLINE void tt_azimuth_aim(tt_azimuth *phi, const tt_grid_axis *axis)
+/* The distance to the half plane ahead. */
+TT_LANE_FUNCTION tt_reals tt_azimuth_aim(tt_azimuth *phi, const tt_grid_axis *axis)
 {
     tt_sweep *sweep = &phi->sweep;
+    const tt_mask rises = tt_rises(sweep);
     /* Bins -1 and `count` are the same gap, which in a full circle has no width. */
-    if (!tt_has_edge(axis, tt_edge_ahead(sweep))) {
-        sweep->index = sweep->step > 0 ? -1 : axis->count;
-    }
-    const double *trig = tt_edge_trig(axis, tt_edge_ahead(sweep));
-    const double side = tt_cross(trig[0], trig[1], phi->x, phi->y);
-    const double rate = tt_cross(trig[0], trig[1], phi->u, phi->v);
+    sweep->index = tt_pick_integers(tt_has_edge(axis, tt_edge_ahead(sweep)), sweep->index,
+                                    tt_either(rises, -1, axis->count));
+    tt_reals cosine;
+    tt_reals sine;
+    tt_look_up_pair(axis->trig, tt_edge_ahead(sweep), &cosine, &sine);
+    const tt_reals side = tt_cross(cosine, sine, phi->x, phi->y);
+    const tt_reals rate = tt_cross(cosine, sine, phi->u, phi->v);
     /* The far half of the plane would be crossed the other way. */
-    const bool crosses = sweep->step > 0 ? side < 0 && rate > 0 : side >= 0 && rate < 0;
-    sweep->next = crosses && phi->edges_left > 0 ? -side / rate * phi->pace : TT_NEVER;
+    const tt_mask behind = tt_is_negative(side);
+    const tt_mask crosses =
+        tt_exceeds(phi->edges_left, 0) &
+        ((rises & behind & tt_is_positive(rate)) | (tt_not(rises | behind) & tt_is_negative(rate)));
+    return tt_any(crosses) ? tt_pick(crosses, -side / rate * phi->pace, TT_NEVER) : TT_NEVER;
 }
 
-TT_INLINE void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis, const tt_line *line)
+TT_LANE_FUNCTION void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis,
+                                       const tt_line *line)
 {
-    double start[3];
-    double direction[3];
-    const double start_scale = tt_magnify(line->position, false, start);
-    const double direction_scale = tt_magnify(line->direction, false, direction);
-    phi->x = start[0];
-    phi->y = start[1];
-    phi->u = direction[0];
-    phi->v = direction[1];
-    phi->pace = tt_finite_pace(direction_scale / start_scale * line->norm);
-    phi->edges_left = axis->count + 1;
-    phi->after_jump = 0;
+    const tt_magnified start = tt_magnify(line->position, 2);
+    const tt_magnified direction = tt_magnify(line->direction, 2);
+    const tt_reals x = phi->x = start.part[0];
+    const tt_reals y = phi->y = start.part[1];
+    const tt_reals u = phi->u = direction.part[0];
+    const tt_reals v = phi->v = direction.part[1];
+    phi->pace = tt_finite_pace(direction.scale * start.inverse_scale * line->norm);
 
-    const double moment = tt_cross(phi->x, phi->y, phi->u, phi->v);
-    const bool on_axis = phi->x == 0 && phi->y == 0;
-    const double along_x = phi->u == 0 && phi->v == 0 ? 1 : phi->u; /* phi is 0 along the axis */
-    phi->sweep.step = (moment > 0) - (moment < 0);
-    phi->sweep.index =
-        tt_locate(axis, moment == 0 ? line->edge_rule : TT_EDGE_UPPER, TT_PROBE_ANGLE,
-                  on_axis ? along_x : phi->x, on_axis ? phi->v : phi->y);
-    phi->sweep.next = TT_NEVER;
-    const double inward = -(phi->x * phi->u + phi->y * phi->v);
-    if (moment != 0) {
-        tt_azimuth_aim(phi, axis);
-    } else if (inward > 0) {
-        phi->after_jump = tt_locate(axis, line->edge_rule, TT_PROBE_ANGLE, phi->u, phi->v);
-        phi->sweep.next = inward / tt_square_norm(direction) * phi->pace;
+    const tt_reals moment = tt_cross(x, y, u, v);
+    const tt_mask radial = tt_is_zero(moment);
+    const tt_mask on_axis = tt_is_zero(x) & tt_is_zero(y);
+    /* phi is 0 along the axis. */
+    const tt_reals along_x = tt_pick(tt_is_zero(u) & tt_is_zero(v), tt_all(1), u);
+    tt_sweep *sweep = &phi->sweep;
+    sweep->step = tt_either(tt_is_positive(moment), 1, -1);
+    sweep->index = tt_locate(axis, line->upper | tt_not(radial), TT_PROBE_ANGLE,
+                             tt_pick(on_axis, along_x, x), tt_pick(on_axis, v, y));
+    phi->edges_left = tt_either(radial, 0, axis->count + 1);
+    sweep->next = tt_azimuth_aim(phi, axis);
+
+    const tt_reals inward = -tt_fma(x, u, y * v);
+    const tt_mask jumps = radial & tt_is_positive(inward);
+    if (tt_any(jumps)) {
+        const tt_integers beyond = tt_locate(axis, line->upper, TT_PROBE_ANGLE, u, v);
+        sweep->step = tt_pick_integers(jumps, beyond - sweep->index, sweep->step);
+        sweep->next = tt_pick(jumps, inward / tt_fma(u, u, v * v) * phi->pace, sweep->next);
     }
 }
 
-TT_INLINE void tt_azimuth_advance(tt_azimuth *phi, const tt_grid_axis *axis)
+TT_LANE_FUNCTION void tt_azimuth_advance(tt_azimuth *phi, const tt_grid_axis *axis, tt_mask moves)
 {
-    if (phi->sweep.step == 0) {
-        phi->sweep.index = phi->after_jump;
-        phi->sweep.next = TT_NEVER;
-        return;
+    if (tt_any(moves)) {
+        tt_change_bin(&phi->sweep, moves);
+        phi->edges_left = tt_pick_integers(moves, phi->edges_left - 1, phi->edges_left);
+        phi->sweep.next = tt_pick(moves, tt_azimuth_aim(phi, axis), phi->sweep.next);
     }
-    phi->sweep.index += phi->sweep.step;
-    phi->edges_left--;
-    tt_azimuth_aim(phi, axis);
 }
 
 #endif

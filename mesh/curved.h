@@ -1,8 +1,11 @@
-/* Segments through a cylindrical or a spherical mesh.
+/* Segments through a cylindrical or a spherical mesh, in the manner of Amanatides and Woo.
  *
  * Each coordinate sweeps over its own bins and says at what distance it next changes bin. A
  * cursor merges its sweeps, and never works out a position. So rounding can move a boundary between
- * two voxels by a little, but cannot lose length, and a surface is never found twice. */
+ * two voxels by a little, but cannot lose length, and a surface is never found twice.
+ *
+ * A lane that has missed the mesh or is done may go on stepping with the others. It stays done, and
+ * its lengths are not positive. */
 #ifndef TT_MESH_CURVED_H
 #define TT_MESH_CURVED_H
 
@@ -13,53 +16,53 @@
 
 /* What is left of a segment, as distances along it. */
 typedef struct tt_stretch {
-    double at, end;
+    tt_reals at, end;
 } tt_stretch;
 
-TT_INLINE tt_line tt_line_of(const tt_grid *grid, const tt_segment *segment)
+TT_LANE_FUNCTION tt_stretch tt_stretch_of(const tt_lane_segments *segment, tt_mask may_score)
 {
-    tt_line line;
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        line.position[a] = segment->position[a] - grid->origin[a];
-        line.direction[a] = segment->direction[a];
-    }
-    line.norm = sqrt(tt_square_norm(segment->direction));
-    line.edge_rule = grid->edge_rule;
-    return line;
+    const tt_stretch whole = {tt_all(0), tt_pick(may_score, segment->length, -TT_NEVER)};
+    return whole;
 }
 
-/* Nothing scores until a coordinate that is outside the mesh comes back. False if that is never. */
-TT_INLINE bool tt_skip_outside(tt_stretch *rest, const tt_sweep *sweep, const tt_grid_axis *axis)
+TT_LANE_FUNCTION tt_mask tt_goes_on(const tt_stretch *rest)
 {
-    if ((uint32_t)sweep->index >= (uint32_t)axis->count && !(sweep->next <= rest->at)) {
-        rest->at = sweep->next;
-    }
-    return rest->at < rest->end;
+    return tt_less(rest->at, rest->end);
 }
 
-TT_INLINE double tt_nearer(const tt_sweep *sweep, double distance)
+/* Nothing scores until a coordinate that is outside the mesh comes back. */
+TT_LANE_FUNCTION void tt_skip_outside(tt_stretch *rest, const tt_sweep *sweep,
+                                      const tt_grid_axis *axis)
 {
-    return sweep->next < distance ? sweep->next : distance;
+    const tt_mask stays =
+        tt_in_range(sweep->index, axis->count) | tt_at_most(sweep->next, rest->at);
+    rest->at = tt_pick(stays, rest->at, sweep->next);
 }
 
 /* Moves on to the nearest change of bin, and gives the voxel before it. Its length is positive
  * only inside the mesh, since the cursor has skipped to the next change of a sweep outside.
- * False at the segment's end. */
-TT_INLINE bool tt_move_on(tt_stretch *rest, double nearest, int32_t i, int32_t j, int32_t k,
-                          tt_crossing *crossing)
+ * Returns the lanes that go on. */
+TT_LANE_FUNCTION tt_mask tt_move_on(tt_stretch *rest, tt_reals nearest, tt_integers i,
+                                    tt_integers j, tt_integers k, tt_lane_crossings *crossing)
 {
+    const tt_reals reached = tt_smaller(nearest, rest->end);
     crossing->index[0] = i;
     crossing->index[1] = j;
     crossing->index[2] = k;
-    crossing->length = nearest - rest->at;
-    rest->at = nearest > rest->at ? nearest : rest->at;
-    return rest->at < rest->end;
+    crossing->length = reached - rest->at;
+    rest->at = tt_larger(reached, rest->at);
+    return tt_goes_on(rest);
+}
+
+TT_LANE_FUNCTION tt_mask tt_is_due(const tt_sweep *sweep, const tt_stretch *rest)
+{
+    return tt_at_most(sweep->next, rest->at);
 }
 
 typedef struct tt_rings_cursor {
     tt_stretch rest;
     tt_radius r;
+    tt_reals r_pace;
     tt_height z;
 } tt_rings_cursor;
 
@@ -79,149 +82,156 @@ typedef struct tt_sphere_cursor {
     tt_azimuth phi;
 } tt_sphere_cursor;
 
-TT_INLINE bool tt_rings_start(tt_rings_cursor *cursor, const tt_grid *grid,
-                              const tt_segment *segment)
+TT_LANE_FUNCTION void tt_rings_place(tt_rings_cursor *cursor, const tt_grid *grid,
+                                     const tt_lane_segments *segment, const tt_line *line)
 {
-    const tt_line line = tt_line_of(grid, segment);
-    memset(cursor, 0, sizeof *cursor);
-    cursor->rest.end = segment->length;
-    tt_radius_start(&cursor->r, &grid->axis[0], &line, false);
-    if (!tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0])) {
-        return false;
-    }
-    tt_height_start(&cursor->z, &grid->axis[2], &line, cursor->rest.at);
-    return tt_skip_outside(&cursor->rest, &cursor->z.sweep, &grid->axis[2]);
-}
-
-TT_INLINE void tt_rings_advance(tt_rings_cursor *cursor, const tt_grid *grid)
-{
-    if (cursor->r.sweep.next <= cursor->rest.at) {
-        tt_radius_advance(&cursor->r, &grid->axis[0]);
-    }
-    if (cursor->z.sweep.next <= cursor->rest.at) {
-        tt_height_advance(&cursor->z, &grid->axis[2]);
-    }
+    const tt_mask near =
+        tt_cylinder_radius_start(&cursor->r, &grid->axis[0], line, &cursor->r_pace);
+    cursor->rest = tt_stretch_of(segment, near);
     tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
+    tt_height_start(&cursor->z, &grid->axis[2], line, cursor->rest.at);
     tt_skip_outside(&cursor->rest, &cursor->z.sweep, &grid->axis[2]);
 }
 
-TT_INLINE void tt_rings_step(tt_rings_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+TT_LANE_FUNCTION tt_mask tt_rings_start(tt_rings_cursor *cursor, const tt_grid *grid,
+                                        const tt_lane_segments *segment)
+{
+    const tt_line line = tt_line_of(grid, segment);
+    tt_rings_place(cursor, grid, segment, &line);
+    return tt_goes_on(&cursor->rest);
+}
+
+TT_LANE_FUNCTION void tt_rings_advance(tt_rings_cursor *cursor, const tt_grid *grid, tt_mask live)
+{
+    tt_stretch *rest = &cursor->rest;
+    tt_radius_advance(&cursor->r, &grid->axis[0], cursor->r_pace,
+                      live & tt_is_due(&cursor->r.sweep, rest));
+    tt_height_advance(&cursor->z, &grid->axis[2], live & tt_is_due(&cursor->z.sweep, rest));
+    tt_skip_outside(rest, &cursor->r.sweep, &grid->axis[0]);
+    tt_skip_outside(rest, &cursor->z.sweep, &grid->axis[2]);
+}
+
+TT_LANE_FUNCTION void tt_rings_step(tt_rings_cursor *cursor, const tt_grid *grid,
+                                    tt_lane_crossings *crossing)
 {
     const tt_sweep *r = &cursor->r.sweep;
     const tt_sweep *z = &cursor->z.sweep;
-    const double nearest = tt_nearer(z, tt_nearer(r, cursor->rest.end));
-    if (tt_move_on(&cursor->rest, nearest, r->index, 0, z->index, crossing)) {
-        tt_rings_advance(cursor, grid);
-    }
+    const tt_mask live = tt_move_on(&cursor->rest, tt_smaller(r->next, z->next), r->index,
+                                    tt_all_integers(0), z->index, crossing);
+    tt_rings_advance(cursor, grid, live);
 }
 
-TT_INLINE bool tt_rings_is_done(const tt_rings_cursor *cursor)
+TT_LANE_FUNCTION tt_mask tt_rings_is_done(const tt_rings_cursor *cursor)
 {
-    return !(cursor->rest.at < cursor->rest.end);
+    return tt_not(tt_goes_on(&cursor->rest));
 }
 
-TT_INLINE bool tt_cylinder_start(tt_cylinder_cursor *cursor, const tt_grid *grid,
-                                 const tt_segment *segment)
+TT_LANE_FUNCTION tt_mask tt_cylinder_start(tt_cylinder_cursor *cursor, const tt_grid *grid,
+                                           const tt_lane_segments *segment)
 {
-    memset(cursor, 0, sizeof *cursor);
-    if (!tt_rings_start(&cursor->rings, grid, segment)) {
-        return false;
-    }
     const tt_line line = tt_line_of(grid, segment);
+    tt_rings_place(&cursor->rings, grid, segment, &line);
     tt_azimuth_start(&cursor->phi, &grid->axis[1], &line);
-    return tt_skip_outside(&cursor->rings.rest, &cursor->phi.sweep, &grid->axis[1]);
+    tt_skip_outside(&cursor->rings.rest, &cursor->phi.sweep, &grid->axis[1]);
+    return tt_goes_on(&cursor->rings.rest);
 }
 
-TT_INLINE void tt_cylinder_step(tt_cylinder_cursor *cursor, const tt_grid *grid,
-                                tt_crossing *crossing)
+TT_LANE_FUNCTION void tt_cylinder_step(tt_cylinder_cursor *cursor, const tt_grid *grid,
+                                       tt_lane_crossings *crossing)
 {
     tt_stretch *rest = &cursor->rings.rest;
     const tt_sweep *r = &cursor->rings.r.sweep;
     const tt_sweep *phi = &cursor->phi.sweep;
     const tt_sweep *z = &cursor->rings.z.sweep;
-    const double nearest = tt_nearer(z, tt_nearer(phi, tt_nearer(r, rest->end)));
-    if (!tt_move_on(rest, nearest, r->index, phi->index, z->index, crossing)) {
-        return;
-    }
-    if (phi->next <= rest->at) {
-        tt_azimuth_advance(&cursor->phi, &grid->axis[1]);
-    }
-    tt_rings_advance(&cursor->rings, grid);
+    const tt_reals nearest = tt_smaller(phi->next, tt_smaller(r->next, z->next));
+    const tt_mask live = tt_move_on(rest, nearest, r->index, phi->index, z->index, crossing);
+    tt_azimuth_advance(&cursor->phi, &grid->axis[1], live & tt_is_due(phi, rest));
+    tt_rings_advance(&cursor->rings, grid, live);
     tt_skip_outside(rest, phi, &grid->axis[1]);
 }
 
-TT_INLINE bool tt_cylinder_is_done(const tt_cylinder_cursor *cursor)
+TT_LANE_FUNCTION tt_mask tt_cylinder_is_done(const tt_cylinder_cursor *cursor)
 {
     return tt_rings_is_done(&cursor->rings);
 }
 
-TT_INLINE bool tt_shells_start(tt_shells_cursor *cursor, const tt_grid *grid,
-                               const tt_segment *segment)
+TT_LANE_FUNCTION void tt_shells_place(tt_shells_cursor *cursor, const tt_grid *grid,
+                                      const tt_lane_segments *segment, const tt_line *line)
 {
-    const tt_line line = tt_line_of(grid, segment);
-    cursor->rest.at = 0;
-    cursor->rest.end = segment->length;
-    tt_radius_start(&cursor->r, &grid->axis[0], &line, true);
-    return tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
-}
-
-TT_INLINE void tt_shells_advance(tt_shells_cursor *cursor, const tt_grid *grid)
-{
-    if (cursor->r.sweep.next <= cursor->rest.at) {
-        tt_radius_advance(&cursor->r, &grid->axis[0]);
-    }
+    cursor->rest = tt_stretch_of(segment, tt_sphere_radius_start(&cursor->r, &grid->axis[0], line));
     tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
 }
 
-TT_INLINE void tt_shells_step(tt_shells_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+TT_LANE_FUNCTION tt_mask tt_shells_start(tt_shells_cursor *cursor, const tt_grid *grid,
+                                         const tt_lane_segments *segment)
+{
+    const tt_line line = tt_line_of(grid, segment);
+    tt_shells_place(cursor, grid, segment, &line);
+    return tt_goes_on(&cursor->rest);
+}
+
+TT_LANE_FUNCTION void tt_shells_advance(tt_shells_cursor *cursor, const tt_grid *grid,
+                                        tt_mask moves)
+{
+    tt_radius_advance(&cursor->r, &grid->axis[0], tt_all(1), moves);
+    tt_skip_outside(&cursor->rest, &cursor->r.sweep, &grid->axis[0]);
+}
+
+TT_LANE_FUNCTION void tt_shells_step(tt_shells_cursor *cursor, const tt_grid *grid,
+                                     tt_lane_crossings *crossing)
 {
     const tt_sweep *r = &cursor->r.sweep;
-    if (tt_move_on(&cursor->rest, tt_nearer(r, cursor->rest.end), r->index, 0, 0, crossing)) {
-        tt_shells_advance(cursor, grid);
-    }
+    const tt_integers only = tt_all_integers(0);
+    tt_shells_advance(cursor, grid,
+                      tt_move_on(&cursor->rest, r->next, r->index, only, only, crossing));
 }
 
-TT_INLINE bool tt_shells_is_done(const tt_shells_cursor *cursor)
+TT_LANE_FUNCTION tt_mask tt_shells_is_done(const tt_shells_cursor *cursor)
 {
-    return !(cursor->rest.at < cursor->rest.end);
+    return tt_not(tt_goes_on(&cursor->rest));
 }
 
-TT_INLINE bool tt_sphere_start(tt_sphere_cursor *cursor, const tt_grid *grid,
-                               const tt_segment *segment)
+TT_LANE_FUNCTION tt_mask tt_sphere_start(tt_sphere_cursor *cursor, const tt_grid *grid,
+                                         const tt_lane_segments *segment)
 {
-    memset(cursor, 0, sizeof *cursor);
-    if (!tt_shells_start(&cursor->shells, grid, segment)) {
-        return false;
-    }
     const tt_line line = tt_line_of(grid, segment);
-    tt_polar_start(&cursor->theta, &grid->axis[1], &line, &cursor->shells.r);
-    tt_azimuth_start(&cursor->phi, &grid->axis[2], &line);
-    return tt_skip_outside(&cursor->shells.rest, &cursor->theta.sweep, &grid->axis[1]) &&
-           tt_skip_outside(&cursor->shells.rest, &cursor->phi.sweep, &grid->axis[2]);
+    tt_shells_place(&cursor->shells, grid, segment, &line);
+    if (grid->axis[1].undivided) {
+        memset(&cursor->theta, 0, sizeof cursor->theta);
+        cursor->theta.sweep.next = TT_NEVER;
+    } else {
+        tt_polar_start(&cursor->theta, &grid->axis[1], &line, cursor->shells.r.to_least);
+    }
+    if (grid->axis[2].undivided) {
+        memset(&cursor->phi, 0, sizeof cursor->phi);
+        cursor->phi.sweep.next = TT_NEVER;
+    } else {
+        tt_azimuth_start(&cursor->phi, &grid->axis[2], &line);
+    }
+    tt_stretch *rest = &cursor->shells.rest;
+    tt_skip_outside(rest, &cursor->theta.sweep, &grid->axis[1]);
+    tt_skip_outside(rest, &cursor->phi.sweep, &grid->axis[2]);
+    return tt_goes_on(rest);
 }
 
-TT_INLINE void tt_sphere_step(tt_sphere_cursor *cursor, const tt_grid *grid, tt_crossing *crossing)
+TT_LANE_FUNCTION void tt_sphere_step(tt_sphere_cursor *cursor, const tt_grid *grid,
+                                     tt_lane_crossings *crossing)
 {
     tt_stretch *rest = &cursor->shells.rest;
     const tt_sweep *r = &cursor->shells.r.sweep;
     const tt_sweep *theta = &cursor->theta.sweep;
     const tt_sweep *phi = &cursor->phi.sweep;
-    const double nearest = tt_nearer(phi, tt_nearer(theta, tt_nearer(r, rest->end)));
-    if (!tt_move_on(rest, nearest, r->index, theta->index, phi->index, crossing)) {
-        return;
-    }
-    if (theta->next <= rest->at) {
-        tt_polar_advance(&cursor->theta, &grid->axis[1]);
-    }
-    if (phi->next <= rest->at) {
-        tt_azimuth_advance(&cursor->phi, &grid->axis[2]);
-    }
-    tt_shells_advance(&cursor->shells, grid);
+    const tt_reals nearest = tt_smaller(phi->next, tt_smaller(theta->next, r->next));
+    const tt_mask live = tt_move_on(rest, nearest, r->index, theta->index, phi->index, crossing);
+    tt_polar_advance(&cursor->theta, &grid->axis[1], cursor->shells.r.to_least,
+                     live & tt_is_due(theta, rest));
+    tt_azimuth_advance(&cursor->phi, &grid->axis[2], live & tt_is_due(phi, rest));
+    tt_shells_advance(&cursor->shells, grid, live & tt_is_due(r, rest));
     tt_skip_outside(rest, theta, &grid->axis[1]);
     tt_skip_outside(rest, phi, &grid->axis[2]);
 }
 
-TT_INLINE bool tt_sphere_is_done(const tt_sphere_cursor *cursor)
+TT_LANE_FUNCTION tt_mask tt_sphere_is_done(const tt_sphere_cursor *cursor)
 {
     return tt_shells_is_done(&cursor->shells);
 }

@@ -7,6 +7,7 @@
 
 typedef struct tt_grid_axis {
     int32_t count;
+    bool undivided;      /* an angle of one bin over its whole range, which needs no work */
     const double *edges; /* count + 1 */
     /* For an angle, the cosine and sine of each edge, 2 * (count + 1) values; else NULL. */
     const double *trig;
@@ -14,7 +15,7 @@ typedef struct tt_grid_axis {
     double bins_per_unit; /* count / (high - low), to guess a bin before checking its edges */
 } tt_grid_axis;
 
-/* Which cursor follows a segment. An angle of one bin, over its whole range, needs no work. */
+/* Which cursor follows a segment. */
 typedef enum tt_cursor_kind {
     TT_CURSOR_CARTESIAN,
     TT_CURSOR_RINGS, /* cylindrical, with no division of phi */

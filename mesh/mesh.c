@@ -164,28 +164,28 @@ void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3])
     }
 }
 
-static bool is_undivided(const tt_axis *angle, double range)
+static bool is_undivided(const tt_axis *axis, tt_axis_role role)
 {
-    return angle->count == 1 && angle->low == 0 && angle->high == range;
+    return axis->count == 1 && axis->low == 0 &&
+           ((role == TT_AXIS_THETA && axis->high == M_PI) ||
+            (role == TT_AXIS_PHI && axis->high == 2 * M_PI));
 }
 
-static tt_cursor_kind cursor_for(const tt_mesh_options *options)
+static tt_cursor_kind cursor_for(const tt_grid *grid)
 {
-    const tt_axis *axis = options->axis;
-    if (options->kind == TT_CYLINDRICAL) {
-        return is_undivided(&axis[1], 2 * M_PI) ? TT_CURSOR_RINGS : TT_CURSOR_CYLINDER;
+    const tt_grid_axis *axis = grid->axis;
+    if (grid->kind == TT_CYLINDRICAL) {
+        return axis[1].undivided ? TT_CURSOR_RINGS : TT_CURSOR_CYLINDER;
     }
-    if (options->kind == TT_SPHERICAL) {
-        return is_undivided(&axis[1], M_PI) && is_undivided(&axis[2], 2 * M_PI) ? TT_CURSOR_SHELLS
-                                                                                : TT_CURSOR_SPHERE;
+    if (grid->kind == TT_SPHERICAL) {
+        return axis[1].undivided && axis[2].undivided ? TT_CURSOR_SHELLS : TT_CURSOR_SPHERE;
     }
     return TT_CURSOR_CARTESIAN;
 }
 
 tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
 {
-    tt_grid grid = {
-        .kind = mesh->options.kind, .cursor = cursor_for(&mesh->options), .edge_rule = edge_rule};
+    tt_grid grid = {.kind = mesh->options.kind, .edge_rule = edge_rule};
     double low[3];
     double high[3];
     tt_mesh_bounds(mesh, low, high);
@@ -194,6 +194,7 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
         const tt_axis *axis = &mesh->options.axis[a];
         grid.axis[a] = (tt_grid_axis){
             .count = (int32_t)axis->count,
+            .undivided = is_undivided(axis, roles[grid.kind][a]),
             .edges = axis->edges,
             .trig = mesh->tables[a].trig,
             .low = axis->low,
@@ -205,5 +206,6 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
         square += (high[a] - low[a]) * (high[a] - low[a]) / 4;
     }
     grid.radius = sqrt(square);
+    grid.cursor = cursor_for(&grid);
     return grid;
 }

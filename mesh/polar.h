@@ -7,120 +7,145 @@
 #ifndef TT_MESH_POLAR_H
 #define TT_MESH_POLAR_H
 
-#include "mesh/radius.h"
+#include "mesh/locate.h"
+#include "mesh/sweep.h"
 
+/* Its functions take `to_nearest`, the distance from the start to the nearest point. */
 typedef struct tt_polar {
     tt_sweep sweep;
-    bool turned;
-    int32_t after_jump;
-    double nearest, to_nearest; /* the nearest point's distances from the origin and the start */
-    double nearest_z, w;        /* z of the unit vectors towards that point and along the line */
-    double normal_xy_square, normal_z_square; /* of the great circle's unit normal */
-    double to_equator;
+    tt_reals nearest;      /* that point's distance from the origin */
+    tt_reals nearest_z, w; /* z of the unit vectors towards that point and along the line */
+    tt_reals normal_xy_square, normal_z_square; /* of the great circle's unit normal */
+    tt_reals to_equator;
+    tt_integers pieces; /* left to follow: 2 before theta turns, 1 after, 0 on a radial line */
 } tt_polar;
 
-/* The distance to the cone ahead. False if theta turns back, or levels off, short of it. */
-TT_INLINE bool tt_polar_reach(const tt_polar *theta, const tt_grid_axis *axis, double *distance)
+typedef struct tt_cone {
+    tt_reals cosine, discriminant;
+    tt_mask reached; /* by the great circle, before theta turns back or levels off */
+} tt_cone;
+
+TT_LANE_FUNCTION tt_cone tt_cone_ahead(const tt_polar *theta, const tt_grid_axis *axis)
 {
-    const int32_t ahead = tt_edge_ahead(&theta->sweep);
-    if (!tt_has_edge(axis, ahead)) {
-        return false;
-    }
-    const double cosine = tt_edge_trig(axis, ahead)[0];
-    const double sine = tt_edge_trig(axis, ahead)[1];
-    const double step = theta->sweep.step;
-    if (cosine == 0) {
-        *distance = theta->to_equator;
-        return step * theta->w < 0;
-    }
-    const double discriminant =
-        sine * sine * theta->normal_xy_square - cosine * cosine * theta->normal_z_square;
-    if (!(discriminant > 0)) {
-        /* The circle misses the cone. If that is behind it, rounding put the start across. */
-        *distance = 0;
-        return step * cosine > 0;
-    }
-    const double root = step * sqrt(discriminant);
-    const double cos_psi = theta->nearest_z * cosine - theta->w * root; /* times a common factor */
-    const double sin_psi = theta->w * cosine + theta->nearest_z * root;
-    /* The circle's other half comes before the line's first piece, and after its second. */
-    *distance = cos_psi > 0 ? theta->to_nearest + theta->nearest * sin_psi / cos_psi : 0;
-    return cos_psi > 0 || !theta->turned;
+    const tt_integers ahead = tt_edge_ahead(&theta->sweep);
+    tt_cone cone;
+    tt_reals sine;
+    tt_look_up_pair(axis->trig, tt_some_edge(axis, ahead), &cone.cosine, &sine);
+    cone.discriminant =
+        sine * sine * theta->normal_xy_square - cone.cosine * cone.cosine * theta->normal_z_square;
+    const tt_reals sign = tt_pick(tt_rises(&theta->sweep), tt_all(1), tt_all(-1));
+    const tt_mask flat = tt_is_zero(cone.cosine);
+    /* If the circle misses a cone that is behind it, rounding put the start across. */
+    const tt_mask met = tt_is_positive(cone.discriminant) | tt_is_positive(sign * cone.cosine);
+    cone.reached = tt_has_edge(axis, ahead) &
+                   ((flat & tt_is_negative(sign * theta->w)) | (tt_not(flat) & met));
+    return cone;
 }
 
-TT_INLINE void tt_polar_aim(tt_polar *theta, const tt_grid_axis *axis)
+/* The distance to the cone ahead, after turning back if theta falls short of it. */
+TT_LANE_FUNCTION tt_reals tt_polar_aim(tt_polar *theta, const tt_grid_axis *axis,
+                                       tt_reals to_nearest)
 {
-    while (!tt_polar_reach(theta, axis, &theta->sweep.next)) {
-        if (theta->turned) {
-            theta->sweep.next = TT_NEVER;
-            return;
-        }
-        theta->turned = true;
-        theta->sweep.step = -theta->sweep.step;
+    tt_sweep *sweep = &theta->sweep;
+    tt_cone cone = tt_cone_ahead(theta, axis);
+    const tt_mask turns = tt_not(cone.reached) & tt_exceeds(theta->pieces, 1);
+    if (tt_any(turns)) {
+        theta->pieces = tt_pick_integers(turns, tt_all_integers(1), theta->pieces);
+        sweep->step = tt_pick_integers(turns, -sweep->step, sweep->step);
+        cone = tt_cone_ahead(theta, axis);
     }
+    const tt_mask reached = cone.reached & tt_exceeds(theta->pieces, 0);
+    if (!tt_any(reached)) {
+        return TT_NEVER;
+    }
+    const tt_reals size = tt_root(tt_abs(cone.discriminant));
+    const tt_reals root = tt_pick(tt_rises(sweep), size, -size);
+    /* Both times a common factor. */
+    const tt_reals cos_psi = theta->nearest_z * cone.cosine - theta->w * root;
+    const tt_reals sin_psi = theta->w * cone.cosine + theta->nearest_z * root;
+    /* The circle's other half comes before the line's first piece, and after its second. */
+    const tt_reals off_line = tt_pick(tt_exceeds(theta->pieces, 1), tt_all(0), TT_NEVER);
+    const tt_reals on_circle =
+        tt_pick(tt_is_positive(cos_psi), to_nearest + theta->nearest * sin_psi / cos_psi, off_line);
+    const tt_reals to_cone = tt_pick(tt_is_positive(cone.discriminant), on_circle, tt_all(0));
+    return tt_pick(reached, tt_pick(tt_is_zero(cone.cosine), theta->to_equator, to_cone), TT_NEVER);
 }
 
 /* The bin of a magnified vector. */
-TT_INLINE int32_t tt_polar_locate(const tt_grid_axis *axis, tt_edge_rule rule,
-                                  const double vector[3])
+TT_LANE_FUNCTION tt_integers tt_polar_locate(const tt_grid_axis *axis, tt_mask upper,
+                                             const tt_reals vector[3])
 {
-    const double from_axis = sqrt(vector[0] * vector[0] + vector[1] * vector[1]);
-    const int32_t index = tt_locate(axis, rule, TT_PROBE_ANGLE, vector[2], from_axis);
-    return index == axis->count && axis->high == M_PI ? index - 1 : index;
+    const tt_reals from_axis = tt_root(vector[0] * vector[0] + vector[1] * vector[1]);
+    const tt_integers index = tt_locate(axis, upper, TT_PROBE_ANGLE, vector[2], from_axis);
+    return tt_no_more_than(index, axis->count - (axis->high == M_PI));
 }
 
-/* Sets up the great circle, from a normal of any length but 0, and finds the start's piece. */
-TT_INLINE void tt_polar_orient(tt_polar *theta, const tt_line *line, const double moment[3])
+/* Sets up the great circle and finds the start's piece. Gives the lanes that have no such circle,
+ * as their line meets the origin. */
+TT_LANE_FUNCTION tt_mask tt_polar_orient(tt_polar *theta, const tt_line *line,
+                                         const tt_magnified *start, const tt_magnified *direction,
+                                         tt_reals to_nearest)
 {
-    double normal[3];
-    tt_magnify(moment, true, normal);
-    const double square = tt_square_norm(normal);
-    theta->normal_xy_square = (normal[0] * normal[0] + normal[1] * normal[1]) / square;
-    theta->normal_z_square = normal[2] * normal[2] / square;
-    theta->nearest_z = (line->direction[0] * normal[1] - line->direction[1] * normal[0]) /
-                       (line->norm * sqrt(square));
-    theta->w = line->direction[2] / line->norm;
+    const tt_reals *p = start->part;
+    const tt_reals *d = direction->part;
+    const tt_reals moment[3] = {tt_cross(p[1], p[2], d[1], d[2]), tt_cross(p[2], p[0], d[2], d[0]),
+                                tt_cross(p[0], p[1], d[0], d[1])};
+    const tt_magnified normal = tt_magnify(moment, 3);
+    const tt_reals *n = normal.part;
+    const tt_reals xy_square = tt_fma(n[0], n[0], n[1] * n[1]);
+    const tt_reals square = tt_fma(n[2], n[2], xy_square);
+    const tt_mask radial = tt_is_zero(square);
+    const tt_reals size = tt_root(tt_pick(radial, tt_all(1), square));
+    const tt_reals inverse = tt_ordinary_reciprocal(size);
+    theta->nearest = size * line->inverse_norm * normal.inverse_scale * direction->inverse_scale *
+                     start->inverse_scale;
+    theta->normal_xy_square = xy_square * (inverse * inverse);
+    theta->normal_z_square = n[2] * n[2] * (inverse * inverse);
+    theta->nearest_z =
+        (line->direction[0] * n[1] - line->direction[1] * n[0]) * (line->inverse_norm * inverse);
+    theta->w = line->direction[2] * line->inverse_norm;
     theta->to_equator = -line->position[2] / line->direction[2] * line->norm;
+
     /* theta turns in the hemisphere of the nearest point, where tan(psi) = w / nearest_z. */
-    const bool north = theta->nearest_z > 0 || (theta->nearest_z == 0 && theta->w > 0);
-    const double turn_ahead = theta->to_nearest * theta->nearest_z + theta->nearest * theta->w;
-    theta->turned = north ? turn_ahead < 0 : turn_ahead > 0;
-    theta->sweep.step = north == theta->turned ? 1 : -1;
+    const tt_mask north = tt_is_positive(theta->nearest_z) |
+                          (tt_is_zero(theta->nearest_z) & tt_is_positive(theta->w));
+    const tt_reals turn_ahead = to_nearest * theta->nearest_z + theta->nearest * theta->w;
+    const tt_mask turned = tt_is_negative(tt_pick(north, turn_ahead, -turn_ahead));
+    theta->pieces = tt_pick_integers(radial, tt_all_integers(0), tt_either(turned, 1, 2));
+    theta->sweep.step = tt_either((north & turned) | tt_not(north | turned), 1, -1);
+    return radial;
 }
 
-TT_INLINE void tt_polar_start(tt_polar *theta, const tt_grid_axis *axis, const tt_line *line,
-                              const tt_radius *radius)
+TT_LANE_FUNCTION void tt_polar_start(tt_polar *theta, const tt_grid_axis *axis, const tt_line *line,
+                                     tt_reals to_nearest)
 {
-    double p[3];
-    double d[3];
-    tt_magnify(line->position, true, p);
-    tt_magnify(line->direction, true, d);
-    const double moment[3] = {tt_cross(p[1], p[2], d[1], d[2]), tt_cross(p[2], p[0], d[2], d[0]),
-                              tt_cross(p[0], p[1], d[0], d[1])};
-    theta->nearest = sqrt(radius->least_square.head);
-    theta->to_nearest = radius->to_least;
-    if (moment[0] != 0 || moment[1] != 0 || moment[2] != 0) {
-        theta->sweep.index = tt_polar_locate(axis, line->edge_rule, p);
-        tt_polar_orient(theta, line, moment);
-        tt_polar_aim(theta, axis);
-        return;
+    const tt_magnified start = tt_magnify(line->position, 3);
+    const tt_magnified direction = tt_magnify(line->direction, 3);
+    const tt_mask radial = tt_polar_orient(theta, line, &start, &direction, to_nearest);
+    const tt_mask jumps = radial & tt_is_positive(to_nearest);
+    tt_reals first[3];
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        first[a] = tt_pick(radial & tt_not(jumps), direction.part[a], start.part[a]);
     }
-    const bool jumps = theta->to_nearest > 0;
-    theta->after_jump = tt_polar_locate(axis, line->edge_rule, d);
-    theta->sweep.index = jumps ? tt_polar_locate(axis, line->edge_rule, p) : theta->after_jump;
-    theta->sweep.step = 0;
-    theta->sweep.next = jumps ? theta->to_nearest : TT_NEVER;
+    tt_sweep *sweep = &theta->sweep;
+    sweep->index = tt_polar_locate(axis, line->upper, first);
+    sweep->next = tt_polar_aim(theta, axis, to_nearest);
+    if (tt_any(jumps)) {
+        const tt_integers beyond = tt_polar_locate(axis, line->upper, direction.part);
+        sweep->step = tt_pick_integers(jumps, beyond - sweep->index, sweep->step);
+        sweep->next = tt_pick(jumps, to_nearest, sweep->next);
+    }
 }
 
-TT_INLINE void tt_polar_advance(tt_polar *theta, const tt_grid_axis *axis)
+TT_LANE_FUNCTION void tt_polar_advance(tt_polar *theta, const tt_grid_axis *axis,
+                                       tt_reals to_nearest, tt_mask moves)
 {
-    if (theta->sweep.step == 0) {
-        theta->sweep.index = theta->after_jump;
-        theta->sweep.next = TT_NEVER;
-        return;
+    if (tt_any(moves)) {
+        tt_change_bin(&theta->sweep, moves);
+        theta->sweep.next =
+            tt_pick(moves, tt_polar_aim(theta, axis, to_nearest), theta->sweep.next);
     }
-    theta->sweep.index += theta->sweep.step;
-    tt_polar_aim(theta, axis);
 }
 
 #endif

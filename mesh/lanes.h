@@ -1,0 +1,160 @@
+/* The curved cursors are written once, on "lanes": numbers that are a plain double here, for a GPU
+ * thread and the reference, and a vector in the CPU kernel, which defines TT_LANES and these names
+ * for itself. Lanes take + - * /, and masks & and |. Work that few lanes need goes under
+ * `if (tt_any(...))`, which for one lane is an ordinary branch. */
+#ifndef TT_MESH_LANES_H
+#define TT_MESH_LANES_H
+
+#include "core/arithmetic.h"
+#include "core/numbers.h"
+#include "core/segment.h"
+#include "mesh/grid.h"
+
+#ifndef TT_LANES
+#define TT_LANE_FUNCTION TT_INLINE
+
+typedef double tt_reals;
+typedef int32_t tt_integers;
+#ifdef __CUDACC__
+typedef bool tt_mask; /* stays in a predicate register */
+#else
+typedef int tt_mask; /* 0 or 1; clang warns of & between bools */
+#endif
+typedef tt_segment tt_lane_segments;
+typedef tt_crossing tt_lane_crossings;
+
+#define tt_all(value) ((double)(value))
+#define tt_all_integers(value) ((int32_t)(value))
+#define tt_all_if(condition) ((tt_mask)(condition))
+
+#define tt_less(a, b) ((a) < (b))
+#define tt_at_most(a, b) ((a) <= (b))
+#define tt_equal(a, b) ((a) == (b))
+#define tt_less_integers(a, b) ((a) < (b))
+/* From 0 to `count` - 1. */
+#define tt_in_range(index, count) ((uint32_t)(index) < (uint32_t)(count))
+#define tt_not(which) (!(which))
+#define tt_any(which) (which)
+
+#define tt_fma fma
+#define tt_root sqrt
+#define tt_abs fabs
+#define tt_copy_sign copysign
+#define tt_ordinary_reciprocal(value) tt_ordinary_quotient(1, value)
+
+TT_INLINE double tt_pick(tt_mask which, double yes, double no)
+{
+    return which ? yes : no;
+}
+
+TT_INLINE int32_t tt_pick_integers(tt_mask which, int32_t yes, int32_t no)
+{
+    return which ? yes : no;
+}
+
+/* These two give `b` if either is NaN. */
+TT_INLINE double tt_smaller(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+TT_INLINE double tt_larger(double a, double b)
+{
+    return a > b ? a : b;
+}
+
+/* The power of two at or below a positive, normal number. */
+TT_INLINE double tt_binade(double value)
+{
+    return tt_double_of(tt_bits_of(value) & tt_bits_of(HUGE_VAL));
+}
+
+/* Of a power of two whose reciprocal is normal too. */
+TT_INLINE double tt_invert_binade(double power)
+{
+    return tt_double_of(2 * tt_bits_of(1) - tt_bits_of(power));
+}
+
+TT_INLINE double tt_look_up(const double *table, int32_t index)
+{
+    return table[(uint32_t)index];
+}
+
+/* In a table of pairs. */
+TT_INLINE void tt_look_up_pair(const double *table, int32_t index, double *first, double *second)
+{
+    const double *pair = table + 2 * (size_t)(uint32_t)index;
+    *first = pair[0];
+    *second = pair[1];
+}
+
+/* The rest serve guesses, which are checked, so their bits may differ between processors. */
+
+/* The nearest whole number from 0 to `most`, even for NaN. */
+TT_INLINE int32_t tt_round_within(double value, int32_t most)
+{
+#ifdef __CUDA_ARCH__
+    return min(max(__double2int_rn(value), 0), most);
+#else
+    return (int32_t)tt_smaller(tt_larger(value + 0.5, 0), most);
+#endif
+}
+
+TT_INLINE double tt_rough_reciprocal(double value)
+{
+#ifdef __CUDA_ARCH__
+    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(value));
+    return value;
+#else
+    return 1 / value;
+#endif
+}
+
+TT_INLINE double tt_rough_root(double value)
+{
+#ifdef __CUDA_ARCH__
+    double inverse;
+    asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(inverse) : "d"(value));
+    return value * inverse;
+#else
+    return sqrt(value);
+#endif
+}
+#endif
+
+TT_LANE_FUNCTION tt_mask tt_is_positive(tt_reals value)
+{
+    return tt_less(tt_all(0), value);
+}
+
+TT_LANE_FUNCTION tt_mask tt_is_negative(tt_reals value)
+{
+    return tt_less(value, tt_all(0));
+}
+
+TT_LANE_FUNCTION tt_mask tt_is_zero(tt_reals value)
+{
+    return tt_equal(value, tt_all(0));
+}
+
+TT_LANE_FUNCTION tt_mask tt_exceeds(tt_integers value, int32_t bound)
+{
+    return tt_less_integers(tt_all_integers(bound), value);
+}
+
+TT_LANE_FUNCTION tt_integers tt_either(tt_mask which, int32_t yes, int32_t no)
+{
+    return tt_pick_integers(which, tt_all_integers(yes), tt_all_integers(no));
+}
+
+TT_LANE_FUNCTION tt_integers tt_no_less_than(tt_integers value, int32_t least)
+{
+    return tt_pick_integers(tt_exceeds(value, least), value, tt_all_integers(least));
+}
+
+TT_LANE_FUNCTION tt_integers tt_no_more_than(tt_integers value, int32_t most)
+{
+    return tt_pick_integers(tt_exceeds(value, most), tt_all_integers(most), value);
+}
+
+#endif
