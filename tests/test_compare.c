@@ -145,6 +145,45 @@ static void bad_files_are_named_with_the_cause(void **state)
     expect_text(expect_status(2, COMPARE "a.h5 a.h5 --rtol -1")->err, "0 or more");
 }
 
+static void bins_far_from_zero_are_told_apart_by_their_widths(void **state)
+{
+    (void)state;
+    const char *const pairs[][3] = {
+        {"--x 1e7:10000000.016:4 --y 0:9:1 --z 0:9:1",
+         "--x 10000000.002:10000000.018:4 --y 0:9:1 --z 0:9:1", "meshes"},
+        {"--x 10000000:10000000.015625:4 --y 0:9:1 --z 0:9:1",
+         "--x 10000000.001953125:10000000.017578125:4 --y 0:9:1 --z 0:9:1", "meshes"},
+        {"--r 0:0.01:4 --z 0:9:1 --origin 0,1e7,0",
+         "--r 0:0.01:4 --z 0:9:1 --origin 0,10000000.001,0", "meshes"},
+        {"--x -1:1:1 --y -4:4:1 --z 0:1:1", "--x -4:4:1 --y -1:1:1 --z 0:1:1", "meshes"},
+        {"--cube 1,1 --energy 14e6,14000000.004", "--cube 1,1 --energy 14000000.002,14000000.006",
+         "energy groups"}};
+    for (size_t n = 0; n < sizeof pairs / sizeof *pairs; n++) {
+        expect_status(0, RUN "%s -o a.csv -o a.h5 && " RUN "%s -o b.csv -o b.h5", pairs[n][0],
+                      pairs[n][1]);
+        const char *const forms[] = {"a.csv b.csv", "a.h5 b.csv", "a.h5 b.h5 --rtol 0.1"};
+        for (size_t form = 0; form < sizeof forms / sizeof *forms; form++) {
+            expect_text(expect_status(2, COMPARE "%s", forms[form])->err, pairs[n][2]);
+        }
+        /* As a spreadsheet saves it. */
+        expect_status(0, "awk -F, -v OFS=, 'NR > 1 { for (n = 1; n <= NF; n++) "
+                         "$n = sprintf(\"%%.15g\", $n) } 1' b.csv >c.csv && " COMPARE "c.csv b.h5");
+    }
+}
+
+static void six_digits_agree_under_a_tolerance_to_match(void **state)
+{
+    (void)state;
+    const char *const meshes[] = {"--x -7:300:997 --y -1:1:3 --z -1:1:3",
+                                  "--r 0:7:13 --theta 0:pi:7 --phi 0:2pi:9 --origin 0.1,0,3"};
+    for (size_t n = 0; n < sizeof meshes / sizeof *meshes; n++) {
+        expect_status(0, RUN "%s --energy 0.3333333,1e7 -o a.csv -o a.h5", meshes[n]);
+        expect_status(0, "awk -F, -v OFS=, 'NR > 1 { for (n = 1; n <= NF; n++) "
+                         "$n = sprintf(\"%%.6g\", $n) } 1' a.csv >b.csv");
+        expect_status(0, COMPARE "b.csv a.h5 --rtol 1e-5");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +195,8 @@ int main(void)
         scratch_test(deviations_are_noted_and_count_on_request),
         scratch_test(a_table_saved_again_still_agrees),
         scratch_test(bad_files_are_named_with_the_cause),
+        scratch_test(bins_far_from_zero_are_told_apart_by_their_widths),
+        scratch_test(six_digits_agree_under_a_tolerance_to_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

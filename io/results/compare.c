@@ -1,15 +1,12 @@
 /* Reads two results side by side, checks that their bins are the same, and pairs them up. */
 #include "io/core.h"
 #include "io/results/judge.h"
+#include "io/results/place.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-
-/* Geometry gets the tolerance of the scores, within these bounds: a file may have few digits. */
-#define TIGHTEST_GEOMETRY 1e-9
-#define LOOSEST_GEOMETRY 1e-5
 
 typedef struct side {
     tt_rows rows;
@@ -22,7 +19,6 @@ typedef struct side {
 typedef struct pairing {
     side sides[2];
     tt_judge judge;
-    double geometry_tolerance;
 } pairing;
 
 static tt_status fail_different(const pairing *pair, const char *what, const double *bin,
@@ -39,15 +35,10 @@ static tt_status fail_different(const pairing *pair, const char *what, const dou
 
 static tt_status check_place(const pairing *pair, const double *a, const double *b, tt_error *error)
 {
-    const double voxel = fmax(cbrt(a[TT_ROW_VOLUME]), 0);
-    for (int slot = TT_ROW_CENTRE; slot < TT_ROW_MIDDLE; slot++) {
-        const double scale = fabs(a[slot]) + (slot < TT_ROW_VOLUME ? voxel : 0);
-        if (fabs(a[slot] - b[slot]) > pair->geometry_tolerance * scale) {
-            return fail_different(pair, slot < TT_ROW_ENERGY ? "meshes" : "energy groups", a,
-                                  error);
-        }
-    }
-    return TT_OK;
+    const tt_rows *described = &pair->sides[!pair->sides[0].rows.kind_known].rows;
+    const char *difference =
+        tt_place_difference(described->kind, a, b, pair->judge.relative_tolerance);
+    return difference ? fail_different(pair, difference, a, error) : TT_OK;
 }
 
 /* Checks a row against the same bin of a result that knows its whole mesh. */
@@ -244,9 +235,7 @@ tt_status tt_results_compare(const char *path, const char *reference_path,
     const char *const paths[2] = {path, reference_path};
     /* Rows stream. Only if they prove to be out of order are they read again, and sorted. */
     for (bool sort = false;; sort = true) {
-        pairing pair = {.judge.relative_tolerance = relative_tolerance,
-                        .geometry_tolerance =
-                            fmin(fmax(relative_tolerance, TIGHTEST_GEOMETRY), LOOSEST_GEOMETRY)};
+        pairing pair = {.judge.relative_tolerance = relative_tolerance};
         const tt_status status = pair_bins(&pair, paths, sort, comparison, error);
         tt_rows_close(&pair.sides[0].rows);
         tt_rows_close(&pair.sides[1].rows);
