@@ -3,16 +3,21 @@
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+#define INDEX_END "</Collection>\n</VTKFile>\n"
 
 struct tt_series {
     tt_tally *tally;
     const char *extension;
     char index[PATH_MAX], stem[PATH_MAX];
+    int64_t index_bytes; /* as we left it; 0 before the first file */
     int64_t count;
     int64_t batches[TT_MAX_SERIES_FILES];
 };
@@ -64,19 +69,64 @@ tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series
     return status;
 }
 
-static tt_status write_index(const tt_series *series, tt_output *output, tt_error *error)
+/* Lists the files from `first` on, and ends the index. */
+static void list_files(const tt_series *series, int64_t first, tt_output *output)
 {
-    TT_TRY(tt_output_open(output, series->index, error));
-    tt_output_print(output, "<?xml version=\"1.0\"?>\n"
-                            "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
-    for (int64_t n = 0; n < series->count; n++) {
+    for (int64_t n = first; n < series->count; n++) {
         char file[PATH_MAX];
         tt_output_print(output, "<DataSet timestep=\"%" PRId64 "\" file=\"", series->batches[n]);
         tt_xml_write(output, basename(name_file(series, series->batches[n], file)));
         tt_output_print(output, "\"/>\n");
     }
-    tt_output_print(output, "</Collection>\n</VTKFile>\n");
-    return tt_output_commit(output, error);
+    tt_output_print(output, INDEX_END);
+}
+
+static tt_status write_index(tt_series *series, tt_output *output, tt_error *error)
+{
+    TT_TRY(tt_output_open(output, series->index, error));
+    tt_output_print(output, "<?xml version=\"1.0\"?>\n"
+                            "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
+    list_files(series, 0, output);
+    const int64_t bytes = output->target ? ftello(output->stream) : 0;
+    TT_TRY(tt_output_commit(output, error));
+    series->index_bytes = bytes;
+    return TT_OK;
+}
+
+/* One write, which is taken back if the disk has no room for all of it. */
+static bool replace_end(tt_series *series, int file, const char *text, size_t size)
+{
+    const off_t at = series->index_bytes - (off_t)strlen(INDEX_END);
+    if (pwrite(file, text, size, at) == (ssize_t)size) {
+        series->index_bytes = at + (off_t)size;
+        return true;
+    }
+    (void)!pwrite(file, INDEX_END, strlen(INDEX_END), at);
+    (void)!ftruncate(file, series->index_bytes);
+    return false;
+}
+
+/* Adds the last file to the index in place, as writing it anew each time takes quadratic time.
+ * False if the index is not as we left it, or cannot grow. */
+static bool extend_index(tt_series *series)
+{
+    struct stat index;
+    if (series->index_bytes == 0 || stat(series->index, &index) != 0 ||
+        index.st_size != series->index_bytes) {
+        return false;
+    }
+    char *text = NULL;
+    size_t size = 0;
+    tt_output entry = {.stream = open_memstream(&text, &size)};
+    if (!entry.stream) {
+        return false;
+    }
+    list_files(series, series->count - 1, &entry);
+    bool extended = fclose(entry.stream) == 0 && !entry.failure;
+    const int file = open(series->index, O_WRONLY | O_CLOEXEC);
+    extended = extended && file >= 0 && replace_end(series, file, text, size);
+    free(text);
+    return file >= 0 && close(file) == 0 && extended;
 }
 
 tt_status tt_series_add(tt_series *series, tt_error *error)
@@ -95,6 +145,10 @@ tt_status tt_series_add(tt_series *series, tt_error *error)
     if (is_new) {
         series->batches[series->count++] = counts.batches;
     }
+    if (is_new && extend_index(series)) {
+        return TT_OK;
+    }
+    series->index_bytes = 0;
     tt_output output;
     const tt_status status = write_index(series, &output, error);
     tt_output_close(&output);
