@@ -70,12 +70,43 @@ static void the_picture_shows_names_as_they_are(void **state)
     expect_status(0, "tracktally plot a.h5 -o p.pdf && head -c 4 p.pdf | grep -aq PDF");
 }
 
+static void ticks_far_from_the_origin_can_be_read(void **state)
+{
+    (void)state;
+    if (run_shell("command -v gnuplot")->status != 0) {
+        skip();
+    }
+    write_text_file("t.csv", "x,y,z,u,v,w,length\n10000000,-4999.999,3000000.001,1,0,0,1\n"
+                             "10000000,-4999.99,3000000.001,1,0,0,1\n");
+    const char *const texts = "tracktally plot a.csv --axis z -o p.svg && grep '<text' p.svg | "
+                              "sed 's/<[^>]*>//g; s/^\\s*//; s/\\s*$//' | tr '\\n' '|'";
+    const char *text =
+        expect_status(0,
+                      "tracktally tally t.csv --x 1e7:10000000.016:4 --y -5000:-4999.984:2 "
+                      "--z 3e6:3000000.002:1 --batches 1 -o a.csv && %s",
+                      texts)
+            ->out;
+    expect_text(text, "z from 3000000 to 3000000.002 cm");
+    expect_text(text, "|x - 10000000 (cm)|");
+    expect_text(text, "|y + 5000 (cm)|");
+    expect_text(text, "|0.005|0.01|0.015|");
+    /* A narrow panel has room for few ticks. */
+    write_text_file("t.csv", "x,y,z,u,v,w,length\n450000,1,1,1,0,0,1e4\n");
+    expect_text(expect_status(0,
+                              "tracktally tally t.csv --x 450000:460000:4 --y 0:3e4:1 --z 0:2:1 "
+                              "-o a.csv && %s",
+                              texts)
+                    ->out,
+                "|450000|455000|460000|");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(the_default_slice_passes_through_the_highest_value),
         scratch_test(bad_choices_list_the_good_ones),
         scratch_test(the_picture_shows_names_as_they_are),
+        scratch_test(ticks_far_from_the_origin_can_be_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
