@@ -4,6 +4,7 @@
 #include "mesh/cartesian.h"
 
 #include <cub/device/device_radix_sort.cuh>
+#include <cub/warp/warp_scan.cuh>
 
 namespace tt
 {
@@ -42,11 +43,9 @@ __global__ void list_visits(const __grid_constant__ tiling tiles,
         if (index < segments.count && tt_segment_is_valid(&segment)) {
             for_each_tile(tiles, segment, [&](uint64_t) { count++; });
         }
-        uint32_t through = count;
-        for (int distance = 1; distance < WARP; distance *= 2) {
-            const uint32_t before = __shfl_up_sync(ALL_LANES, through, distance);
-            through += lane() >= distance ? before : 0;
-        }
+        cub::WarpScan<uint32_t>::TempStorage unused; /* whole warps shuffle */
+        uint32_t through = 0;
+        cub::WarpScan<uint32_t>(unused).InclusiveSum(count, through);
         uint64_t place = lane() == WARP - 1 ? tt_atomic_add(tiles.visit_count, through) : 0;
         place = __shfl_sync(ALL_LANES, place, WARP - 1) + through - count;
         if (count > 0 && place + count <= static_cast<uint64_t>(visits.count)) {
@@ -128,7 +127,9 @@ tt_status lay_tiles(const tt_call &call, tiling *tiles, tt_error *error)
         const auto count = static_cast<int32_t>(tt_divide_up(axis.count, 1 << shift));
         TT_TRY(tt_launch(pick_edges, {count + 1}, call.stream, error, axis.edges, axis.count, shift,
                          count, edges));
-        axis = {count, edges, nullptr, axis.low, axis.high, axis.bins_per_unit / (1 << shift)};
+        axis.count = count;
+        axis.edges = edges;
+        axis.bins_per_unit /= 1 << shift;
         edges += count + 1;
         tiles->shift[a] = shift;
         while ((count - 1) >> tiles->bits[a] != 0) {
