@@ -91,6 +91,8 @@ bool parse_whole(const char *text, uint64_t *value);
 
 /* Refuses an output that is one of the operands, or that cannot be created. */
 tt_status check_output_path(const command_line *line, const char *path, tt_error *error);
+/* Prints a warning for each -o that would mislead. */
+void warn_of_outputs(const command_line *line, const tt_tally *tally);
 /* Whether two outputs, which need not exist yet, would be one file. */
 bool is_same_place(const char *path, const char *other);
 

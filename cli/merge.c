@@ -15,6 +15,7 @@ static tt_status write_merged(const command_line *line, tt_tally *tally,
     TRY(tt_tally_counts(tally, &counts, error));
     fprintf(stderr, "Merged %" PRId64 " histories in %" PRId64 " batches.\n", counts.histories,
             counts.batches);
+    warn_of_outputs(line, tally);
     return TT_OK;
 }
 
@@ -49,7 +50,7 @@ static int merge_results(const command_line *line, tt_error *error)
 static const option_row merge_options[] = {
     {.name = "output",
      .value = "OUT",
-     .help = ".csv, .h5, .vtr or .vts; may repeat",
+     .help = ".csv, .h5, .vtr, .vts or .vtu; may repeat",
      .repeats = true},
     {.name = "nonzero", .help = "list only the bins that scored in a CSV file"},
     {0}};

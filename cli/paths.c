@@ -55,6 +55,17 @@ tt_status check_output_path(const command_line *line, const char *path, tt_error
     return TT_OK;
 }
 
+void warn_of_outputs(const command_line *line, const tt_tally *tally)
+{
+    const char *path = NULL;
+    for (int n = 0; (path = option_nth(line, "output", n)) != NULL; n++) {
+        char warning[3 * PATH_MAX];
+        if (tt_results_warning(tt_tally_describe(tally), path, warning, sizeof warning)) {
+            fprintf(stderr, "warning: %s\n", warning);
+        }
+    }
+}
+
 /* The absolute name of a file whose folder exists. */
 static void locate(const char *path, char place[2 * PATH_MAX])
 {

@@ -73,11 +73,13 @@ static void names_of_other_columns_are_refused(void **state)
 static void formats_that_do_not_suit_are_refused_before_the_run(void **state)
 {
     (void)state;
-    const char *const cases[][2] = {{"--cube 3,1 -o a.txt", "use .csv, .h5 or .vtr"},
-                                    {"--cube 3,1 -o a.vts", "ends in .vtr"},
-                                    {"--r 0:1:2 --z 0:1:2 -o a.vtr", "ends in .vts"},
-                                    {"--cube 4096,0.02 -o a.csv", "--nonzero"},
-                                    {"--cube 4096,0.02 --nonzero -o a.vtr", "or .h5"}};
+    const char *const cases[][2] = {
+        {"--cube 3,1 -o a.txt", "use .csv, .h5 or .vtr"},
+        {"--cube 3,1 -o a.vts", "ends in .vtr"},
+        {"--r 0:1:2 --z 0:1:2 -o a.vtr", "ends in .vts"},
+        {"--r 0:1:1000000 --theta 0:pi:1 -o a.vtu", "1152000000 facets"},
+        {"--cube 4096,0.02 -o a.csv", "--nonzero"},
+        {"--cube 4096,0.02 --nonzero -o a.vtr", "or .h5"}};
     for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
         expect_text(expect_status(2, "tracktally run --histories 1e12 %s", cases[n][0])->err,
                     cases[n][1]);
@@ -102,8 +104,8 @@ static void exact_files_do_not_depend_on_how_they_were_made(void **state)
 static void a_full_disk_replaces_none_of_the_outputs(void **state)
 {
     (void)state;
-    const char *const large[] = {"b.csv", "b.h5", "b.vtr"};
-    expect_status(0, "for name in a.csv b.csv b.h5 b.vtr; do echo old >$name; done");
+    const char *const large[] = {"b.csv", "b.h5", "b.vtr", "b.vtu"};
+    expect_status(0, "for name in a.csv b.csv b.h5 b.vtr b.vtu; do echo old >$name; done");
     for (size_t n = 0; n < sizeof large / sizeof *large; n++) {
         expect_text(expect_status(3, "ulimit -f 40; " RUN "--cube 21,1 -o %s", large[n])->err,
                     "cannot write");
@@ -112,7 +114,29 @@ static void a_full_disk_replaces_none_of_the_outputs(void **state)
     expect_text(
         expect_status(3, "ulimit -f 40; " RUN "--cube 21,100 --nonzero -o a.csv -o b.vtr")->err,
         "b.vtr: cannot write");
-    assert_string_equal(expect_status(0, "cat $(ls -A) | xargs")->out, "old old old old\n");
+    assert_string_equal(expect_status(0, "cat $(ls -A) | xargs")->out, "old old old old old\n");
+}
+
+static void a_vts_file_of_wide_angles_gets_a_warning(void **state)
+{
+    (void)state;
+    const char *const cases[][2] = {
+        {"--r 0:1:2 --z 0:1:2 -o a.vts",
+         "phi bin of 360 degrees looks flat in ParaView; write a.vtu,"},
+        {"--r 0:1:2 --theta 0:pi:1 --phi 0:2pi:24 -o a.vts", "theta bin of 180 degrees looks flat"},
+        {"--r 0:1:2 --phi 0,0.1,0.2,2 --z 0:1:2 -o a.VTS", "phi bin of 103 degrees looks angular"},
+        {"--r 0:1:2 --z 0:1:2 -o a.pvd", "write a.vtu.pvd,"}};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        expect_text(expect_status(0, RUN "%s -o a.h5", cases[n][0])->err, cases[n][1]);
+    }
+    expect_text(expect_status(0, "tracktally merge a.h5 -o b.vts")->err, "write b.vtu,");
+    const char *const sound[] = {"--r 0:1:2 --z 0:1:2 -o a.vtu -o b.vtu.pvd -o a.csv",
+                                 "--r 0:1:2 --phi 0:2pi:6 --z 0:100:1 -o a.vts -o a.pvd",
+                                 "--cube 1,100 -o a.pvd"};
+    for (size_t n = 0; n < sizeof sound / sizeof *sound; n++) {
+        expect_status(0, RUN "%s 2>log && ! grep warning log", sound[n]);
+    }
+    expect_status(0, "grep -q b_10.vtu b.vtu.pvd && grep -aq UnstructuredGrid b_10.vtu");
 }
 
 int main(void)
@@ -126,6 +150,7 @@ int main(void)
         scratch_test(formats_that_do_not_suit_are_refused_before_the_run),
         scratch_test(exact_files_do_not_depend_on_how_they_were_made),
         scratch_test(a_full_disk_replaces_none_of_the_outputs),
+        scratch_test(a_vts_file_of_wide_angles_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

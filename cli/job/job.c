@@ -14,7 +14,7 @@
 enum { HISTORIES_WORTH_A_GPU = 100000 };
 
 const option_row output_rows[] = {
-    {"output", "OUT", ".csv, .h5, .vtr, .vts, or .pvd for a file per batch; may be repeated", true},
+    {"output", "OUT", ".csv, .h5, .vtr, .vts, .vtu, or .pvd for a file a batch; may repeat", true},
     {"nonzero", NULL, "a CSV file lists only the bins that scored", false},
     {0},
 };
@@ -94,12 +94,16 @@ tt_status job_open(tally_job *job, const command_line *line, tt_error *error)
     }
     TRY(tally_from_options(line, &job->tally, error));
     TRY(list_outputs(job, error));
-    if (rank_index() > 0 || job->path_count == 0) {
+    if (rank_index() > 0) {
         return TT_OK;
     }
-    const tt_write_options options = write_options(job);
-    return tt_results_check(tt_tally_describe(job->tally), job->path_count, job->paths, &options,
-                            error);
+    if (job->path_count > 0) {
+        const tt_write_options options = write_options(job);
+        TRY(tt_results_check(tt_tally_describe(job->tally), job->path_count, job->paths, &options,
+                             error));
+    }
+    warn_of_outputs(line, job->tally);
+    return TT_OK;
 }
 
 tt_status job_prepare(tally_job *job, tt_error *error)

@@ -7,7 +7,7 @@
 #error "include <tracktally.h>"
 #endif
 
-/* ---- Result files: .csv, .vtr (Cartesian), .vts (curved) or .h5, in any letter case ---- */
+/* ---- Result files: .csv, .vtr (Cartesian), .vts (curved), .vtu or .h5, in any letter case ---- */
 
 /* Which histories a result holds, so that a merge can refuse to count any of them twice. */
 typedef struct tt_provenance tt_provenance;
@@ -35,11 +35,16 @@ typedef struct tt_write_options {
 TT_API tt_status tt_results_check(const tt_tally_options *tally, int count,
                                   const char *const *paths, const tt_write_options *options,
                                   tt_error *error);
+/* Whether this result or series would mislead, as a .vts file does whose bins span wide angles. If
+ * so, writes why and the remedy to `text`. */
+TT_API bool tt_results_warning(const tt_tally_options *tally, const char *path, char *text,
+                               size_t size);
 /* Writes the ended batches to each path. No file is replaced until all are written in full. */
 TT_API tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
                                   const tt_write_options *options, tt_error *error);
 
-/* A VTK file per batch and their index, for ParaView: NAME.pvd lists NAME_1.vtr, NAME_2.vtr... */
+/* A VTK file per batch and their index, for ParaView: NAME.pvd lists NAME_1.vtr, NAME_2.vtr...
+ * NAME.vtu.pvd lists NAME_1.vtu and so on. */
 typedef struct tt_series tt_series;
 
 #define TT_MAX_SERIES_FILES 10000

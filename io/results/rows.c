@@ -1,7 +1,7 @@
 #include "io/results/rows.h"
 
 #include "io/core.h"
-#include "io/output.h"
+#include "io/results/writers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,7 +14,7 @@ tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error)
     for (int n = 0; n < TT_MAX_ROW; n++) {
         rows->row[n] = NAN;
     }
-    if (tt_has_extension(path, ".vtr") || tt_has_extension(path, ".vts")) {
+    if (tt_is_vtk(path)) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: VTK files are only written; use a .csv or .h5 result", path);
     }

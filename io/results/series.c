@@ -8,9 +8,11 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define FACETED ".vtu.pvd"
 #define INDEX_END "</Collection>\n</VTKFile>\n"
 
 struct tt_series {
@@ -22,6 +24,12 @@ struct tt_series {
     int64_t batches[TT_MAX_SERIES_FILES];
 };
 
+bool tt_is_faceted_series(const char *path)
+{
+    const size_t length = strlen(path);
+    return length >= strlen(FACETED) && strcasecmp(path + length - strlen(FACETED), FACETED) == 0;
+}
+
 static const char *name_file(const tt_series *series, int64_t batch, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s_%" PRId64 "%s", series->stem, batch, series->extension);
@@ -31,9 +39,11 @@ static const char *name_file(const tt_series *series, int64_t batch, char path[P
 static tt_status start(tt_series *series, const char *path, tt_error *error)
 {
     const tt_tally_options *options = tt_tally_describe(series->tally);
-    series->extension = tt_vtk_extension(tt_mesh_describe(options->mesh)->kind);
+    const bool faceted = tt_is_faceted_series(path);
+    series->extension = faceted ? ".vtu" : tt_vtk_extension(tt_mesh_describe(options->mesh)->kind);
     snprintf(series->index, sizeof series->index, "%s", path);
-    snprintf(series->stem, sizeof series->stem, "%.*s", (int)(strrchr(path, '.') - path), path);
+    snprintf(series->stem, sizeof series->stem, "%.*s",
+             (int)(strlen(path) - strlen(faceted ? FACETED : ".pvd")), path);
     char file[PATH_MAX];
     const char *first = name_file(series, 1, file);
     TT_TRY(tt_results_check(options, 1, &first, NULL, error));

@@ -1,5 +1,6 @@
 /* Choosing the format of each result file, checking it, and writing all files or none. */
 #include "io/core.h"
+#include "io/results/facets.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 
@@ -15,7 +16,7 @@ static format_writer writer_for(const char *path, const tt_write_options *option
     if (options->checkpoint || tt_has_extension(path, ".h5") || tt_has_extension(path, ".hdf5")) {
         return tt_write_hdf5;
     }
-    if (tt_has_extension(path, ".vtr") || tt_has_extension(path, ".vts")) {
+    if (tt_is_vtk(path)) {
         return tt_write_vtk;
     }
     return tt_has_extension(path, ".csv") ? tt_write_csv : NULL;
@@ -51,9 +52,18 @@ static tt_status check_names(const tt_binning *binning, tt_error *error)
 static tt_status check_vtk(const tt_binning *binning, const char *path, tt_error *error)
 {
     const tt_mesh_kind kind = binning->mesh->kind;
-    if (!tt_has_extension(path, tt_vtk_extension(kind))) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s", path,
-                       tt_mesh_kind_name(kind), tt_vtk_extension(kind));
+    if (tt_has_extension(path, ".vtu")) {
+        const int64_t values = tt_facets_of_mesh(binning) * binning->size[TT_GROUP];
+        if (values > TT_MAX_DENSE_BINS) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "%s would hold %" PRId64
+                           " facets over all groups, and the limit is %" PRId64
+                           "; write %s, or .h5",
+                           path, values, TT_MAX_DENSE_BINS, tt_vtk_extension(kind));
+        }
+    } else if (!tt_has_extension(path, tt_vtk_extension(kind))) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s or .vtu",
+                       path, tt_mesh_kind_name(kind), tt_vtk_extension(kind));
     }
     for (int32_t column = 1; column < binning->columns; column++) {
         if (!tt_xml_allows(tt_column_name(binning->options, column))) {
@@ -72,8 +82,9 @@ static tt_status check_path(const tt_binning *binning, const char *path,
     const format_writer writer = writer_for(path, options);
     if (!writer) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: the extension picks the format of a result; use .csv, .h5 or %s", path,
-                       tt_vtk_extension(binning->mesh->kind));
+                       "%s: the extension picks the format of a result; use .csv, .h5 or %s%s",
+                       path, tt_vtk_extension(binning->mesh->kind),
+                       binning->mesh->kind == TT_CARTESIAN ? "" : ", or .vtu for round cells");
     }
     const bool dense = writer == tt_write_vtk || (writer == tt_write_csv && !options->nonzero);
     if (dense && binning->bins > TT_MAX_DENSE_BINS) {
@@ -98,6 +109,26 @@ tt_status tt_results_check(const tt_tally_options *tally, int count, const char 
         TT_TRY(check_path(&binning, paths[n], &chosen, error));
     }
     return TT_OK;
+}
+
+bool tt_results_warning(const tt_tally_options *tally, const char *path, char *text, size_t size)
+{
+    const bool is_series = tt_has_extension(path, ".pvd") && !tt_is_faceted_series(path);
+    if (!is_series && !tt_has_extension(path, ".vts")) {
+        return false;
+    }
+    const tt_binning binning = tt_binning_of(tally);
+    double degrees = 0;
+    const int axis = tt_axis_too_coarse(&binning, &degrees);
+    if (axis >= 0) {
+        snprintf(text, size,
+                 "%s draws each bin as one cell with straight sides, so a %s bin of %.0f degrees "
+                 "looks %s in ParaView; write %.*s.vtu%s, which draws it round",
+                 path, tt_coordinate_name(binning.mesh->kind, axis), degrees,
+                 degrees > 179 ? "flat" : "angular", (int)(strrchr(path, '.') - path), path,
+                 is_series ? ".pvd" : "");
+    }
+    return axis >= 0;
 }
 
 static tt_status write_all(const tt_write_job *job, int count, const char *const *paths,

@@ -1,10 +1,10 @@
-/* A result as VTK XML: a rectilinear grid, or for a curved mesh a structured one. The arrays
- * follow the XML as raw doubles, each after its size in bytes. */
+/* A result as VTK XML: a rectilinear grid, for a curved mesh a structured one, or facets. */
 #include "io/core.h"
+#include "io/results/facets.h"
+#include "io/results/vtk_grid.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 const char *tt_vtk_extension(tt_mesh_kind kind)
@@ -12,22 +12,16 @@ const char *tt_vtk_extension(tt_mesh_kind kind)
     return kind == TT_CARTESIAN ? ".vtr" : ".vts";
 }
 
-static int64_t count_points(const tt_binning *binning)
+bool tt_is_vtk(const char *path)
 {
-    return (binning->size[0] + 1) * (binning->size[1] + 1) * (binning->size[2] + 1);
+    return tt_has_extension(path, ".vtr") || tt_has_extension(path, ".vts") ||
+           tt_has_extension(path, ".vtu");
 }
 
-/* Ends the element of an array of `values` doubles, and moves `offset` past its data. */
-static void end_array(tt_output *output, int64_t values, int64_t *offset)
-{
-    tt_output_print(output, " type=\"Float64\" format=\"appended\" offset=\"%" PRId64 "\"/>\n",
-                    *offset);
-    *offset += (int64_t)sizeof(uint64_t) + values * (int64_t)sizeof(double);
-}
-
-static void declare_cell_arrays(const tt_write_job *job, tt_output *output, int64_t *offset)
+static void declare_cell_arrays(const tt_write_job *job, tt_vtk_file *file)
 {
     const tt_binning *binning = &job->binning;
+    tt_output *output = file->output;
     const bool grouped = binning->options->groups > 0;
     tt_output_print(output, "<CellData Scalars=\"flux%s\">\n", grouped ? "_g0" : "");
     for (int32_t column = 0; column < binning->columns; column++) {
@@ -39,96 +33,56 @@ static void declare_cell_arrays(const tt_write_job *job, tt_output *output, int6
                     tt_output_print(output, "_g%d", group);
                 }
                 tt_output_print(output, "%s\"", errors ? "_rel_err" : "");
-                end_array(output, binning->voxels, offset);
+                tt_vtk_end_array(file, "Float64", file->cells * (int64_t)sizeof(double));
             }
         }
+    }
+    for (int a = 0; a < 3 && file->faceted; a++) {
+        tt_output_print(output, "<DataArray Name=\"%c\"", "ijk"[a]);
+        tt_vtk_end_array(file, "Int32", file->cells * (int64_t)sizeof(int32_t));
     }
     tt_output_print(output, "</CellData>\n");
 }
 
-static void declare_geometry(const tt_binning *binning, tt_output *output, int64_t *offset)
+static void write_xml(const tt_write_job *job, tt_vtk_file *file)
 {
-    if (binning->mesh->kind != TT_CARTESIAN) {
-        tt_output_print(output, "<Points>\n<DataArray Name=\"points\" NumberOfComponents=\"3\"");
-        end_array(output, 3 * count_points(binning), offset);
-        tt_output_print(output, "</Points>\n");
-        return;
-    }
-    tt_output_print(output, "<Coordinates>\n");
-    for (int a = 0; a < 3; a++) {
-        tt_output_print(output, "<DataArray Name=\"%s\"", tt_coordinate_name(TT_CARTESIAN, a));
-        end_array(output, binning->size[a] + 1, offset);
-    }
-    tt_output_print(output, "</Coordinates>\n");
-}
-
-static void write_xml(const tt_write_job *job, tt_output *output)
-{
-    const tt_binning *binning = &job->binning;
-    const char *grid = binning->mesh->kind == TT_CARTESIAN ? "RectilinearGrid" : "StructuredGrid";
-    char extent[80];
-    snprintf(extent, sizeof extent, "0 %" PRId64 " 0 %" PRId64 " 0 %" PRId64, binning->size[0],
-             binning->size[1], binning->size[2]);
+    tt_output *output = file->output;
+    const char *grid = tt_vtk_grid_name(file);
     tt_output_print(output,
                     "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" "
-                    "byte_order=\"%sEndian\" header_type=\"UInt64\">\n<%s WholeExtent=\"%s\">\n",
-                    grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big", grid,
-                    extent);
-    int64_t offset = 0;
-    const int32_t groups = binning->options->groups;
+                    "byte_order=\"%sEndian\" header_type=\"UInt64\">\n",
+                    grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big");
+    tt_vtk_open_grid(file);
+    const int32_t groups = job->binning.options->groups;
     if (groups > 0) {
         tt_output_print(output,
                         "<FieldData>\n<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
                         groups + 1);
-        end_array(output, groups + 1, &offset);
+        tt_vtk_end_array(file, "Float64", (groups + 1) * (int64_t)sizeof(double));
         tt_output_print(output, "</FieldData>\n");
     }
-    tt_output_print(output, "<Piece Extent=\"%s\">\n", extent);
-    declare_geometry(binning, output, &offset);
-    declare_cell_arrays(job, output, &offset);
+    tt_vtk_open_piece(file);
+    declare_cell_arrays(job, file);
     tt_output_print(output, "</Piece>\n</%s>\n<AppendedData encoding=\"raw\">\n_", grid);
 }
 
-static void start_data(tt_output *output, int64_t values)
+/* Gives all the facets of a voxel one value. */
+static void write_for_facets(const tt_vtk_file *file, int64_t voxel, const void *value, size_t size)
 {
-    const uint64_t bytes = values * sizeof(double);
-    tt_output_write(output, &bytes, sizeof bytes);
-}
-
-static void write_edges(tt_output *output, const double *edges, int64_t bins)
-{
-    start_data(output, bins + 1);
-    tt_output_write(output, edges, (bins + 1) * sizeof *edges);
-}
-
-static void write_geometry(const tt_binning *binning, tt_output *output)
-{
-    const tt_axis *axis = binning->mesh->axis;
-    if (binning->mesh->kind == TT_CARTESIAN) {
-        for (int a = 0; a < 3; a++) {
-            write_edges(output, axis[a].edges, axis[a].count);
-        }
-        return;
-    }
-    start_data(output, 3 * count_points(binning));
-    for (int64_t k = 0; k <= axis[2].count && !output->failure; k++) {
-        for (int64_t j = 0; j <= axis[1].count; j++) {
-            for (int64_t i = 0; i <= axis[0].count; i++) {
-                const double corner[3] = {axis[0].edges[i], axis[1].edges[j], axis[2].edges[k]};
-                double point[3];
-                tt_mesh_point(binning->options->mesh, corner, point);
-                tt_output_write(output, point, sizeof point);
-            }
-        }
+    int64_t index[4];
+    tt_binning_index(file->binning, voxel, index);
+    for (int64_t left = tt_facets_of_voxel(file->binning, index); left > 0; left--) {
+        tt_output_write(file->output, value, size);
     }
 }
 
 /* `slab` has room for the means and the deviations of one slab. */
-static tt_status write_cell_array(const tt_write_job *job, tt_output *output, int32_t group,
+static tt_status write_cell_array(const tt_write_job *job, const tt_vtk_file *file, int32_t group,
                                   int32_t column, bool errors, double *slab, tt_error *error)
 {
     double *deviation = errors ? slab + TT_SLAB_VOXELS : NULL;
-    start_data(output, job->binning.voxels);
+    tt_vtk_start_data(file, file->cells * sizeof *slab);
+    int64_t voxel = 0;
     for (tt_box box = {0}; tt_binning_next_slab(&job->binning, &box);) {
         TT_TRY(tt_tally_read(job->tally, &box, group, column, slab, deviation, error));
         const int64_t count = tt_box_voxels(&box);
@@ -139,36 +93,58 @@ static tt_status write_cell_array(const tt_write_job *job, tt_output *output, in
         } else {
             tt_divide_by_volume(&job->binning, &box, slab);
         }
-        tt_output_write(output, slab, count * sizeof *slab);
-        TT_TRY(tt_output_status(output, error));
+        if (file->faceted) {
+            for (int64_t n = 0; n < count; n++) {
+                write_for_facets(file, voxel++, &slab[n], sizeof *slab);
+            }
+        } else {
+            tt_output_write(file->output, slab, count * sizeof *slab);
+        }
+        TT_TRY(tt_output_status(file->output, error));
     }
     return TT_OK;
 }
 
-static tt_status write_cell_arrays(const tt_write_job *job, tt_output *output, double *slab,
+static void write_indices(const tt_vtk_file *file, int axis)
+{
+    tt_vtk_start_data(file, file->cells * sizeof(int32_t));
+    for (int64_t voxel = 0; voxel < file->binning->voxels; voxel++) {
+        int64_t index[4];
+        tt_binning_index(file->binning, voxel, index);
+        write_for_facets(file, voxel, &(int32_t){(int32_t)index[axis]}, sizeof(int32_t));
+    }
+}
+
+static tt_status write_cell_arrays(const tt_write_job *job, const tt_vtk_file *file, double *slab,
                                    tt_error *error)
 {
     for (int32_t column = 0; column < job->binning.columns; column++) {
         for (int32_t group = 0; group < job->binning.size[TT_GROUP]; group++) {
             for (int errors = 0; errors <= job->has_errors; errors++) {
-                TT_TRY(write_cell_array(job, output, group, column, errors, slab, error));
+                TT_TRY(write_cell_array(job, file, group, column, errors, slab, error));
             }
         }
+    }
+    for (int a = 0; a < 3 && file->faceted; a++) {
+        write_indices(file, a);
     }
     return TT_OK;
 }
 
 tt_status tt_write_vtk(const tt_write_job *job, tt_output *output, tt_error *error)
 {
-    const tt_tally_options *options = job->binning.options;
-    write_xml(job, output);
-    if (options->groups > 0) {
-        write_edges(output, options->energy_edges, options->groups);
+    const tt_binning *binning = &job->binning;
+    tt_vtk_file file = {
+        .binning = binning, .output = output, .faceted = tt_has_extension(output->path, ".vtu")};
+    file.cells = file.faceted ? tt_facets_of_mesh(binning) : binning->voxels;
+    write_xml(job, &file);
+    if (binning->options->groups > 0) {
+        tt_vtk_write_edges(&file, binning->options->energy_edges, binning->options->groups);
     }
-    write_geometry(&job->binning, output);
+    tt_vtk_write_geometry(&file);
     double *slab = malloc(sizeof *slab * 2 * TT_SLAB_VOXELS);
     const tt_status status =
-        slab ? write_cell_arrays(job, output, slab, error) : TT_OUT_OF_MEMORY(error);
+        slab ? write_cell_arrays(job, &file, slab, error) : TT_OUT_OF_MEMORY(error);
     free(slab);
     tt_output_print(output, "\n</AppendedData>\n</VTKFile>\n");
     return status;

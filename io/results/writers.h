@@ -23,7 +23,11 @@ bool tt_is_fixed_column(tt_mesh_kind kind, const char *name);
 bool tt_is_formula(const char *text);
 
 tt_status tt_write_vtk(const tt_write_job *job, tt_output *output, tt_error *error);
+/* That of the file with one cell a voxel. */
 const char *tt_vtk_extension(tt_mesh_kind kind);
+bool tt_is_vtk(const char *path);
+/* Whether it is NAME.vtu.pvd, the index of NAME_1.vtu and so on. */
+bool tt_is_faceted_series(const char *path);
 
 tt_status tt_write_hdf5(const tt_write_job *job, tt_output *output, tt_error *error);
 

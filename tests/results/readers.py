@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 try:
     import h5py
     import numpy
-    from vtkmodules import vtkIOXML
+    from vtkmodules import vtkFiltersVerdict, vtkIOXML
     from vtkmodules.util.numpy_support import vtk_to_numpy
 except ImportError as missing:
     print(f"needs python3-vtk9 and python3-h5py ({missing})")
@@ -36,7 +36,7 @@ def run(options: str) -> None:
 
 
 def read_vtk(path: str) -> Any:
-    kind = "Rectilinear" if path.endswith(".vtr") else "Structured"
+    kind = {"vtr": "Rectilinear", "vts": "Structured", "vtu": "Unstructured"}[path[-3:]]
     reader = getattr(vtkIOXML, f"vtkXML{kind}GridReader")()
     reader.SetFileName(path)
     reader.Update()
@@ -91,6 +91,31 @@ def check_mesh(extension: str, mesh: str, axes: tuple[str, ...]) -> None:
                 assert numpy.allclose(errors * values, deviation[group].ravel(), 1e-14, 0)
 
 
+def check_facets(mesh: str, facets: int) -> None:
+    """The facets of each voxel fill it, and carry its values."""
+    run(f"{mesh} --energy 1,2e6,1e7 -o a.csv -o a.vtu")
+    with open("a.csv", newline="", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table))
+    sizes = vtkFiltersVerdict.vtkCellSizeFilter()
+    sizes.SetInputData(read_vtk("a.vtu"))
+    sizes.Update()
+    grid = sizes.GetOutput()
+    assert grid.GetNumberOfCells() == facets
+    volumes = cell_array(grid, "Volume")
+    assert volumes.min() > 0
+    indices = numpy.stack([cell_array(grid, index) for index in "ijk"], axis=1)
+    corners = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).reshape(-1, 8)
+    centres = vtk_to_numpy(grid.GetPoints().GetData())[corners].mean(axis=1)
+    for row in rows:
+        own = (indices == [int(row[index]) for index in "ijk"]).all(axis=1)
+        assert 0.99 < volumes[own].sum() / float(row["volume"]) < 1 + 1e-9, row
+        assert (cell_array(grid, f"flux_g{row['group']}")[own] == float(row["flux"])).all()
+        errors = cell_array(grid, f"flux_g{row['group']}_rel_err")[own]
+        assert numpy.allclose(errors, float(row["rel_err"]), 1e-14, 0)
+        distances = numpy.linalg.norm(centres[own] - [float(row[axis]) for axis in "xyz"], axis=1)
+        assert distances.min() < 0.6, row
+
+
 def check_series() -> None:
     run("--cube 3,2 --batches 3 -o a&b.pvd -o last.vtr")
     steps = list(ElementTree.parse("a&b.pvd").iter("DataSet"))
@@ -106,6 +131,10 @@ def main() -> None:
         Path("r.csv").write_text(f"energy_low,energy_high,{RESPONSE}\n0,1e7,3\n", encoding="utf-8")
         for mesh in MESHES:
             check_mesh(*mesh)
+        check_facets("--r 0:7:3 --z -3:7:2", 3 * 48 * 2)
+        check_facets("--r 1:7:3 --phi 0,0.1,2,5 --z -3:7:2 --origin 1,0,2", 3 * (1 + 15 + 23) * 2)
+        check_facets("--r 0:7:3 --theta 0,1,pi --phi 0,4,2pi", 3 * (8 + 17) * (31 + 18))
+        check_facets("--x -4,-1,0.5,6 --y -5:5:4 --z -3:7:5", 3 * 4 * 5)
         check_series()
 
 
