@@ -107,6 +107,13 @@ static void compare_slab(const reference *expected, const double *means, double 
     }
 }
 
+tt_agreement reference_compare_values(const reference *expected, const double *values)
+{
+    tt_agreement agreement = {0};
+    compare_slab(expected, values, 1, 0, window_voxels(&expected->window), &agreement);
+    return agreement;
+}
+
 tt_status reference_compare(const reference *expected, tt_tally *tally, tt_agreement *agreement,
                             tt_error *error)
 {

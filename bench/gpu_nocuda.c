@@ -1,4 +1,5 @@
 /* The benchmark's GPU functions in a build without CUDA. */
+#include "bench/baseline/trace.h"
 #include "bench/probes.h"
 #include "bench/timing.h"
 #include "core/device.h"
@@ -13,6 +14,12 @@ tt_status task_run_between_events(const task *work, double *seconds, tt_error *e
 {
     (void)work;
     *seconds = 0;
+    return no_gpu(error);
+}
+
+tt_status baseline_launch(void *context, tt_error *error)
+{
+    (void)context;
     return no_gpu(error);
 }
 

@@ -1,5 +1,6 @@
 #include "bench/options.h"
 #include "bench/publish/publish.h"
+#include "bench/publish/speeds.h"
 #include "core/error.h"
 
 #include <dirent.h>
@@ -10,8 +11,8 @@
 
 static void print_skipped_kernels(void)
 {
-    for (int index = 0; index < tt_kernel_count(); index++) {
-        const tt_kernel_info kernel = tt_kernel_describe(index);
+    for (int index = 0; index <= tt_kernel_count(); index++) {
+        const tt_kernel_info kernel = kernel_at(index);
         if (kernel.obstacle != NULL) {
             printf("skipped %s: %s\n", kernel.name, kernel.obstacle);
         }
@@ -42,8 +43,8 @@ static void print_closing(const session *bench)
 static tt_status check_something_runs(const options *given, tt_error *error)
 {
     const char *obstacle = NULL;
-    for (int index = 0; index < tt_kernel_count(); index++) {
-        const tt_kernel_info kernel = tt_kernel_describe(index);
+    for (int index = 0; index <= tt_kernel_count(); index++) {
+        const tt_kernel_info kernel = kernel_at(index);
         if (list_has(given->kernels, kernel.name) && (obstacle = kernel.obstacle) == NULL) {
             return TT_OK;
         }

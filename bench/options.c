@@ -60,7 +60,7 @@ static const char *workload_name(int index)
 
 static const char *kernel_name(int index)
 {
-    return index < tt_kernel_count() ? tt_kernel_describe(index).name : NULL;
+    return index <= tt_kernel_count() ? kernel_at(index).name : NULL;
 }
 
 static const char *case_name(int index)

@@ -118,6 +118,16 @@ static tt_status add_to_reference(const share *part, tt_error *error)
     return status;
 }
 
+static tt_status finish_share(const share *part, tt_status status, tt_error *error)
+{
+    tt_counts counts = {0};
+    status = status == TT_OK ? tt_tally_counts(part->tally, &counts, error) : status;
+#pragma omp atomic
+    part->expected->crossings += counts.crossings;
+    tt_tally_destroy(part->tally);
+    return status;
+}
+
 /* Takes the segments whose energies lie in the tally's groups. */
 static tt_status score_groups(const share *part, tt_buffer *picked, tt_error *error)
 {
@@ -166,8 +176,7 @@ static tt_status compute_groups(share *part, const tt_tally_options *all, tt_err
                           expected->sums + plane * window_voxels(&expected->window), NULL, error);
     }
     tt_buffer_free(&picked);
-    tt_tally_destroy(part->tally);
-    return status;
+    return finish_share(part, status, error);
 }
 
 static tt_status compute_share(share *part, const tt_tally_options *options, tt_error *error)
@@ -181,8 +190,7 @@ static tt_status compute_share(share *part, const tt_tally_options *options, tt_
                                                             : score_slab(part, &picked, error);
     status = status == TT_OK ? add_to_reference(part, error) : status;
     tt_buffer_free(&picked);
-    tt_tally_destroy(part->tally);
-    return status;
+    return finish_share(part, status, error);
 }
 
 tt_status reference_compute(reference *expected, const tt_tally_options *scoring,

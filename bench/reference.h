@@ -11,6 +11,7 @@ typedef struct reference {
     double *sums;           /* by column, group, k, j and i of the window */
     double *heaviest;       /* weight by voxel; NULL: `lightest` stands in, which is stricter */
     double lightest, width; /* the smallest weight and voxel width */
+    int64_t crossings;      /* if the window is the whole mesh */
 } reference;
 
 /* Scores host segments on all cores, each running `sequential` on a share. A NULL window is the
@@ -23,6 +24,9 @@ void reference_free(reference *expected);
  * |got - reference| <= 1e-10 |reference| + 1e-12 * voxel width * the largest weight in it. */
 tt_status reference_compare(const reference *expected, tt_tally *tally, tt_agreement *agreement,
                             tt_error *error);
+
+/* The same for the sums of one group and column, by voxel of the window. */
+tt_agreement reference_compare_values(const reference *expected, const double *values);
 
 /* The position of a voxel in the window's arrays, or -1 if it is outside. */
 static inline int64_t window_position(const tt_box *window, const int64_t index[3])

@@ -35,8 +35,8 @@ static void save_machine(session *bench)
     const time_t now = time(NULL);
     strftime(date, sizeof date, "%F", gmtime(&now));
     table_add(&rows, "date\t%s", date);
-    for (int index = 0; index < tt_kernel_count(); index++) {
-        const tt_kernel_info kernel = tt_kernel_describe(index);
+    for (int index = 0; index <= tt_kernel_count(); index++) {
+        const tt_kernel_info kernel = kernel_at(index);
         if (kernel.obstacle != NULL) {
             table_add(&rows, "skipped %s\t%s", kernel.name, kernel.obstacle);
         }

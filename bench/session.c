@@ -1,5 +1,6 @@
 #include "bench/session.h"
 
+#include "bench/baseline/baseline.h"
 #include "core/numbers.h"
 
 #include <inttypes.h>
@@ -92,10 +93,20 @@ int next_core_count(const session *bench, int cores)
     return cores < bench->machine.threads ? (int)tt_min(2 * cores, bench->machine.threads) : 0;
 }
 
+tt_kernel_info kernel_at(int index)
+{
+    return index < tt_kernel_count() ? tt_kernel_describe(index) : baseline_describe();
+}
+
+static bool is_baseline(const tt_kernel_info *kernel)
+{
+    return strcmp(kernel->name, BASELINE_NAME) == 0;
+}
+
 tt_kernel_info kernel_named(const char *name)
 {
-    for (int index = 0; index < tt_kernel_count(); index++) {
-        const tt_kernel_info kernel = tt_kernel_describe(index);
+    for (int index = 0; index <= tt_kernel_count(); index++) {
+        const tt_kernel_info kernel = kernel_at(index);
         if (strcmp(kernel.name, name) == 0) {
             return kernel;
         }
@@ -106,7 +117,8 @@ tt_kernel_info kernel_named(const char *name)
 bool session_can_run(const session *bench, const tt_kernel_info *kernel)
 {
     return kernel->obstacle == NULL && list_has(bench->kernel_list, kernel->name) &&
-           (kernel->curved_meshes || bench->loaded.input.mesh.kind == TT_CARTESIAN);
+           (kernel->curved_meshes || bench->loaded.input.mesh.kind == TT_CARTESIAN) &&
+           (!is_baseline(kernel) || baseline_takes(&bench->loaded.input.mesh));
 }
 
 /* Whether dense sums would crowd the memory or, on the host, take seconds just to clear. */
@@ -143,7 +155,10 @@ bool session_measure(session *bench, const trial *setup, outcome *result)
         return false;
     }
     tt_error error;
-    if (!session_check(bench, what, trial_run(&bench->loaded, setup, result, &error), &error)) {
+    const tt_status status = is_baseline(&setup->kernel)
+                                 ? baseline_run(&bench->loaded, result, &error)
+                                 : trial_run(&bench->loaded, setup, result, &error);
+    if (!session_check(bench, what, status, &error)) {
         return false;
     }
     session_judge(bench, what, &result->agreement);

@@ -54,6 +54,8 @@ bool session_can_run(const session *bench, const tt_kernel_info *kernel);
 bool session_measure(session *bench, const trial *setup, outcome *result);
 void session_judge(session *bench, const char *what, const tt_agreement *agreement);
 
+/* The library's kernels and, at index tt_kernel_count(), the benchmark's own baseline. */
+tt_kernel_info kernel_at(int index);
 tt_kernel_info kernel_named(const char *name);
 /* The full size over `divisor`, for studies with many points. */
 int64_t session_histories(const session *bench, double divisor);

@@ -65,7 +65,8 @@ tt_status task_lap(const task *work, lap *result, tt_error *error)
     } else {
         const double start = omp_get_wtime();
         TT_TRY(work->run(work->context, error));
-        result->seconds = omp_get_wtime() - start;
+        result->seconds =
+            work->seconds != nullptr ? work->seconds(work->context) : omp_get_wtime() - start;
     }
     result->cost = omp_get_wtime() - began;
     return TT_OK;

@@ -10,6 +10,7 @@ typedef struct task {
     tt_status (*run)(void *context, tt_error *error);
     void *context;
     bool on_gpu; /* time by CUDA events on the default stream, not by the wall clock */
+    double (*seconds)(void *context); /* not NULL: what the last run took, by a clock of its own */
 } task;
 
 typedef struct timing {

@@ -138,16 +138,14 @@ static tt_box window_around_first_track(const tracks *loaded)
     return window;
 }
 
-tt_status tracks_check(tracks *loaded, sample *part, tt_tally *tally, tt_agreement *agreement,
-                       tt_error *error)
+tt_status tracks_expect(tracks *loaded, sample *part, tt_error *error)
 {
-    if (part->expected.sums == NULL) {
-        const tt_box window =
-            loaded->input.windowed ? window_around_first_track(loaded) : (tt_box){0};
-        tt_segments segments;
-        TT_TRY(tracks_segments(loaded, part->segments, loaded->host.memory, &segments, error));
-        TT_TRY(reference_compute(&part->expected, &loaded->scoring, &segments,
-                                 loaded->input.windowed ? &window : NULL, error));
+    if (part->expected.sums != NULL) {
+        return TT_OK;
     }
-    return reference_compare(&part->expected, tally, agreement, error);
+    const tt_box window = loaded->input.windowed ? window_around_first_track(loaded) : (tt_box){0};
+    tt_segments segments;
+    TT_TRY(tracks_segments(loaded, part->segments, loaded->host.memory, &segments, error));
+    return reference_compute(&part->expected, &loaded->scoring, &segments,
+                             loaded->input.windowed ? &window : NULL, error);
 }

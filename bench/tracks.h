@@ -37,8 +37,7 @@ sample *tracks_largest(tracks *loaded);
 /* The first `count` segments in the given memory. */
 tt_status tracks_segments(tracks *loaded, int64_t count, tt_memory memory, tt_segments *segments,
                           tt_error *error);
-/* Compares a tally's ended batches with the reference of a sample. */
-tt_status tracks_check(tracks *loaded, sample *part, tt_tally *tally, tt_agreement *agreement,
-                       tt_error *error);
+/* Computes a sample's reference, unless it has one. */
+tt_status tracks_expect(tracks *loaded, sample *part, tt_error *error);
 
 #endif

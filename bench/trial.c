@@ -49,7 +49,9 @@ static tt_status run_call(void *context, tt_error *error)
     if (work->setup->fetch) {
         return tt_tally_fetch(work->tally, error);
     }
-    return stays_on_gpu(work->setup) ? TT_OK : tt_tally_wait(work->tally, error);
+    /* A small call is only gathered, and its scoring must come before the closing event. */
+    return stays_on_gpu(work->setup) ? tt_tally_flush(work->tally, error)
+                                     : tt_tally_wait(work->tally, error);
 }
 
 static tt_status aim(call *work, const sample *part, tt_error *error)
@@ -109,7 +111,7 @@ static tt_status time_calls(call *work, outcome *result, tt_error *error)
     options.storage = setup->sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE;
     TT_TRY(tt_tally_create_tuned(&options, setup->tuning, &work->tally, error));
 
-    const task job = {prepare_call, run_call, work, stays_on_gpu(setup)};
+    const task job = {prepare_call, run_call, work, .on_gpu = stays_on_gpu(setup)};
     lap warm_up = {0};
     result->part = setup->part ? setup->part : tracks_largest(work->loaded);
     if (setup->part == NULL && setup->call_seconds > 0) {
@@ -133,7 +135,8 @@ static tt_status check_last_call(const call *work, outcome *result, tt_error *er
     if (work->setup->summarize) {
         TT_TRY(tt_tally_summarize(work->tally, &result->summary, error));
     }
-    return tracks_check(work->loaded, result->part, work->tally, &result->agreement, error);
+    TT_TRY(tracks_expect(work->loaded, result->part, error));
+    return reference_compare(&result->part->expected, work->tally, &result->agreement, error);
 }
 
 tt_status trial_run(tracks *loaded, const trial *setup, outcome *result, tt_error *error)

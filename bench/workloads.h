@@ -18,7 +18,8 @@ typedef struct workload {
 } workload;
 
 /* The five standard workloads come first. */
-enum { COARSE, POINT, UNIFORM, STREAMING, LARGE, STANDARD_WORKLOADS, WORKLOAD_COUNT = 8 };
+enum { COARSE, POINT, UNIFORM, STREAMING, LARGE, CYLINDRICAL, SPHERICAL, KOBAYASHI3 };
+enum { STANDARD_WORKLOADS = LARGE + 1, WORKLOAD_COUNT = KOBAYASHI3 + 1 };
 extern const workload workloads[WORKLOAD_COUNT];
 
 #define CUBE_AXIS(count, width)                                                                    \

@@ -2,11 +2,6 @@ eval distinct("shares.csv", "workload", "workloads")
 eval distinct("shares.csv", "kernel", "kernels")
 # With a GPU, leave out the CPU, whose ceilings differ, and the kernels too slow to show.
 hidden = index_of(kernels, "cuda-track") ? "sequential openmp openmp+exact cuda-voxel-naive cuda-voxel" : ""
-shown = ""
-do for [kernel in kernels] {
-    if (!index_of(hidden, kernel)) { shown = shown . " " . kernel }
-}
-count = words(shown)
 columns = "share_of_atomics share_of_reading"
 
 set terminal pngcairo size 1300,900 noenhanced font "sans,12"
@@ -17,8 +12,13 @@ set ylabel "per cent"
 do for [panel=1:2] {
     set title panel == 1 ? "Crossings per second, against atomic adds in cache" \
                          : "Time to read the segments once, against the kernel's time"
-    # cuda-fused, which comes last, reads no segments.
-    plot for [n=1:count - (panel == 2 && word(shown, count) eq "cuda-fused")] "shares.csv" \
+    if (panel == 2) { hidden = hidden . " cuda-fused" }  # which reads no segments
+    shown = ""
+    do for [kernel in kernels] {
+        if (!index_of(hidden, kernel)) { shown = shown . " " . kernel }
+    }
+    count = words(shown)
+    plot for [n=1:count] "shares.csv" \
              using (bar_centre(index_of(workloads, strcol("workload")), n, count)) \
                   :(is("kernel", word(shown, n)) ? 100 * column(word(columns, panel)) : NaN) \
                   :(bar_width(count)) \

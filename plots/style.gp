@@ -26,8 +26,15 @@ is(column, name) = strcol(column) eq name
 set datafile missing NaN  # so that a line joins the rows that a filter keeps
 
 # A kernel has one colour in all plots. Those not listed follow, in the order of `kernels`.
-known = "cuda-track cuda-track-naive openmp cuda-fused cuda-track+exact cuda-voxel sequential cuda-voxel-naive openmp+exact auto"
+known = "cuda-track cuda-track-naive openmp cuda-fused cuda-track+exact cuda-voxel sequential cuda-voxel-naive openmp+exact auto cuda-plain"
 style_of(kernel) = index_of(known, kernel) ? index_of(known, kernel) : words(known) + index_of(kernels, kernel)
+
+# A GPU's bars would dwarf a CPU's, so each has a panel.
+processor_of(kernel) = kernel[1:4] eq "cuda" ? "GPU" : "CPU"
+kernels_on(processor, list) = words(list) == 0 ? "" \
+    : (processor_of(word(list, 1)) eq processor ? " " . word(list, 1) : "") \
+      . kernels_on(processor, list[strstrt(list, word(list, 1)) + strlen(word(list, 1)):*])
+processors_of(list) = (words(kernels_on("GPU", list)) ? "GPU" : "") . (words(kernels_on("CPU", list)) ? " CPU" : "")
 
 # Bar n of `count`, in the group at x = group.
 bar_width(count) = 0.8 / count

@@ -1,4 +1,5 @@
 /* The benchmark: that it catches wrong tallies, and the reports that it leaves. */
+#include "bench/baseline/baseline.h"
 #include "bench/publish/publish.h"
 #include "bench/scramble.h"
 #include "bench/tallies/event_order.h"
@@ -7,6 +8,7 @@
 #include "tests/support/kernels.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BENCH "\"$TT_BUILD\"/tracktally-bench "
@@ -111,7 +113,7 @@ static void every_kind_of_case_is_checked(void **state)
         assert_true(session_load(&bench, &input, 200));
         series runs = {.bench = &bench};
         outcome result;
-        assert_true(series_measure(&runs, which, &kernel, 150, 0, &result));
+        assert_true(series_measure(&runs, which, &kernel, 150, &result));
         assert_int_equal(bench.loaded.host.history[result.part->segments - 1], 149);
         assert_int_equal(bench.loaded.host.history[result.part->segments], 150);
         assert_int_equal(result.agreement.bins, 9 * 9 * 9 *
@@ -121,12 +123,69 @@ static void every_kind_of_case_is_checked(void **state)
 
         bench.loaded.host.weight[0] += 1e-6;
         tt_buffer_free(&runs.host_events);
-        assert_true(series_measure(&runs, which, &kernel, 150, 0, &result));
+        assert_true(series_measure(&runs, which, &kernel, 150, &result));
         assert_string_equal(verdict(&result.agreement), "no");
         assert_int_equal(bench.exit_status, 1);
         series_free(&runs);
         tracks_free(&bench.loaded);
     }
+}
+
+static void a_wrong_deviation_fails_the_run(void **state)
+{
+    (void)state;
+    const tt_mesh_options mesh = CUBE(9, 1);
+    const tally_case each = {"histories", &mesh, .feed = HISTORY_BATCHES};
+    const tt_kernel_info kernel = kernel_named("openmp");
+    const workload input = workload_for_cases(&workloads[POINT]);
+    session bench = {.machine = machine_describe()};
+    assert_true(session_load(&bench, &input, 100));
+    series runs = {.bench = &bench};
+    outcome result;
+    assert_true(series_measure(&runs, &each, &kernel, 100, &result));
+    assert_int_equal(bench.exit_status, 0);
+
+    /* One history's first flight goes to the history before: the sums stay as they were. */
+    const tt_segments all = tt_buffer_segments(&bench.loaded.host);
+    bench.loaded.host.history[first_segment_of(&all, 50)] = 49;
+    assert_true(series_measure(&runs, &each, &kernel, 100, &result));
+    assert_string_equal(verdict(&result.agreement), "no");
+    assert_int_equal(bench.exit_status, 1);
+    series_free(&runs);
+    tracks_free(&bench.loaded);
+}
+
+static void the_baseline_scores_as_sequential_does(void **state)
+{
+    (void)state;
+    const workload inputs[] = {workloads[COARSE],
+                               workloads[STREAMING],
+                               workloads[KOBAYASHI3],
+                               {"beam",
+                                CUBE(9, 1),
+                                {TT_SOURCE_BEAM, {-12, 0, 0}, .direction = {1, 0, 0}},
+                                .mean_free_path = 10}};
+    session bench = {.machine = machine_describe()};
+    for (const workload *input = inputs; input < inputs + LENGTH(inputs); input++) {
+        assert_true(session_load(&bench, input, 5000));
+        sample *part = tracks_largest(&bench.loaded);
+        EXPECT_OK(tracks_expect(&bench.loaded, part, &error));
+        const tt_segments segments = tt_buffer_segments(&bench.loaded.host);
+        double *sums = calloc(workload_voxels(input), sizeof *sums);
+        const baseline_job job = baseline_job_for(&input->mesh, &segments, sums);
+        for (int64_t index = 0; index < segments.count; index++) {
+            baseline_trace(&job, index);
+        }
+        assert_int_equal(reference_compare_values(&part->expected, sums).disagreeing, 0);
+        sums[0] += 1e-6;
+        assert_int_equal(reference_compare_values(&part->expected, sums).disagreeing, 1);
+        free(sums);
+
+        outcome result;
+        assert_true(session_measure(&bench, &(trial){.kernel = kernel_named("openmp")}, &result));
+        assert_int_equal(part->expected.crossings, result.crossings);
+    }
+    tracks_free(&bench.loaded);
 }
 
 static void event_order_takes_a_flight_of_each_live_history_in_turn(void **state)
@@ -204,6 +263,37 @@ static void real_tallies_run_alone_and_in_part(void **state)
     assert_false(file_exists("results/m-partial/kernels.csv"));
 }
 
+static void the_report_opens_with_ratios_to_the_faster_plain_kernel(void **state)
+{
+    (void)state;
+    expect_status(0, "mkdir -p results/m");
+    write_text_file("results/m/machine.csv", "name,value\ngpu,any\n");
+    write_text_file("results/m/ceilings.csv",
+                    "name,value\natomics_in_cache,1e11\natomics_in_dram,1e10\n");
+    write_text_file("results/m/kernels.csv",
+                    "workload,kernel,crossings_per_s,agrees\n"
+                    "point,cuda-track-naive,25e9,yes\npoint,cuda-track,100e9,yes\n"
+                    "point,cuda-plain,20e9,yes\nlarge,cuda-track-naive,10e9,yes\n"
+                    "large,cuda-track,60e9,yes\nlarge,cuda-plain,30e9,yes\n");
+    write_text_file("results/m/tallies.csv",
+                    "case,workload,kernel,crossings_per_s,agrees\n"
+                    "plain,point,cuda-track,100e9,yes\n"
+                    "dose,point,cuda-track,80e9,yes\ndose,point,cuda-track-naive,10e9,yes\n"
+                    "shells,point,cuda-track,9e9,no\nshells,point,cuda-track-naive,10e9,yes\n");
+    expect_status(0, BENCH "plots");
+    const char *page = expect_status(0, "tr -s ' ' < results/m/README.md")->out;
+    expect_text(page, "does 60 to 100 G crossings/s (slowest: large), which is 2 to 4 times");
+    expect_text(page, "does 9 to 80 G crossings/s (slowest: shells on point), which is 0.9 to 8");
+    expect_text(page, "slower in 1 of 2 rows");
+    expect_text(page, "disagree with `sequential`: 1 of 11");
+    expect_text(page, "| large | 512 x 512 x 512 of 0.25 cm | even over the mesh's box | 1 cm |");
+    expect_text(page, "| cuda-track / faster plain kernel | 4.00 | 2.00 |");
+    expect_text(page, "| shells | 50 spherical shells | 9 WRONG | 10 |");
+    assert_string_equal(expect_status(0, "grep '^## ' results/m/README.md")->out,
+                        "## Workloads\n## kernels\n## tallies\n## ceilings\n## machine\n");
+    assert_int_equal(file_exists("plots/m/tallies.png"), report_can_plot());
+}
+
 static void without_gnuplot_it_says_how_to_plot(void **state)
 {
     (void)state;
@@ -261,11 +351,14 @@ int main(void)
         cmocka_unit_test(the_floor_follows_the_heaviest_weight_of_each_bin),
         cmocka_unit_test(shared_out_references_equal_one_sequential_tally),
         cmocka_unit_test(every_kind_of_case_is_checked),
+        cmocka_unit_test(a_wrong_deviation_fails_the_run),
+        cmocka_unit_test(the_baseline_scores_as_sequential_does),
         cmocka_unit_test(event_order_takes_a_flight_of_each_live_history_in_turn),
         cmocka_unit_test(scramble_is_one_to_one),
         IN_SCRATCH(text_survives_a_csv_file),
         IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
         IN_SCRATCH(real_tallies_run_alone_and_in_part),
+        IN_SCRATCH(the_report_opens_with_ratios_to_the_faster_plain_kernel),
         IN_SCRATCH(without_gnuplot_it_says_how_to_plot),
         IN_SCRATCH(compare_marks_only_differences_beyond_the_spread),
         IN_SCRATCH(bad_usage_is_refused_before_anything_is_written),

@@ -9,8 +9,10 @@ tt_status table_load(table *rows, const char *folder, const char *name, tt_error
 /* Writes aligned columns, for a terminal or as Markdown. */
 void table_print(const table *rows, bool markdown, FILE *file);
 
-/* Speeds by kernel and workload, from the table of the kernels study. */
-void print_headline(const table *kernels, bool markdown, FILE *file);
+/* The opening of a report, in Markdown. The tables are those studies', and may be empty. */
+void print_findings(const table *kernels, const table *tallies, const table *one_thread,
+                    FILE *file);
+void print_workloads(FILE *file);
 
 /* Draws the plots, or says how to if there is no gnuplot, and writes README.md. */
 tt_status publish_report(const report *folders, tt_error *error);

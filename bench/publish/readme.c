@@ -1,5 +1,6 @@
 /* A report's pictures and its README.md. */
 #include "bench/publish/publish.h"
+#include "bench/publish/speeds.h"
 #include "bench/study.h"
 #include "core/error.h"
 
@@ -69,6 +70,9 @@ static tt_status write_section(const report *folders, const char *name, const ch
         if (strcmp(name, kernels_study.name) == 0) {
             print_headline(&rows, true, file);
             fputc('\n', file);
+        } else if (strcmp(name, tallies_study.name) == 0) {
+            print_tally_speeds(&rows, file);
+            fputc('\n', file);
         }
         write_pictures(folders, name, file);
         const bool folded = table_rows(&rows) > MOST_ROWS_UNFOLDED;
@@ -82,19 +86,45 @@ static tt_status write_section(const report *folders, const char *name, const ch
     return status;
 }
 
+static tt_status write_findings(const report *folders, FILE *file, tt_error *error)
+{
+    char folder[PATH_MAX];
+    report_path(folders, "results", "", "", folder);
+    table kernels = {0};
+    table tallies = {0};
+    table one_thread = {0};
+    tt_status status = table_load(&kernels, folder, kernels_study.name, error);
+    status = status == TT_OK ? table_load(&tallies, folder, tallies_study.name, error) : status;
+    status =
+        status == TT_OK ? table_load(&one_thread, folder, one_thread_study.name, error) : status;
+    if (status == TT_OK) {
+        print_findings(&kernels, &tallies, &one_thread, file);
+    }
+    table_free(&kernels);
+    table_free(&tallies);
+    table_free(&one_thread);
+    return status;
+}
+
 static tt_status write_readme(const report *folders, FILE *file, tt_error *error)
 {
-    fprintf(file,
-            "# tracktally on %s\n\nWritten by `tracktally-bench` from the CSV files beside it. A "
-            "crossing is one segment's visit to one voxel.\n`docs/benchmark.md` gives the method "
-            "and the meaning of each column.\n",
-            folders->machine);
-    TT_TRY(write_section(folders, "machine", "The hardware and the build", file, error));
+    fprintf(file, "# tracktally on %s\n\n", folders->machine);
+    TT_TRY(write_findings(folders, file, error));
+    fputs("A crossing is one segment's visit to one voxel. `tracktally-bench` wrote this page from "
+          "the CSV files beside it;\n`docs/benchmark.md` gives the method and the meaning of each "
+          "column.\n\n## Workloads\n\n",
+          file);
+    print_workloads(file);
+    /* The ceilings are measured first, but the speeds are what a reader came for. */
     for (int n = 0; n < STUDY_COUNT; n++) {
-        TT_TRY(write_section(folders, studies[n]->name, studies[n]->summary, file, error));
+        if (studies[n] != &ceilings_study) {
+            TT_TRY(write_section(folders, studies[n]->name, studies[n]->summary, file, error));
+        }
     }
-    return write_section(folders, "validation", "The walk and tally against published fluxes", file,
-                         error);
+    TT_TRY(write_section(folders, "validation", "The walk and tally against published fluxes", file,
+                         error));
+    TT_TRY(write_section(folders, ceilings_study.name, ceilings_study.summary, file, error));
+    return write_section(folders, "machine", "The hardware and the build", file, error);
 }
 
 tt_status publish_report(const report *folders, tt_error *error)

@@ -66,7 +66,7 @@ static double measure(session *bench, const processor *unit, const char *name,
     work.values = unit->values;
     timing time;
     tt_error error;
-    const task job = {NULL, run, &work, unit->is_gpu};
+    const task job = {NULL, run, &work, .on_gpu = unit->is_gpu};
     if (!session_check(bench, name, task_time(&job, NULL, 5, &time, &error), &error)) {
         return 0;
     }

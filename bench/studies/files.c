@@ -101,7 +101,8 @@ static tt_status measure(session *bench, const char *name, const task *reading, 
     stat(job->path.text, &file);
     TT_TRY(task_time(reading, NULL, 3, &result.time, error));
     TT_TRY(tt_tally_counts(job->tally, &counts, error));
-    TT_TRY(tracks_check(&bench->loaded, result.part, job->tally, &result.agreement, error));
+    TT_TRY(tracks_expect(&bench->loaded, result.part, error));
+    TT_TRY(reference_compare(&result.part->expected, job->tally, &result.agreement, error));
     session_judge(bench, name, &result.agreement);
     result.crossings = counts.crossings;
     result.crossings_per_s = (double)counts.crossings / result.time.seconds;
@@ -115,8 +116,8 @@ static tt_status measure(session *bench, const char *name, const task *reading, 
 static tt_status measure_readers(session *bench, const scratch_path *folder, file_job *job,
                                  tt_error *error)
 {
-    const task plain_loop = {reset, read_with_strtod, job, false};
-    const task library = {reset, read_with_library, job, false};
+    const task plain_loop = {reset, read_with_strtod, .context = job};
+    const task library = {reset, read_with_library, .context = job};
     double plain = 0;
     TT_TRY(tt_tally_create(&bench->loaded.scoring, &job->tally, error));
     job->path = scratch_file(folder, "tracks.csv");

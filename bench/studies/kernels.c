@@ -1,14 +1,19 @@
 /* Every kernel on every workload, and two more views of the same runs. */
+#include "bench/baseline/baseline.h"
 #include "bench/session.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* The time from host segments to sums in host memory. Adds any disagreement to the result. */
 static double time_with_transfer(session *bench, trial setup, outcome *result)
 {
     if (!setup.kernel.on_gpu) {
         return result->time.seconds;
+    }
+    if (strcmp(setup.kernel.name, BASELINE_NAME) == 0) {
+        return NAN; /* it takes device segments only */
     }
     if (setup.exact && workload_is_big(&bench->loaded.input)) {
         return NAN; /* ten gigabytes of digits, which no user fetches in that form */
@@ -59,8 +64,8 @@ static void measure_kernel(session *bench, tt_kernel_info kernel, bool exact)
 static void on_workload(session *bench, int workload_index)
 {
     (void)workload_index;
-    for (int index = 0; index < tt_kernel_count(); index++) {
-        const tt_kernel_info kernel = tt_kernel_describe(index);
+    for (int index = 0; index <= tt_kernel_count(); index++) {
+        const tt_kernel_info kernel = kernel_at(index);
         if (!kernel.obstacle && !kernel.curved_meshes &&
             bench->loaded.input.mesh.kind != TT_CARTESIAN) {
             session_skip(kernel.name, "it takes no curved meshes");

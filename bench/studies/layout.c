@@ -1,4 +1,4 @@
-/* Where energy groups and responses lie in memory: beside each voxel, or a mesh for each. */
+/* Ever more energy groups, beside each voxel or as a mesh each; and ever more responses. */
 #include "bench/scramble.h"
 #include "bench/session.h"
 
@@ -35,18 +35,18 @@ static void measure_layouts(session *bench, const tt_tally_options *scoring)
     tracks_set_scoring(&bench->loaded, scoring);
     for (int index = 0; index < tt_kernel_count(); index++) {
         trial setup = {tt_kernel_describe(index), .call_seconds = bench->call_seconds / 3};
-        for (int inside = 0; inside < 2 && list_has(TUNED_KERNELS, setup.kernel.name); inside++) {
-            setup.tuning = (tt_tuning){.groups_inside = groups && inside,
-                                       .columns_outside = !groups && !inside};
+        /* Responses always lie beside their voxel. */
+        for (int inside = !groups; inside < 2 && list_has(TUNED_KERNELS, setup.kernel.name);
+             inside++) {
+            setup.tuning = (tt_tuning){.groups_inside = groups && inside};
             outcome result;
             if (!session_measure(bench, &setup, &result)) {
                 continue;
             }
             setup.part = result.part;
-            const char *outside = groups ? "group-major" : "response-major";
             session_row(bench, &layout_study, "%s\t%d\t%s\t%s\t%s", groups ? "groups" : "responses",
                         groups ? scoring->groups : scoring->response_count, setup.kernel.name,
-                        inside ? "voxel-major" : outside, outcome_cells(&result).text);
+                        inside ? "voxel-major" : "group-major", outcome_cells(&result).text);
         }
     }
 }
@@ -94,7 +94,7 @@ static void run(session *bench)
 EMBED_TEXT(layout_script, "plots/layout.gp");
 const study layout_study = {
     .name = "layout",
-    .summary = "Two orders of storage, for 1 to 175 energy groups and 1 to 16 responses",
+    .summary = "1 to 175 energy groups in two orders of storage, and 1 to 16 responses",
     .header = "varied\tcount\tkernel\tlayout\t" OUTCOME_HEADER,
     .keys = 4,
     .figure = "crossings_per_s",

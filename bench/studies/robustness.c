@@ -1,4 +1,5 @@
 /* Variations on `point` that would defeat a kernel tuned to that one workload. */
+#include "bench/baseline/baseline.h"
 #include "bench/scramble.h"
 #include "bench/session.h"
 #include "core/error.h"
@@ -69,15 +70,25 @@ static void measure_variation(session *bench, const workload *input, double *cen
         return;
     }
     const bool gpu = bench->machine.has_gpu;
-    trial setup = {kernel_named(gpu ? "cuda-track-naive" : "sequential"),
-                   .call_seconds = bench->call_seconds};
-    outcome result;
+    const char *baselines[] = {gpu ? "cuda-track-naive" : "sequential", BASELINE_NAME};
+    outcome plain_results[LENGTH(baselines)];
+    trial setup = {.call_seconds = bench->call_seconds};
     double plain = NAN;
-    if (session_measure(bench, &setup, &result)) {
-        plain = result.crossings_per_s;
-        session_row(bench, &robustness_study, "%s\t%s\t\t1\t%s", input->name, setup.kernel.name,
-                    outcome_cells(&result).text);
+    for (int n = 0; n < LENGTH(baselines); n++) {
+        setup.kernel = kernel_named(baselines[n]);
+        if (!session_measure(bench, &setup, &plain_results[n])) {
+            plain_results[n] = (outcome){.crossings_per_s = NAN};
+        }
+        plain = fmax(plain, plain_results[n].crossings_per_s);
     }
+    for (int n = 0; n < LENGTH(baselines); n++) {
+        if (plain_results[n].part != NULL) {
+            session_row(bench, &robustness_study, "%s\t%s\t\t%.3g\t%s", input->name, baselines[n],
+                        plain_results[n].crossings_per_s / plain,
+                        outcome_cells(&plain_results[n]).text);
+        }
+    }
+    outcome result;
     setup.kernel = kernel_named(gpu ? "cuda-track" : "openmp");
     if (session_measure(bench, &setup, &result)) {
         *centred = isnan(*centred) ? result.crossings_per_s : *centred;
@@ -114,7 +125,7 @@ static void run(session *bench)
 EMBED_TEXT(robustness_script, "plots/robustness.gp");
 const study robustness_study = {
     .name = "robustness",
-    .summary = "The tuned kernel and the plain one on variations of the point workload",
+    .summary = "The tuned kernel and the plain ones on variations of the point workload",
     .header = "case\tkernel\tratio_to_centred\tratio_to_plain\t" OUTCOME_HEADER,
     .keys = 2,
     .figure = "crossings_per_s",

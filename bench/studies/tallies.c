@@ -37,7 +37,7 @@ static void measure_case(series *runs, const tally_case *which)
         const int64_t histories =
             tt_divide_up(histories_for(bench, &kernel), tt_max(which->thinning, 1));
         outcome result;
-        if (histories > 0 && series_measure(runs, which, &kernel, histories, 0, &result)) {
+        if (histories > 0 && series_measure(runs, which, &kernel, histories, &result)) {
             session_row(bench, &tallies_study, "%s\t%s\t%s\t%s", which->name,
                         bench->loaded.input.name, kernel.name, outcome_cells(&result).text);
         }
@@ -67,10 +67,12 @@ static void run(session *bench)
     }
 }
 
+EMBED_TEXT(tallies_script, "plots/tallies.gp");
 const study tallies_study = {
     .name = "tallies",
     .summary = "Real tallies: small calls, batches, responses, groups and curved meshes",
     .header = "case\tworkload\tkernel\t" OUTCOME_HEADER,
     .keys = 3,
     .figure = "crossings_per_s",
+    .script = tallies_script,
     .run = run};

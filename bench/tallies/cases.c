@@ -18,22 +18,29 @@ static const tt_mesh_options shells = {TT_SPHERICAL,
                                        .axis = {{RADII}, {1, 0, M_PI, NULL}, {CIRCLE(1)}}};
 
 const tally_case tally_cases[] = {
-    {"plain", .mesh = &cube},
-    {"calls-1e4", &cube, .feed = EVENT_CALLS, .step = 10000},
-    {"calls-1e5", &cube, .feed = EVENT_CALLS, .step = 100000},
-    {"calls-1e6", &cube, .feed = EVENT_CALLS, .step = 1000000},
-    {"batches", &cube, .feed = ENDED_BATCHES, .step = 1000000},
-    {"per-history", &cube, .feed = HISTORY_BATCHES, .thinning = 10},
-    {"sparse", &cube, .sparse = true},
-    {"dose", &cube, .responses = 1},
-    {"responses-4", &cube, .responses = 4},
-    {"groups-47", &cube, .groups = 47},
-    {"groups-47-dose", &cube, .groups = 47, .responses = 1},
-    {"groups-175", &cube, .groups = 175},
-    {"wide", &wide, .thinning = 5},
-    {"r-z", &r_z, .thinning = 5},
-    {"r-phi-z", &r_phi_z, .thinning = 5},
-    {"shells", &shells, .thinning = 5},
+    {"plain", .mesh = &cube,
+     .summary = "one call, one batch, no groups or responses, dense storage"},
+    {"calls-1e4", &cube, .feed = EVENT_CALLS, .step = 10000,
+     .summary = "10,000 segments a call, in event order"},
+    {"calls-1e5", &cube, .feed = EVENT_CALLS, .step = 100000,
+     .summary = "100,000 segments a call, in event order"},
+    {"calls-1e6", &cube, .feed = EVENT_CALLS, .step = 1000000,
+     .summary = "1,000,000 segments a call, in event order"},
+    {"batches", &cube, .feed = ENDED_BATCHES, .step = 1000000,
+     .summary = "batches of about 1,000,000 segments, each ended"},
+    {"per-history", &cube, .feed = HISTORY_BATCHES, .thinning = 10,
+     .summary = "a batch for each history"},
+    {"sparse", &cube, .sparse = true, .summary = "sparse storage"},
+    {"dose", &cube, .responses = 1, .summary = "a log-log response of 68 points"},
+    {"responses-4", &cube, .responses = 4, .summary = "four log-log responses of 68 points"},
+    {"groups-47", &cube, .groups = 47, .summary = "47 energy groups"},
+    {"groups-47-dose", &cube, .groups = 47, .responses = 1,
+     .summary = "47 energy groups and a response"},
+    {"groups-175", &cube, .groups = 175, .summary = "175 energy groups"},
+    {"wide", &wide, .thinning = 5, .summary = "1000 x 1000 x 1 voxels over the same cube"},
+    {"r-z", &r_z, .thinning = 5, .summary = "50 rings x 101 layers"},
+    {"r-phi-z", &r_phi_z, .thinning = 5, .summary = "50 rings x 32 sectors x 101 layers"},
+    {"shells", &shells, .thinning = 5, .summary = "50 spherical shells"},
 };
 const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
 
@@ -77,6 +84,18 @@ tt_status case_options_create(const tally_case *which, case_options *made, tt_er
                            .responses = which->responses > 0 ? made->responses : NULL,
                            .storage = which->sparse ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE};
     return TT_OK;
+}
+
+tt_status case_create_tally(const tally_case *which, const char *kernel, bool profile,
+                            tt_tally **tally, tt_error *error)
+{
+    case_options options;
+    TT_TRY(case_options_create(which, &options, error));
+    options.tally.kernel = kernel;
+    options.tally.profile = profile;
+    const tt_status status = tt_tally_create(&options.tally, tally, error);
+    tt_mesh_destroy(options.mesh);
+    return status;
 }
 
 static tt_status draw_energies_and_weights(tt_buffer *segments, tt_error *error)

@@ -20,6 +20,7 @@ typedef struct tally_case {
     feeding feed;
     int64_t step;
     int thinning; /* a slow case takes one in so many of the histories */
+    const char *summary;
 } tally_case;
 
 /* Cases that share a mesh and groups lie together, as they share a reference too. */
@@ -40,6 +41,8 @@ typedef struct case_options {
 
 /* The caller destroys `made->mesh`. */
 tt_status case_options_create(const tally_case *which, case_options *made, tt_error *error);
+tt_status case_create_tally(const tally_case *which, const char *kernel, bool profile,
+                            tt_tally **tally, tt_error *error);
 /* The workload with history numbers, and with an energy and a weight drawn for each segment. */
 workload workload_for_cases(const workload *plain);
 

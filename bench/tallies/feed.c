@@ -3,6 +3,9 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
+#include <math.h>
+#include <string.h>
+
 tt_status feed_reset(void *context, tt_error *error)
 {
     const case_feed *feed = context;
@@ -20,49 +23,62 @@ static tt_status score_in_calls(const case_feed *feed, int64_t step, tt_error *e
     return TT_OK;
 }
 
-static tt_status score_in_batches(const case_feed *feed, tt_error *error)
+int64_t feed_batches(const case_feed *feed)
 {
+    const tally_case *which = feed->which;
+    if (which->feed == ENDED_BATCHES) {
+        return tt_max(2, (feed->segments.count + which->step / 2) / which->step);
+    }
+    return which->feed == HISTORY_BATCHES ? feed->histories : 0;
+}
+
+static tt_status score_by_history(const case_feed *feed, int64_t first, int64_t end,
+                                  tt_error *error)
+{
+    const tt_segments *all = &feed->segments;
+    const int64_t from = first > 0 ? first_segment_of(all, first) : 0;
+    const int64_t to = end < feed->histories ? first_segment_of(all, end) : all->count;
+    const tt_segments call = tt_segments_slice(all, from, to - from);
+    TT_TRY(tt_tally_plan(feed->tally, feed->histories, feed->histories, first, error));
+    TT_TRY(tt_tally_score_histories(feed->tally, &call, error));
+    return tt_tally_advance(feed->tally, end, error);
+}
+
+tt_status feed_score_batches(const case_feed *feed, int64_t first, int64_t end, tt_error *error)
+{
+    if (feed->which->feed == HISTORY_BATCHES) {
+        return score_by_history(feed, first, end, error);
+    }
     const int64_t count = feed->segments.count;
-    const int64_t batches = tt_max(2, (count + feed->which->step / 2) / feed->which->step);
-    for (int64_t batch = 0; batch < batches; batch++) {
-        const int64_t first = count * batch / batches;
+    const int64_t batches = feed_batches(feed);
+    for (int64_t batch = first; batch < end; batch++) {
+        const int64_t from = count * batch / batches;
         const tt_segments call =
-            tt_segments_slice(&feed->segments, first, count * (batch + 1) / batches - first);
+            tt_segments_slice(&feed->segments, from, count * (batch + 1) / batches - from);
         TT_TRY(tt_tally_score(feed->tally, &call, error));
         TT_TRY(tt_tally_end_batch(feed->tally, feed->histories / batches, error));
     }
     return TT_OK;
 }
 
-static tt_status score_by_history(const case_feed *feed, tt_error *error)
-{
-    TT_TRY(tt_tally_plan(feed->tally, feed->histories, feed->histories, 0, error));
-    TT_TRY(tt_tally_score_histories(feed->tally, &feed->segments, error));
-    return tt_tally_advance(feed->tally, feed->histories, error);
-}
-
 tt_status feed_run(void *context, tt_error *error)
 {
     const case_feed *feed = context;
-    switch (feed->which->feed) {
-    case ONE_CALL:
-        TT_TRY(tt_tally_score(feed->tally, &feed->segments, error));
-        break;
-    case EVENT_CALLS:
-        TT_TRY(score_in_calls(feed, feed->which->step, error));
-        break;
-    case ENDED_BATCHES:
-        TT_TRY(score_in_batches(feed, error));
-        break;
-    case HISTORY_BATCHES:
-        TT_TRY(score_by_history(feed, error));
-        break;
-    }
+    const int64_t step = feed->which->feed == ONE_CALL ? feed->segments.count : feed->which->step;
+    const int64_t batches = feed_batches(feed);
+    TT_TRY(batches > 0 ? feed_score_batches(feed, 0, batches, error)
+                       : score_in_calls(feed, step, error));
     return tt_tally_wait(feed->tally, error);
 }
 
-tt_status feed_finish(const case_feed *feed, tt_error *error)
+double feed_scoring_seconds(void *context)
 {
-    const bool open = feed->which->feed == ONE_CALL || feed->which->feed == EVENT_CALLS;
-    return open ? tt_tally_end_batch(feed->tally, feed->histories, error) : TT_OK;
+    const case_feed *feed = context;
+    const tt_phase *phases = NULL;
+    for (int n = tt_tally_phases(feed->tally, &phases) - 1; n >= 0; n--) {
+        if (strcmp(phases[n].name, "score") == 0) {
+            return phases[n].seconds;
+        }
+    }
+    return NAN;
 }

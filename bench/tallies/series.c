@@ -1,12 +1,11 @@
 #include "bench/tallies/series.h"
 
+#include "bench/tallies/deviations.h"
 #include "bench/tallies/event_order.h"
-#include "bench/tallies/feed.h"
 #include "core/error.h"
 #include "core/invariant.h"
 
 #include <omp.h>
-#include <string.h>
 
 static void forget_samples(series *runs)
 {
@@ -27,6 +26,7 @@ void series_expect(series *runs, const tally_case *scored)
 void series_free(series *runs)
 {
     forget_samples(runs);
+    reference_free(&runs->deviations);
     tt_buffer_free(&runs->host_events);
     tt_buffer_free(&runs->device_events);
 }
@@ -55,10 +55,7 @@ static tt_status find_segments(series *runs, const tt_kernel_info *kernel, const
                                case_feed *feed, tt_error *error)
 {
     const tracks *loaded = &runs->bench->loaded;
-    /* Other kernels take planned batches from the host only. */
-    const bool on_device = feed->which->feed == HISTORY_BATCHES
-                               ? strcmp(kernel->name, "cuda-track") == 0
-                               : kernel->on_gpu;
+    const bool on_device = kernel->on_gpu;
     const tt_buffer *buffer = on_device ? &loaded->device : &loaded->host;
     if (feed->which->feed == EVENT_CALLS) {
         tt_buffer *events = on_device ? &runs->device_events : &runs->host_events;
@@ -74,16 +71,6 @@ static tt_status find_segments(series *runs, const tt_kernel_info *kernel, const
     return TT_OK;
 }
 
-static tt_status create_tally(const tt_kernel_info *kernel, case_feed *feed, tt_error *error)
-{
-    case_options options;
-    TT_TRY(case_options_create(feed->which, &options, error));
-    options.tally.kernel = kernel->name;
-    const tt_status status = tt_tally_create(&options.tally, &feed->tally, error);
-    tt_mesh_destroy(options.mesh);
-    return status;
-}
-
 static tt_status compute_reference(const series *runs, sample *part, tt_error *error)
 {
     const tt_segments segments = first_segments(&runs->bench->loaded.host, part);
@@ -95,10 +82,27 @@ static tt_status compute_reference(const series *runs, sample *part, tt_error *e
     return status;
 }
 
-/* The tally still holds what the last timed run scored. */
-static tt_status check(const series *runs, const case_feed *feed, outcome *result, tt_error *error)
+static tt_status check_deviations(series *runs, const case_feed *feed, const sample *part,
+                                  tt_agreement *agreement, tt_error *error)
 {
-    TT_TRY(feed_finish(feed, error));
+    if (runs->deviations.sums == NULL || runs->deviations_case != feed->which ||
+        runs->deviations_histories != feed->histories) {
+        reference_free(&runs->deviations);
+        runs->deviations_case = feed->which;
+        runs->deviations_histories = feed->histories;
+        case_feed from_host = *feed;
+        from_host.segments = first_segments(&runs->bench->loaded.host, part);
+        TT_TRY(deviations_compute(&runs->deviations, &part->expected, &from_host, error));
+    }
+    return deviations_compare(&runs->deviations, feed->tally, agreement, error);
+}
+
+/* The tally still holds what the last timed run scored. */
+static tt_status check(series *runs, const case_feed *feed, outcome *result,
+                       tt_agreement *deviations, tt_error *error)
+{
+    const bool one_batch = feed_batches(feed) == 0;
+    TT_TRY(one_batch ? tt_tally_end_batch(feed->tally, feed->histories, error) : TT_OK);
     tt_counts counts;
     TT_TRY(tt_tally_counts(feed->tally, &counts, error));
     result->crossings = counts.crossings;
@@ -108,35 +112,41 @@ static tt_status check(const series *runs, const case_feed *feed, outcome *resul
     }
     reference first_columns = result->part->expected;
     first_columns.columns = 1 + feed->which->responses;
-    return reference_compare(&first_columns, feed->tally, &result->agreement, error);
+    TT_TRY(reference_compare(&first_columns, feed->tally, &result->agreement, error));
+    return one_batch ? TT_OK : check_deviations(runs, feed, result->part, deviations, error);
 }
 
-static tt_status measure(series *runs, const tt_kernel_info *kernel, int threads, case_feed *feed,
-                         outcome *result, tt_error *error)
+static tt_status time_feed(series *runs, const tt_kernel_info *kernel, case_feed *feed,
+                           outcome *result, tt_error *error)
 {
     TT_TRY(find_segments(runs, kernel, result->part, feed, error));
-    TT_TRY(create_tally(kernel, feed, error));
+    TT_TRY(case_create_tally(feed->which, kernel->name, runs->one_thread, &feed->tally, error));
     const int all_threads = omp_get_max_threads();
-    omp_set_num_threads(threads > 0 ? threads : all_threads);
-    const task job = {feed_reset, feed_run, feed, false};
+    omp_set_num_threads(runs->one_thread ? 1 : all_threads);
+    const task job = {feed_reset, feed_run, feed,
+                      .seconds = runs->one_thread ? feed_scoring_seconds : NULL};
     const tt_status status = task_time(&job, NULL, 3, &result->time, error);
     omp_set_num_threads(all_threads);
-    TT_TRY(status);
-    return check(runs, feed, result, error);
+    return status;
 }
 
 bool series_measure(series *runs, const tally_case *which, const tt_kernel_info *kernel,
-                    int64_t histories, int threads, outcome *result)
+                    int64_t histories, outcome *result)
 {
-    char what[256];
-    snprintf(what, sizeof what, "%s on %s, case %s", kernel->name, runs->bench->loaded.input.name,
-             which->name);
     series_expect(runs, which);
     *result = (outcome){.part = sample_of(runs, histories)};
     case_feed feed = {.which = which, .histories = histories};
+    tt_agreement deviations = {0};
     tt_error error;
-    const tt_status status = measure(runs, kernel, threads, &feed, result, &error);
+    tt_status status = time_feed(runs, kernel, &feed, result, &error);
+    status = status == TT_OK ? check(runs, &feed, result, &deviations, &error) : status;
     tt_tally_destroy(feed.tally);
+
+    const bool only_deviations = result->agreement.disagreeing == 0 && deviations.disagreeing > 0;
+    result->agreement = only_deviations ? deviations : result->agreement;
+    char what[256];
+    snprintf(what, sizeof what, "%s%s on %s (%s)", only_deviations ? "the deviation of " : "",
+             kernel->name, runs->bench->loaded.input.name, which->name);
     if (!session_check(runs->bench, what, status, &error)) {
         return false;
     }

@@ -1,0 +1,42 @@
+/* What a curved mesh or a response costs the CPU kernel, apart from any effect of threads. */
+#include "bench/tallies/series.h"
+#include "core/numbers.h"
+
+#include <math.h>
+
+enum { MOST_HISTORIES = 100000 };
+
+static void run(session *bench)
+{
+    const workload input = workload_for_cases(&workloads[UNIFORM]);
+    const tally_case cases[] = {{"plain", .mesh = &input.mesh},
+                                {"dose", &input.mesh, .responses = 1},
+                                {"cylindrical", .mesh = &workloads[CYLINDRICAL].mesh},
+                                {"spherical", .mesh = &workloads[SPHERICAL].mesh}};
+    const tt_kernel_info kernel = kernel_named("openmp");
+    const int64_t histories = tt_min(bench->histories, MOST_HISTORIES);
+    if (!list_has(bench->kernel_list, kernel.name) || !list_has(bench->workload_list, input.name) ||
+        !session_load(bench, &input, histories)) {
+        return;
+    }
+    series runs = {.bench = bench, .one_thread = true};
+    double plain = NAN;
+    for (int n = 0; n < LENGTH(cases); n++) {
+        outcome result;
+        if (series_measure(&runs, &cases[n], &kernel, histories, &result)) {
+            plain = n == 0 ? result.crossings_per_s : plain;
+            session_row(bench, &one_thread_study, "%s\t%.3g\t%.3g\t%s", cases[n].name,
+                        result.crossings_per_s / plain, 1e9 / result.crossings_per_s,
+                        outcome_cells(&result).text);
+        }
+    }
+    series_free(&runs);
+}
+
+const study one_thread_study = {
+    .name = "one_thread",
+    .summary = "openmp on one thread: a response and curved meshes, against the plain tally",
+    .header = "case\tshare_of_plain\tns_per_crossing\t" OUTCOME_HEADER,
+    .keys = 1,
+    .figure = "crossings_per_s",
+    .run = run};
