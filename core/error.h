@@ -15,6 +15,14 @@ TT_END_C
 
 #define TT_OUT_OF_MEMORY(error) TT_FAIL((error), TT_NO_RESOURCE, "out of memory")
 
+/* Returns from a public function if an argument that it needs is NULL. */
+#define TT_NEED(argument, error)                                                                   \
+    do {                                                                                           \
+        if ((argument) == NULL) {                                                                  \
+            return TT_FAIL((error), TT_BAD_INPUT, "the argument `%s` is NULL", #argument);         \
+        }                                                                                          \
+    } while (0)
+
 /* Returns from the calling function if `call` fails. */
 #define TT_TRY(call)                                                                               \
     do {                                                                                           \

@@ -339,7 +339,9 @@ typedef struct tt_box {
 } tt_box;
 
 /* Reads one group and column of a box (NULL: the whole mesh), i varying fastest. `deviation`, of
- * the mean, may be NULL; it is 0 with fewer than two batches. */
+ * the mean, may be NULL; it weighs each batch by its histories, and is 0 with fewer than two.
+ * Reading a bin whose exact sums have dropped bits that matter is an error; the arrays are filled
+ * all the same. */
 TT_API tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
                                double *mean, double *deviation, tt_error *error);
 /* Lists, rising, up to `capacity` bins from `first_bin` on that hold a score. Fewer than
@@ -397,11 +399,37 @@ TT_API int32_t tt_tally_state_words(const tt_tally *tally, tt_part part);
 /* Like tt_tally_scored_bins, with the state of each bin. Equal exact sums give equal words. */
 TT_API tt_status tt_tally_export(tt_tally *tally, tt_part part, int64_t first_bin, int64_t capacity,
                                  int64_t *bins, int64_t *words, int64_t *count, tt_error *error);
-/* Adds the exported state of distinct bins. Ended batches need tt_tally_add_counts too. */
+/* Adds the exported state of distinct bins. Ended batches need tt_tally_add_counts afterwards, and
+ * are all taken to have the mean size of those that it counts. */
 TT_API tt_status tt_tally_import(tt_tally *tally, tt_part part, int64_t count, const int64_t *bins,
                                  const int64_t *words, tt_error *error);
 /* Adds another tally's counts. */
 TT_API void tt_tally_add_counts(tt_tally *tally, const tt_counts *counts);
+
+/* What a bin's state may hold beyond those words. Only the calls below carry it. Each extra
+ * follows them, in this order, with a value for each column. */
+enum {
+    /* Of ended batches that differ in size: the squares, each times its batch's histories. */
+    TT_EXTRA_WEIGHTED_SQUARES = 1,
+    /* Of exact sums that met a value below their range: the bits of a double, which counts the
+     * scores that were cut. */
+    TT_EXTRA_LOSSES = 2,
+    TT_ALL_EXTRAS = 3
+};
+
+/* Waits, and gives the extras that a part has now. */
+TT_API tt_status tt_tally_extras(tt_tally *tally, tt_part part, unsigned *extras, tt_error *error);
+/* The words of a bin's state with those extras; 0 if the part cannot have them. */
+TT_API int32_t tt_tally_state_width(const tt_tally *tally, tt_part part, unsigned extras);
+/* Like tt_tally_export, with the extras, which must be those that the part has. */
+TT_API tt_status tt_tally_export_state(tt_tally *tally, tt_part part, unsigned extras,
+                                       int64_t first_bin, int64_t capacity, int64_t *bins,
+                                       int64_t *words, int64_t *count, tt_error *error);
+/* Like tt_tally_import, given the extras and, for ended batches, the counts of the tally that the
+ * words came from. Add those with tt_tally_add_counts after its last bins. */
+TT_API tt_status tt_tally_import_state(tt_tally *tally, tt_part part, unsigned extras,
+                                       const tt_counts *counts, int64_t count, const int64_t *bins,
+                                       const int64_t *words, tt_error *error);
 
 /* ---- Comparison ---- */
 

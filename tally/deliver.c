@@ -58,8 +58,8 @@ static tt_status launch(const delivery *to, const launch_input *piece, int64_t f
                     &tally->profile,
                     &to->workspace->survey_age};
     call.job.sums = view.sums[TT_OPEN_SUM];
-    /* The copies are cleared for each pass, so their overflows too go to the main store. */
-    call.job.sums.overflow = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].overflow;
+    /* The copies are cleared for each pass, so the main store keeps their range too. */
+    call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
     call.job.pages = view.pages;
     call.job.pages.first_frame = first_frame;
     call.job.copies = to->copies != NULL ? *to->copies : (tt_batch_map){0};

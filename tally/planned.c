@@ -50,6 +50,7 @@ tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int
     TT_TRY(tt_check_plan(histories, batches, start, error));
     TT_TRY(tt_release_held(tally, error));
     tt_start_plan(&tally->plan, histories, batches, start);
+    tally->batches.sizes.uneven_plan = histories % batches != 0;
     return TT_OK;
 }
 

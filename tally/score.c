@@ -31,6 +31,10 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
     }
     tally->batches.counts = counts;
     tally->batches.additions = additions;
+    if (store->exact) {
+        TT_TRY(tt_store_erase(store, TT_OPEN_LOSSES, error));
+        TT_TRY(tt_store_prepare(store, TT_OPEN_LOSSES, error));
+    }
     TT_TRY(saved_bytes == 0
                ? tt_store_erase(store, TT_OPEN_SUM, error)
                : tt_memory_copy(TT_DEVICE, open->data, TT_DEVICE, tally->batches.snapshot.data,
@@ -42,6 +46,10 @@ static bool can_undo(tt_tally *tally, int64_t segments)
 {
     const tt_pool *pool = &tally->batches.store.pool;
     if (pool->memory != TT_DEVICE || pool->sparse || segments < SMALLEST_UNDONE_INPUT) {
+        return false;
+    }
+    tt_range range = TT_IN_RANGE; /* the snapshot holds no losses, so there must be none */
+    if (tt_store_range(&tally->batches.store, &range, NULL) != TT_OK || range != TT_IN_RANGE) {
         return false;
     }
     const size_t bytes = pool->written[TT_OPEN_SUM] ? pool->sums[TT_OPEN_SUM].bytes : 0;

@@ -46,15 +46,20 @@ static bin_values sequential_means(tt_tally_options options, const trial *input)
     EXPECT_OK(tt_tally_score(tally, &segments, &error));
     const int64_t capacity = voxel_count(options.mesh) * tt_max(options.groups, 1);
     int64_t *bins = calloc(capacity, sizeof *bins);
-    int64_t *words = calloc(capacity * tt_tally_state_words(tally, TT_OPEN_BATCH), sizeof *words);
+    unsigned extras = 0;
+    EXPECT_OK(tt_tally_extras(tally, TT_OPEN_BATCH, &extras, &error));
+    int64_t *words =
+        calloc(capacity * tt_tally_state_width(tally, TT_OPEN_BATCH, extras), sizeof *words);
     int64_t count = 0;
-    EXPECT_OK(tt_tally_export(tally, TT_OPEN_BATCH, 0, capacity, bins, words, &count, &error));
+    EXPECT_OK(tt_tally_export_state(tally, TT_OPEN_BATCH, extras, 0, capacity, bins, words, &count,
+                                    &error));
     assert_true(count > 0);
     for (int64_t n = 1; n < input->times; n++) {
-        EXPECT_OK(tt_tally_import(tally, TT_OPEN_BATCH, count, bins, words, &error));
+        EXPECT_OK(
+            tt_tally_import_state(tally, TT_OPEN_BATCH, extras, NULL, count, bins, words, &error));
     }
     EXPECT_OK(tt_tally_end_batch(tally, input->times, &error));
-    const bin_values means = read_means(tally);
+    const bin_values means = read_cut_means(tally);
     free(bins);
     free(words);
     tt_tally_destroy(tally);

@@ -62,11 +62,13 @@ static outcome run(const trial *test, const char *kernel, unsigned disabled)
     score(tally, test);
     const tt_axis *axis = test->mesh->axis;
     const int64_t bins = axis[0].count * axis[1].count * axis[2].count * (options.groups + 1);
-    outcome got = {.words_per_bin = tt_tally_state_words(tally, TT_ENDED_BATCHES)};
+    unsigned extras = 0;
+    EXPECT_OK(tt_tally_extras(tally, TT_ENDED_BATCHES, &extras, &error));
+    outcome got = {.words_per_bin = tt_tally_state_width(tally, TT_ENDED_BATCHES, extras)};
     got.bin = malloc(bins * sizeof *got.bin);
     got.words = malloc(bins * got.words_per_bin * sizeof *got.words);
-    EXPECT_OK(
-        tt_tally_export(tally, TT_ENDED_BATCHES, 0, bins, got.bin, got.words, &got.bins, &error));
+    EXPECT_OK(tt_tally_export_state(tally, TT_ENDED_BATCHES, extras, 0, bins, got.bin, got.words,
+                                    &got.bins, &error));
     EXPECT_OK(tt_tally_counts(tally, &got.counts, &error));
     tt_tally_destroy(tally);
     tt_mesh_destroy(mesh);
@@ -95,6 +97,7 @@ static void expect_same(outcome got, const outcome *reference, bool exact)
                      reference->counts.segments_without_response);
     expect_close(got.counts.length, reference->counts.length);
     assert_int_equal(got.bins, reference->bins);
+    assert_int_equal(got.words_per_bin, reference->words_per_bin);
     assert_int_equal(memcmp(got.bin, reference->bin, got.bins * sizeof *got.bin), 0);
     for (int64_t n = 0; n < got.bins * got.words_per_bin; n++) {
         if (!exact) {

@@ -43,8 +43,9 @@ static void the_whole_range_is_accurate(const tt_kernel_info *kernel)
     /* Below the range, each score is cut to a multiple of 2^-216 before it is added. */
     EXPECT_OK(tt_tally_reset(tally, &error));
     score_weight(tally, 0x5.Fp-216, times, kernel);
-    EXPECT_OK(tt_tally_end_batch(tally, times, &error));
-    expect_only_mean(tally, 0x5p-216, 0);
+    score_weight(tally, 0x1p-164, 1, kernel);
+    EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
+    expect_only_mean(tally, 0x1p-164 + (double)times * 0x5p-216, 0);
     tt_tally_destroy(tally);
     tt_mesh_destroy(mesh);
 }

@@ -45,13 +45,13 @@ static statistics compute_directly(const tt_mesh *mesh, const tt_buffer *segment
         const bin_values sums = reference_tally(mesh, &own);
         for (int64_t bin = 0; bin < sums.count; bin++) {
             mean[bin] += sums.value[bin] / (double)histories;
-            deviation[bin] += pow(sums.value[bin] / (double)(position - start), 2);
+            deviation[bin] += pow(sums.value[bin], 2) / (double)(position - start);
         }
         free(sums.value);
         tt_buffer_free(&own);
     }
     for (int64_t bin = 0; bin < result.means.count; bin++) {
-        const double spread = fmax(0, deviation[bin] / (double)batches - mean[bin] * mean[bin]);
+        const double spread = fmax(0, deviation[bin] / (double)histories - mean[bin] * mean[bin]);
         deviation[bin] = batches > 1 ? sqrt(spread / (double)(batches - 1)) : 0;
     }
     return result;

@@ -18,6 +18,7 @@ enum {
     /* Sums of squares: bits from 2^-408, values below 2^168. */
     TT_SQUARE_DIGITS = 18,
     TT_SQUARE_LOWEST_BIT = -408,
+    TT_MOST_DIGITS = TT_SQUARE_DIGITS,
     /* With this many significant bits, most scores span two digits and not three. */
     TT_SCORE_BITS = 44
 };
@@ -53,6 +54,13 @@ TT_INLINE tt_digits tt_split_into_digits(double value, int lowest_bit)
     return digits;
 }
 
+/* Whether a value other than 0 has bits below position 0. */
+TT_INLINE bool tt_drops_bits(const tt_digits *digits)
+{
+    return digits->top < 0 || (digits->top < 1 && digits->digit[1] != 0) ||
+           (digits->top < 2 && digits->digit[2] != 0);
+}
+
 TT_INLINE bool tt_top_digit_fits(int64_t digit)
 {
     return digit < TT_TOP_DIGIT_LIMIT && digit > -TT_TOP_DIGIT_LIMIT;
@@ -68,6 +76,29 @@ TT_INLINE bool tt_carry(int64_t *digit, int count)
         digit[n] = kept;
     }
     return tt_top_digit_fits(digit[count - 1]);
+}
+
+/* Multiplies carried digits by a fraction, and carries them. Only a fraction that is not a whole
+ * number rounds, in the lowest digit. False if the product is too large. */
+TT_OUTLINE bool tt_scale_digits(int64_t *digit, int count, int64_t numerator, int64_t denominator)
+{
+    const __int128_t base = (__int128_t)1 << TT_DIGIT_BITS;
+    const bool whole = numerator % denominator == 0;
+    const int64_t factor = whole ? numerator / denominator : numerator;
+    __int128_t wide[TT_MOST_DIGITS];
+    __int128_t rest = 0;
+    for (int n = count - 1; n >= 0; n--) {
+        const __int128_t product = rest * base + (__int128_t)digit[n] * factor;
+        wide[n] = whole ? product : product / denominator;
+        rest = whole ? 0 : product - wide[n] * denominator;
+    }
+    rest = 0;
+    for (int n = 0; n < count; n++) {
+        rest += wide[n];
+        digit[n] = n + 1 < count ? (int32_t)rest : (int64_t)rest;
+        rest = (rest - digit[n]) >> TT_DIGIT_BITS;
+    }
+    return rest == 0 && tt_top_digit_fits(digit[count - 1]);
 }
 
 /* The value of carried digits, within a unit in the last place. */

@@ -11,7 +11,10 @@ TT_INLINE void tt_fold_batch(const tt_sums *sums, int64_t place, const int64_t *
 {
     const double per_history = tt_value_of_state(&sums[TT_TOTAL], batch) / (double)histories;
     tt_add_state(&sums[TT_TOTAL], place, batch, shared);
-    tt_add_square_of(&sums[TT_SQUARES], place, per_history, shared);
+    tt_add_square_of(&sums[TT_SQUARES], place, per_history, 1, shared);
+    if (sums[TT_WEIGHTED_SQUARES].words) {
+        tt_add_square_of(&sums[TT_WEIGHTED_SQUARES], place, per_history, histories, shared);
+    }
 }
 
 /* Whether folding a batch's sum takes plain additions only. Threads that share places must first

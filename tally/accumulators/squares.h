@@ -20,6 +20,11 @@ TT_INLINE double tt_root_of(double squares)
     return squares < 0 ? -squares : sqrt(squares);
 }
 
+TT_INLINE double tt_scale_squares(double squares, double factor)
+{
+    return squares * (squares < 0 ? sqrt(factor) : factor);
+}
+
 /* Whether adding `squares` at a place is a plain addition. */
 TT_INLINE bool tt_adds_plainly(const tt_sums *sums, int64_t place, double squares)
 {
@@ -42,12 +47,37 @@ TT_INLINE void tt_add_squares(const tt_sums *sums, int64_t place, double squares
     }
 }
 
-TT_INLINE void tt_add_square_of(const tt_sums *sums, int64_t place, double value, bool shared)
+/* Adds a square, less its bits below digit 0, a whole number of times. */
+TT_INLINE void tt_add_square_exactly(const tt_sums *sums, int64_t place, double square,
+                                     int64_t times, bool shared)
+{
+    const tt_digits digits = tt_split_into_digits(square, sums->lowest_bit);
+    if (digits.top >= sums->digits) {
+        tt_note_range(sums, TT_OVERFLOWED);
+        return;
+    }
+    if (square != 0 && tt_drops_bits(&digits)) {
+        tt_note_range(sums, TT_BITS_DROPPED);
+    }
+    __uint128_t rest = 0;
+    for (int digit = digits.top < 2 ? 0 : digits.top - 2; digit <= digits.top || rest != 0;
+         digit++) {
+        if (digit <= digits.top) {
+            rest += (__uint128_t)digits.digit[digits.top - digit] * (uint64_t)times;
+        }
+        const bool last = digit == sums->digits - 1;
+        tt_add_at_digit(sums, place, digit, last ? (int64_t)rest : (uint32_t)rest, shared);
+        rest = last ? 0 : rest >> TT_DIGIT_BITS;
+    }
+}
+
+TT_INLINE void tt_add_square_of(const tt_sums *sums, int64_t place, double value, int64_t times,
+                                bool shared)
 {
     if (tt_is_exact(sums)) {
-        tt_add_exactly(sums, place, value * value, shared);
+        tt_add_square_exactly(sums, place, value * value, times, shared);
     } else {
-        tt_add_squares(sums, place, tt_square_of(value), shared);
+        tt_add_squares(sums, place, tt_scale_squares(tt_square_of(value), (double)times), shared);
     }
 }
 

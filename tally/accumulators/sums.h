@@ -3,6 +3,7 @@
 #define TT_TALLY_ACCUMULATORS_SUMS_H
 
 #include "core/atomic.h"
+#include "core/invariant.h"
 #include "tally/accumulators/exact.h"
 
 typedef union tt_word {
@@ -10,18 +11,32 @@ typedef union tt_word {
     uint64_t bits;
 } tt_word;
 
-/* Each digit has a plane of its own, so that those no score reaches are never touched. */
+/* The worst that has happened to any value. */
+typedef enum tt_range { TT_IN_RANGE, TT_BITS_DROPPED, TT_OVERFLOWED } tt_range;
+
+/* Each digit has a plane of its own, so that those no score reaches are never touched. Open sums
+ * hold every plane. Statistics may hold only a window of them, outside which all digits are 0. */
 typedef struct tt_sums {
     tt_word *words;
     int64_t plane_words;
-    int32_t planes;     /* 1: doubles */
-    int32_t lowest_bit; /* of exact sums */
-    uint64_t *overflow; /* set when a value is out of range */
+    int32_t planes, first_digit; /* the window */
+    int32_t digits;              /* 1: doubles */
+    int32_t lowest_bit;          /* of digit 0 */
+    uint64_t *range;             /* a tt_range */
+    tt_word *losses;             /* of open exact sums: how many scores dropped bits, by place */
+    /* Makes a dry run: statistics are left as they are, and this gets a bit for each digit that
+     * would have been added to. */
+    uint64_t *reached;
 } tt_sums;
 
 TT_INLINE bool tt_is_exact(const tt_sums *sums)
 {
-    return sums->planes > 1;
+    return sums->digits > 1;
+}
+
+TT_INLINE void tt_note_range(const tt_sums *sums, tt_range range)
+{
+    tt_atomic_max(sums->range, range);
 }
 
 TT_INLINE tt_word *tt_word_at(const tt_sums *sums, int plane, int64_t place)
@@ -49,14 +64,22 @@ TT_INLINE int64_t tt_add_digit(tt_word *to, int64_t digit, bool shared)
     return (int64_t)*word;
 }
 
+/* For open sums. */
 TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, bool shared)
 {
     const tt_digits digits = tt_split_into_digits(value, sums->lowest_bit);
-    if ((uint32_t)digits.top >= (uint32_t)sums->planes) {
-        if (digits.top > 0) {
-            tt_atomic_store(sums->overflow, 1);
+    if ((uint32_t)(digits.top - 2) >= TT_SUM_DIGITS - 2) {
+        if (digits.top >= TT_SUM_DIGITS) {
+            tt_note_range(sums, TT_OVERFLOWED);
+            return;
         }
-        return;
+        if (value != 0 && tt_drops_bits(&digits)) {
+            tt_atomic_add_real(&sums->losses[place].real, 1);
+            tt_note_range(sums, TT_BITS_DROPPED);
+        }
+        if (digits.top < 0) {
+            return;
+        }
     }
     tt_word *word = tt_word_at(sums, digits.top, place);
     TT_UNROLL
@@ -68,38 +91,64 @@ TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, 
     }
 }
 
-/* One sum in a form that can be kept or sent: a double's bits, or carried digits. */
+/* One sum in a form that can be kept or sent: a double's bits, or all its digits, carried. */
 TT_INLINE void tt_load_state(const tt_sums *sums, int64_t place, int64_t *state)
 {
-    state[0] = (int64_t)sums->words[place].bits;
-    for (int plane = 1; plane < sums->planes; plane++) {
-        state[plane] = (int64_t)tt_word_at(sums, plane, place)->bits;
+    if (!tt_is_exact(sums)) {
+        state[0] = (int64_t)sums->words[place].bits;
+        return;
     }
-    if (tt_is_exact(sums) && !tt_carry(state, sums->planes)) {
-        tt_atomic_store(sums->overflow, 1);
+    for (int digit = 0; digit < sums->digits; digit++) {
+        const int plane = digit - sums->first_digit;
+        const bool held = plane >= 0 && plane < sums->planes;
+        state[digit] = held ? (int64_t)tt_word_at(sums, plane, place)->bits : 0;
+    }
+    if (!tt_carry(state, sums->digits)) {
+        tt_note_range(sums, TT_OVERFLOWED);
+    }
+}
+
+TT_INLINE void tt_note_reached(const tt_sums *sums, int digit)
+{
+    uint64_t seen = tt_atomic_load(sums->reached);
+    while ((seen >> digit & 1) == 0) {
+        seen = tt_atomic_swap_if(sums->reached, seen, seen | UINT64_C(1) << digit);
+    }
+}
+
+/* Adds to one digit of an exact statistic. */
+TT_INLINE void tt_add_at_digit(const tt_sums *sums, int64_t place, int digit, int64_t value,
+                               bool shared)
+{
+    if (value == 0) {
+        return;
+    }
+    if (sums->reached) {
+        tt_note_reached(sums, digit);
+        return;
+    }
+    const int plane = digit - sums->first_digit;
+    const bool held = plane >= 0 && plane < sums->planes;
+    TT_ASSERT(held);
+    if (!held || !tt_top_digit_fits(tt_add_digit(tt_word_at(sums, plane, place), value, shared))) {
+        tt_note_range(sums, TT_OVERFLOWED);
     }
 }
 
 TT_INLINE void tt_add_state(const tt_sums *sums, int64_t place, const int64_t *state, bool shared)
 {
-    if (!tt_is_exact(sums)) {
-        tt_add_real(sums, place, tt_double_of((uint64_t)state[0]), shared);
-        return;
-    }
-    for (int plane = 0; plane < sums->planes; plane++) {
-        if (state[plane] != 0) {
-            const int64_t digit =
-                tt_add_digit(tt_word_at(sums, plane, place), state[plane], shared);
-            if (plane == sums->planes - 1 && !tt_top_digit_fits(digit)) {
-                tt_atomic_store(sums->overflow, 1);
-            }
+    if (tt_is_exact(sums)) {
+        for (int digit = 0; digit < sums->digits; digit++) {
+            tt_add_at_digit(sums, place, digit, state[digit], shared);
         }
+    } else if (!sums->reached) {
+        tt_add_real(sums, place, tt_double_of((uint64_t)state[0]), shared);
     }
 }
 
 TT_INLINE double tt_value_of_state(const tt_sums *sums, const int64_t *state)
 {
-    return tt_is_exact(sums) ? tt_value_of_digits(state, sums->planes, sums->lowest_bit)
+    return tt_is_exact(sums) ? tt_value_of_digits(state, sums->digits, sums->lowest_bit)
                              : tt_double_of((uint64_t)state[0]);
 }
 

@@ -1,39 +1,80 @@
 /* What a tally keeps for each bin and column. A new statistic is a row here and a line of
- * tt_fold_batch; storing, moving and exchanging it follow from the row. */
+ * tt_fold_batch; storing, moving and saving it follow from the row. */
 #ifndef TT_TALLY_ACCUMULATORS_TABLE_H
 #define TT_TALLY_ACCUMULATORS_TABLE_H
 
 #include "tally/accumulators/squares.h"
 #include "tracktally.h"
 
-typedef enum tt_sum_kind { TT_OPEN_SUM, TT_TOTAL, TT_SQUARES, TT_SUM_KINDS } tt_sum_kind;
+/* A batch of n histories has a sum S, and x = S / n. Only the first three are always kept. */
+typedef enum tt_sum_kind {
+    TT_OPEN_SUM,
+    TT_TOTAL,            /* of S */
+    TT_SQUARES,          /* of x */
+    TT_WEIGHTED_SQUARES, /* n times those, once batches differ in size */
+    TT_UNSIZED_SQUARES,  /* from tt_tally_import, until counts tell their n */
+    TT_OPEN_LOSSES,      /* how many scores of an exact sum dropped bits */
+    TT_LOSSES,
+    TT_SUM_KINDS
+} tt_sum_kind;
+
+/* Beside the public TT_EXTRA flags. */
+enum { TT_NEVER_SAVED = 1 << 30 };
 
 typedef struct tt_accumulator {
     tt_part part;
-    bool of_squares;            /* never negative, and in doubles kept as squares.h describes */
-    int32_t digits, lowest_bit; /* when exact */
+    unsigned extra;             /* the flag under which it is saved; 0: always */
+    bool of_squares;            /* in doubles it is kept as squares.h describes */
+    int32_t digits, lowest_bit; /* when exact; one digit stands for a double */
 } tt_accumulator;
-
-enum { TT_MOST_DIGITS = TT_SQUARE_DIGITS };
 
 TT_INLINE tt_accumulator tt_accumulator_of(int kind)
 {
     const tt_accumulator table[TT_SUM_KINDS] = {
-        {TT_OPEN_BATCH, false, TT_SUM_DIGITS, TT_SUM_LOWEST_BIT},
-        {TT_ENDED_BATCHES, false, TT_SUM_DIGITS, TT_SUM_LOWEST_BIT},
-        {TT_ENDED_BATCHES, true, TT_SQUARE_DIGITS, TT_SQUARE_LOWEST_BIT},
+        {TT_OPEN_BATCH, 0, false, TT_SUM_DIGITS, TT_SUM_LOWEST_BIT},
+        {TT_ENDED_BATCHES, 0, false, TT_SUM_DIGITS, TT_SUM_LOWEST_BIT},
+        {TT_ENDED_BATCHES, 0, true, TT_SQUARE_DIGITS, TT_SQUARE_LOWEST_BIT},
+        {TT_ENDED_BATCHES, TT_EXTRA_WEIGHTED_SQUARES, true, TT_SQUARE_DIGITS, TT_SQUARE_LOWEST_BIT},
+        {TT_ENDED_BATCHES, TT_NEVER_SAVED, true, TT_SQUARE_DIGITS, TT_SQUARE_LOWEST_BIT},
+        {TT_OPEN_BATCH, TT_EXTRA_LOSSES, false, 1, 0},
+        {TT_ENDED_BATCHES, TT_EXTRA_LOSSES, false, 1, 0},
     };
     return table[kind];
 }
 
+/* The mean histories of some batches, as a fraction. No `batches`: unknown. */
+typedef struct tt_batch_size {
+    int64_t histories, batches;
+} tt_batch_size;
+
 /* Adds the state that another tally holds of the same accumulator. */
 TT_INLINE void tt_merge_state(const tt_sums *sums, int kind, int64_t place, const int64_t *state)
 {
-    if (tt_accumulator_of(kind).of_squares && !tt_is_exact(sums)) {
+    if (!tt_is_exact(sums) && tt_accumulator_of(kind).of_squares) {
         tt_add_squares(sums, place, tt_value_of_state(sums, state), false);
     } else {
         tt_add_state(sums, place, state, false);
     }
+}
+
+/* Adds the state of plain squares, from batches of one size, to weighted ones. */
+TT_INLINE void tt_weigh_state(const tt_sums *weighted, int64_t place, const int64_t *squares,
+                              tt_batch_size size)
+{
+    if (!tt_is_exact(weighted)) {
+        const double histories = (double)size.histories / (double)size.batches;
+        tt_add_squares(weighted, place,
+                       tt_scale_squares(tt_value_of_state(weighted, squares), histories), false);
+        return;
+    }
+    int64_t state[TT_MOST_DIGITS] = {0};
+    for (int digit = 0; digit < weighted->digits; digit++) {
+        state[digit] = squares[digit];
+    }
+    if (!tt_scale_digits(state, weighted->digits, size.histories, size.batches)) {
+        tt_note_range(weighted, TT_OVERFLOWED);
+    }
+    tt_add_state(weighted, place, state, false);
 }
 
 #endif

@@ -1,6 +1,7 @@
 #include "tally/batches/batches.h"
 
 #include "core/error.h"
+#include "tally/store/windows.h"
 
 void tt_batches_free(tt_batches *batches)
 {
@@ -12,6 +13,7 @@ void tt_batches_free(tt_batches *batches)
 tt_status tt_batches_clear(tt_batches *batches, tt_error *error)
 {
     batches->counts = (tt_counts){0};
+    batches->sizes = (tt_sizes){0};
     batches->additions = 0;
     batches->unsquared_histories = 0;
     batches->revision++;
@@ -22,7 +24,7 @@ tt_status tt_batches_clear(tt_batches *batches, tt_error *error)
 tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *error)
 {
     if (batches->store.exact && batches->additions + additions > TT_ADDITIONS_BETWEEN_CARRIES) {
-        TT_TRY(tt_store_run(&batches->store, (tt_pass){.kind = TT_PASS_CARRY}, error));
+        TT_TRY(tt_store_update(&batches->store, (tt_pass){.kind = TT_PASS_CARRY}, error));
         batches->additions = 0;
     }
     batches->additions += additions;
@@ -32,9 +34,9 @@ tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *err
 tt_status tt_check_range(const tt_batches *batches, tt_error *error)
 {
     const tt_store *store = &batches->store;
-    bool overflowed = false;
-    TT_TRY(tt_store_overflowed(store, &overflowed, error));
-    if (!overflowed) {
+    tt_range range = TT_IN_RANGE;
+    TT_TRY(tt_store_range(store, &range, error));
+    if (range != TT_OVERFLOWED) {
         return TT_OK;
     }
     return TT_FAIL(error, TT_BAD_INPUT,
@@ -60,7 +62,7 @@ tt_status tt_require_whole_batch(const tt_batches *batches, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_complete_squares(tt_batches *batches, tt_error *error)
+static tt_status square_lone_batch(tt_batches *batches, tt_error *error)
 {
     if (batches->unsquared_histories > 0) {
         const tt_pass pass = {.kind = TT_PASS_SQUARE, .histories = batches->unsquared_histories};
@@ -71,15 +73,33 @@ tt_status tt_complete_squares(tt_batches *batches, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_prepare_statistics(tt_batches *batches, tt_error *error)
+tt_status tt_complete_squares(tt_batches *batches, tt_error *error)
 {
-    TT_TRY(tt_complete_squares(batches, error));
-    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        if (tt_accumulator_of(kind).part == TT_ENDED_BATCHES) {
-            TT_TRY(tt_store_prepare(&batches->store, kind, error));
-        }
+    TT_TRY(square_lone_batch(batches, error));
+    TT_TRY(tt_size_imported_squares(&batches->sizes, &batches->store, &batches->counts, error));
+    return tt_admit_blank_batches(&batches->sizes, &batches->store, &batches->counts, error);
+}
+
+tt_status tt_open_statistics(tt_batches *batches, tt_error *error)
+{
+    TT_TRY(square_lone_batch(batches, error));
+    TT_TRY(tt_store_prepare(&batches->store, TT_TOTAL, error));
+    return tt_store_prepare(&batches->store, TT_SQUARES, error);
+}
+
+tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error *error)
+{
+    tt_store *store = &batches->store;
+    tt_sizes *sizes = &batches->sizes;
+    TT_TRY(tt_size_imported_squares(sizes, store, &batches->counts, error));
+    TT_TRY(tt_open_statistics(batches, error));
+    TT_TRY(tt_admit_size(sizes, store, &batches->counts, (tt_batch_size){histories, 1}, error));
+    if (sizes->uneven_plan) {
+        TT_TRY(tt_start_weighing(sizes, store, error));
     }
-    return TT_OK;
+    tt_range range = TT_IN_RANGE;
+    TT_TRY(tt_store_range(store, &range, error));
+    return store->exact && range != TT_IN_RANGE ? tt_store_prepare(store, TT_LOSSES, error) : TT_OK;
 }
 
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error)
@@ -94,12 +114,13 @@ tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *e
     if (!store->pool.written[TT_TOTAL] && !store->exact) {
         tt_store_adopt_open_sums(store);
         batches->unsquared_histories = histories;
+        batches->sizes.common = (tt_batch_size){histories, 1};
         return TT_OK;
     }
     tt_profile_start(batches->profile);
     TT_TRY(tt_make_headroom(batches, 1, error));
-    TT_TRY(tt_prepare_statistics(batches, error));
-    TT_TRY(tt_store_run(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
+    TT_TRY(tt_prepare_statistics(batches, histories, error));
+    TT_TRY(tt_store_update(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
     store->pool.written[TT_OPEN_SUM] = false;
     TT_TRY(tt_profile_lap(batches->profile, "fold batches", error));
     return tt_check_range(batches, error);

@@ -2,8 +2,8 @@
 #ifndef TT_TALLY_BATCHES_BATCHES_H
 #define TT_TALLY_BATCHES_BATCHES_H
 
+#include "tally/batches/sizes.h"
 #include "tally/profile.h"
-#include "tally/store/store.h"
 
 /* A segment adds to one sum a few times at most, and a digit takes 2^31 additions. */
 #define TT_ADDITIONS_BETWEEN_CARRIES (INT64_C(1) << 28)
@@ -13,6 +13,7 @@ typedef struct tt_batches {
     tt_store copies;   /* the open sums of small batches, a copy of the address space for each */
     tt_block snapshot; /* of the open sums on a device, while a call may yet be undone */
     tt_counts counts;
+    tt_sizes sizes;
     tt_profile *profile;
     int64_t additions;           /* to one exact sum at most, since the last carry */
     int64_t unsquared_histories; /* of the one ended batch, while its squares are put off */
@@ -31,8 +32,12 @@ tt_status tt_lose_batch_on(tt_status status, tt_batches *batches);
 tt_status tt_require_whole_batch(const tt_batches *batches, tt_error *error);
 /* Works out any squares that were put off. To precede reading them. */
 tt_status tt_complete_squares(tt_batches *batches, tt_error *error);
-/* Readies the accumulators of ended batches to be added to. */
-tt_status tt_prepare_statistics(tt_batches *batches, tt_error *error);
+/* Readies the totals and squares to be added to by an import. */
+tt_status tt_open_statistics(tt_batches *batches, tt_error *error);
+/* Readies all statistics for tt_fold_batch, with batches of `histories` each or, under a plan,
+ * about that many. A store with windows must also be aimed at: see store/windows.h. Waits only if
+ * the sums are exact. */
+tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error *error);
 /* Folds the open sums into the statistics. */
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error);
 tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error);

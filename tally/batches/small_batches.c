@@ -1,6 +1,7 @@
 #include "tally/batches/small_batches.h"
 
 #include "core/error.h"
+#include "tally/store/windows.h"
 
 enum {
     /* About what a segment costs in a small batch, in places folded. */
@@ -49,9 +50,9 @@ tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map, tt_error 
         TT_TRY(tt_store_run(&batches->copies, pass, error));
         TT_TRY(tt_store_settle(store, &repeat, error));
     }
-    TT_TRY(tt_prepare_statistics(batches, error));
+    TT_TRY(tt_prepare_statistics(batches, map->histories / map->batches, error));
     pass.kind = TT_PASS_FOLD_COPIES;
-    pass.target = tt_store_view_of(store);
+    TT_TRY(tt_store_aim(&batches->copies, &pass, store, error));
     bool some_left = false;
     TT_TRY(tt_store_search(&batches->copies, pass, &some_left, error));
     if (some_left) {

@@ -20,7 +20,7 @@ double tt_value_at(const tt_sums *sums, int64_t place)
     tt_load_state(sums, place, state);
     const double value = tt_value_of_state(sums, state);
     if (!tt_is_finite(value)) {
-        tt_atomic_store(sums->overflow, 1);
+        tt_note_range(sums, TT_OVERFLOWED);
     }
     return value;
 }
@@ -28,6 +28,12 @@ double tt_value_at(const tt_sums *sums, int64_t place)
 tt_status tt_check_bins(const tt_layout *layout, int64_t count, const int64_t *bins,
                         tt_error *error)
 {
+    if (count < 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the number of bins is negative");
+    }
+    if (count > 0) {
+        TT_NEED(bins, error);
+    }
     const int64_t limit = tt_layout_bins(layout);
     for (int64_t n = 0; n < count; n++) {
         if (bins[n] < 0 || bins[n] >= limit) {

@@ -8,7 +8,8 @@
 static bool holds_score(const tt_store_view *view, tt_part part, int64_t place)
 {
     for (int kind = 0; place >= 0 && kind < TT_SUM_KINDS; kind++) {
-        if (tt_accumulator_of(kind).part == part && tt_value_at(&view->sums[kind], place) != 0) {
+        if (view->sums[kind].words != NULL && tt_accumulator_of(kind).part == part &&
+            tt_value_at(&view->sums[kind], place) != 0) {
             return true;
         }
     }

@@ -12,7 +12,7 @@ tt_status tt_run_pass(const tt_pass *pass, tt_memory memory, void *stream, tt_er
 #pragma omp parallel for firstprivate(own)                                                         \
     schedule(static, PARALLEL_STEPS / 2) if (pass->count >= PARALLEL_STEPS)
     for (int64_t n = 0; n < pass->count; n++) {
-        tt_pass_step(&own, n);
+        tt_pass_step(&own, own.kind, n);
     }
     return TT_OK;
 }

@@ -17,32 +17,58 @@ typedef enum tt_pass_kind {
     TT_PASS_FOLD_COPIES, /* each place: small batches into the target's statistics */
     TT_PASS_FOLD_REST,   /* what that left, and set `found` for: squares that do not add plainly */
     TT_PASS_SQUARE,      /* each place: the squares of a lone batch, from its totals */
+    TT_PASS_WEIGH,       /* each place: the squares, times `size`, into the weighted ones */
+    TT_PASS_SIZE,        /* each place: the unsized squares, of that `size`, into both */
     TT_PASS_CLAIM,       /* each frame: a frame in the target for the same page of copy 0 */
     TT_PASS_CARRY,       /* each place */
     TT_PASS_ENTER,       /* each frame: into a fresh page table */
     TT_PASS_SPREAD,      /* each place: to its address in a dense target */
-    TT_PASS_SEARCH       /* each of `words`: sets `found` if it is not 0 */
+    TT_PASS_SEARCH,      /* each of `words`: sets `found` if it is not 0 */
+    TT_PASS_KINDS
 } tt_pass_kind;
 
 typedef struct tt_pass {
     tt_pass_kind kind;
     int64_t count;
-    tt_store_view store, target;
-    int64_t histories; /* in the batch to fold or square */
+    tt_store_view store;
+    tt_store_view target; /* that the pass writes statistics to, which may be the same */
+    int64_t histories;    /* in the batch to fold or square */
+    tt_batch_size size;
     tt_batch_map copies;
     int64_t copy_words;
     const tt_word *words;
     uint64_t *found;
 } tt_pass;
 
-/* Takes a batch's sum from its place, and adds it and its square to the statistics. */
-TT_INLINE void tt_fold(const tt_sums *open, int64_t place, int64_t histories,
-                       const tt_store_view *target, int64_t target_place, bool shared)
+TT_INLINE bool tt_is_dry(const tt_pass *pass)
 {
+    return pass->target.sums[TT_TOTAL].reached;
+}
+
+TT_INLINE bool tt_has_open_score(const tt_pass *pass, int64_t place)
+{
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    return !tt_is_blank(open, place) ||
+           (pass->target.sums[TT_LOSSES].words && open->losses[place].bits != 0);
+}
+
+/* Takes a batch's sum from its place, and folds it into the target's statistics. */
+TT_INLINE void tt_fold(const tt_pass *pass, int64_t place, int64_t histories, int64_t target_place,
+                       bool shared)
+{
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    const tt_sums *losses = &pass->target.sums[TT_LOSSES];
     int64_t state[TT_SUM_DIGITS] = {0};
     tt_load_state(open, place, state);
+    tt_fold_batch(pass->target.sums, target_place, state, histories, shared);
+    if (tt_is_dry(pass)) {
+        return;
+    }
     tt_erase(open, place);
-    tt_fold_batch(target->sums, target_place, state, histories, shared);
+    if (losses->words && open->losses[place].bits != 0) {
+        tt_add_real(losses, target_place, open->losses[place].real, shared);
+        open->losses[place].bits = 0;
+    }
 }
 
 TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place)
@@ -52,43 +78,68 @@ TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place)
     if (pass->target.pages.table) {
         target_place = tt_place_of(&pass->target.pages, target_place, false);
     }
-    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    const double sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
     const int64_t histories = tt_histories_in_copy(&pass->copies, address / pass->copy_words);
     if (pass->kind == TT_PASS_FOLD_COPIES &&
-        !tt_folds_plainly(pass->target.sums, target_place, open->words[place].real, histories)) {
+        !tt_folds_plainly(pass->target.sums, target_place, sum, histories)) {
         tt_atomic_store(pass->found, 1);
         return;
     }
-    tt_fold(open, place, histories, &pass->target, target_place, true);
+    tt_fold(pass, place, histories, target_place, true);
 }
 
-/* Writes the sums of one place, carried, to a place of the same or another store. */
-TT_INLINE void tt_rewrite(const tt_store_view *from, int64_t place, const tt_store_view *to,
-                          int64_t to_place)
+TT_INLINE void tt_weigh(const tt_pass *pass, int64_t place)
+{
+    const bool unsized = pass->kind == TT_PASS_SIZE;
+    const tt_sums *squares = &pass->store.sums[unsized ? TT_UNSIZED_SQUARES : TT_SQUARES];
+    const tt_sums *to = pass->target.sums;
+    if (tt_is_blank(squares, place)) {
+        return;
+    }
+    int64_t state[TT_MOST_DIGITS] = {0};
+    tt_load_state(squares, place, state);
+    if (unsized) {
+        tt_merge_state(&to[TT_SQUARES], TT_SQUARES, place, state);
+    }
+    if (to[TT_WEIGHTED_SQUARES].words) {
+        tt_weigh_state(&to[TT_WEIGHTED_SQUARES], place, state, pass->size);
+    }
+}
+
+/* Writes the sums of one place, carried, to a place of the target. */
+TT_INLINE void tt_rewrite(const tt_pass *pass, int64_t place, int64_t to_place)
 {
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        if (from->sums[kind].words && !tt_is_blank(&from->sums[kind], place)) {
-            int64_t state[TT_MOST_DIGITS];
-            tt_load_state(&from->sums[kind], place, state);
-            for (int plane = 0; plane < from->sums[kind].planes; plane++) {
-                tt_store_word(&to->sums[kind], plane, to_place, (uint64_t)state[plane]);
-            }
+        const tt_sums *from = &pass->store.sums[kind];
+        const tt_sums *to = &pass->target.sums[kind];
+        if (!from->words || tt_is_blank(from, place)) {
+            continue;
+        }
+        int64_t state[TT_MOST_DIGITS] = {0};
+        tt_load_state(from, place, state);
+        if (tt_is_dry(pass)) {
+            tt_add_state(to, to_place, state, false);
+            continue;
+        }
+        for (int plane = 0; plane < to->planes; plane++) {
+            tt_store_word(to, plane, to_place, (uint64_t)state[to->first_digit + plane]);
         }
     }
 }
 
-TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
+/* `kind` is the pass's own. Given a constant, the other kinds are compiled away. */
+TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
 {
     const tt_store_view *store = &pass->store;
-    switch (pass->kind) {
+    switch (kind) {
     case TT_PASS_FOLD:
-        if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
-            tt_fold(&store->sums[TT_OPEN_SUM], n, pass->histories, store, n, false);
+        if (tt_has_open_score(pass, n)) {
+            tt_fold(pass, n, pass->histories, n, false);
         }
         break;
     case TT_PASS_FOLD_COPIES:
     case TT_PASS_FOLD_REST:
-        if (!tt_is_blank(&store->sums[TT_OPEN_SUM], n)) {
+        if (tt_has_open_score(pass, n)) {
             tt_fold_copy(pass, n);
         }
         break;
@@ -97,23 +148,29 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, int64_t n)
         tt_store_word(&store->sums[TT_SQUARES], 0, n, tt_bits_of(tt_square_of(per_history)));
         break;
     }
+    case TT_PASS_WEIGH:
+    case TT_PASS_SIZE:
+        tt_weigh(pass, n);
+        break;
     case TT_PASS_CLAIM:
         tt_frame_of(&pass->target.pages,
                     store->pages.page_in_frame[n] % (pass->copy_words / TT_PAGE_WORDS), true);
         break;
     case TT_PASS_CARRY:
-        tt_rewrite(store, n, store, n);
+        tt_rewrite(pass, n, n);
         break;
     case TT_PASS_ENTER:
         tt_enter_frame(&store->pages, n);
         break;
     case TT_PASS_SPREAD:
-        tt_rewrite(store, n, &pass->target, tt_address_at(&store->pages, n));
+        tt_rewrite(pass, n, tt_address_at(&store->pages, n));
         break;
     case TT_PASS_SEARCH:
         if (pass->words[n].bits != 0 && tt_atomic_load(pass->found) == 0) {
             tt_atomic_store(pass->found, 1);
         }
+        break;
+    case TT_PASS_KINDS:
         break;
     }
 }

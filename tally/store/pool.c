@@ -4,29 +4,37 @@
 
 /* Threads that race for the last frames each leave an entry, so a table needs room for them. */
 enum { HOST_TABLE_BITS = 11, DEVICE_TABLE_BITS = 20 };
-/* Scores of like size reach this many planes, and the host pays for no others. */
+/* Scores of like size reach this many planes. The host, and a window, pay for no others. */
 enum { USUAL_PLANES = 4 };
 
-static int planes_of(const tt_store *store, tt_sum_kind kind)
+static int digits_of(const tt_store *store, tt_sum_kind kind)
 {
     return store->exact ? tt_accumulator_of(kind).digits : 1;
 }
 
-double tt_pool_bytes(const tt_store *store, tt_memory memory, int64_t capacity)
+static bool has_window(const tt_store *store, bool sparse, tt_sum_kind kind)
 {
-    int64_t planes = 0;
+    return sparse && digits_of(store, kind) > 1 && kind != TT_OPEN_SUM;
+}
+
+double tt_pool_bytes(const tt_store *store, tt_memory memory, bool sparse, int64_t capacity)
+{
+    int64_t planes = store->exact && memory == TT_DEVICE; /* the open losses */
     for (int kind = 0; kind < (store->open_only ? 1 : TT_SUM_KINDS); kind++) {
-        const int all = planes_of(store, kind);
-        planes += memory == TT_HOST ? tt_min(all, USUAL_PLANES) : all;
+        const tt_accumulator row = tt_accumulator_of(kind);
+        const bool few = memory == TT_HOST || has_window(store, sparse, kind);
+        if (row.extra == 0 || (row.of_squares && store->pool.written[kind])) {
+            planes += few ? tt_min(digits_of(store, kind), USUAL_PLANES) : digits_of(store, kind);
+        }
     }
     return (double)planes * (double)capacity * TT_PAGE_WORDS * sizeof(tt_word);
 }
 
-static tt_status check_room(const tt_store *store, const tt_pool *pool, tt_error *error)
+tt_status tt_pool_check_room(const tt_store *store, const tt_pool *pool, tt_error *error)
 {
     size_t available = 0;
     TT_TRY(tt_memory_available(pool->memory, &available, error));
-    const double needed = tt_pool_bytes(store, pool->memory, pool->capacity);
+    const double needed = tt_pool_bytes(store, pool->memory, pool->sparse, pool->capacity);
     if (needed <= (double)available) {
         return TT_OK;
     }
@@ -45,8 +53,9 @@ tt_status tt_pool_create(const tt_store *store, tt_pool *pool, tt_memory memory,
     pool->index.memory = memory;
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
         pool->sums[kind].memory = memory;
+        pool->windows[kind].count = has_window(store, sparse, kind) ? 0 : digits_of(store, kind);
     }
-    TT_TRY(check_room(store, pool, error));
+    TT_TRY(tt_pool_check_room(store, pool, error));
     size_t index_bytes = sizeof(tt_pool_flags);
     if (sparse) {
         pool->table_bits = memory == TT_DEVICE ? DEVICE_TABLE_BITS : HOST_TABLE_BITS;
@@ -74,10 +83,13 @@ tt_store_view tt_pool_view(const tt_store *store, const tt_pool *pool)
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
         view.sums[kind] = (tt_sums){.words = pool->written[kind] ? pool->sums[kind].data : NULL,
                                     .plane_words = pool->capacity * TT_PAGE_WORDS,
-                                    .planes = planes_of(store, kind),
+                                    .planes = pool->windows[kind].count,
+                                    .first_digit = pool->windows[kind].first,
+                                    .digits = digits_of(store, kind),
                                     .lowest_bit = tt_accumulator_of(kind).lowest_bit,
-                                    .overflow = &flags->overflow};
+                                    .range = &flags->range};
     }
+    view.sums[TT_OPEN_SUM].losses = view.sums[TT_OPEN_LOSSES].words;
     if (pool->sparse) {
         uint64_t *table = (uint64_t *)(flags + 1);
         view.pages = (tt_pages){.table = table,
@@ -94,9 +106,10 @@ tt_status tt_pool_prepare(const tt_store *store, tt_pool *pool, tt_sum_kind kind
 {
     tt_block *block = &pool->sums[kind];
     if (block->data == NULL) {
-        const int64_t words = planes_of(store, kind) * pool->capacity * TT_PAGE_WORDS;
+        /* A word at least, as sums without an address count as not kept. */
+        const int64_t words = tt_max(pool->windows[kind].count * pool->capacity * TT_PAGE_WORDS, 1);
         TT_TRY(tt_block_reserve(block, (size_t)words * sizeof(tt_word), store->stream, error));
-        if (!pool->sparse) {
+        if (!pool->sparse && tt_accumulator_of(kind).extra != TT_EXTRA_LOSSES) {
             tt_block_expect_dense_use(block);
         }
     }
@@ -133,12 +146,12 @@ tt_status tt_pool_read_flags(const tt_store *store, const tt_pool *pool, tt_pool
                           store->stream, error);
 }
 
-tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, bool overflow, tt_error *error)
+tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, tt_range range, tt_error *error)
 {
     if (!pool->sparse && !store->exact && pool->memory == TT_DEVICE) {
         return TT_OK; /* nothing reads its flags */
     }
-    const tt_pool_flags flags = {.claims = (uint64_t)store->frames, .overflow = overflow};
+    const tt_pool_flags flags = {.claims = (uint64_t)store->frames, .range = range};
     TT_TRY(tt_memory_copy(pool->memory, pool->index.data, TT_HOST, &flags, sizeof flags,
                           store->stream, error));
     if (!pool->sparse) {

@@ -5,7 +5,8 @@
 #include "tally/store/store.h"
 
 /* The memory that a pool of this many frames comes to use. */
-double tt_pool_bytes(const tt_store *store, tt_memory memory, int64_t capacity);
+double tt_pool_bytes(const tt_store *store, tt_memory memory, bool sparse, int64_t capacity);
+tt_status tt_pool_check_room(const tt_store *store, const tt_pool *pool, tt_error *error);
 /* Makes an empty pool, or refuses one that cannot fit. Leaves nothing to free if it fails. */
 tt_status tt_pool_create(const tt_store *store, tt_pool *pool, tt_memory memory, bool sparse,
                          int64_t capacity, tt_error *error);
@@ -16,6 +17,7 @@ tt_status tt_pool_erase(const tt_store *store, tt_pool *pool, tt_sum_kind kind, 
 tt_status tt_pool_read_flags(const tt_store *store, const tt_pool *pool, tt_pool_flags *flags,
                              tt_error *error);
 /* Sets the flags, and rebuilds a sparse pool's table from the store's frames. */
-tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, bool overflow, tt_error *error);
+tt_status tt_pool_index(const tt_store *store, const tt_pool *pool, tt_range range,
+                        tt_error *error);
 
 #endif

@@ -14,6 +14,7 @@ static tt_status copy_sums(tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_
     if (from.words == NULL) {
         return TT_OK;
     }
+    pool->windows[kind] = store->pool.windows[kind];
     TT_TRY(tt_pool_prepare(store, pool, kind, error));
     const tt_sums to = tt_pool_view(store, pool).sums[kind];
     const size_t bytes = (size_t)store->frames * TT_PAGE_WORDS * sizeof(tt_word);
@@ -60,9 +61,9 @@ static tt_status fill(tt_store *store, tt_pool *pool, tt_error *error)
 {
     TT_TRY(pool->sparse == store->pool.sparse ? copy_frames(store, pool, error)
                                               : spread_frames(store, pool, error));
-    bool overflowed = false;
-    TT_TRY(tt_store_overflowed(store, &overflowed, error));
-    return tt_pool_index(store, pool, overflowed, error);
+    tt_range range = TT_IN_RANGE;
+    TT_TRY(tt_store_range(store, &range, error));
+    return tt_pool_index(store, pool, range, error);
 }
 
 static tt_status relocate(tt_store *store, tt_memory memory, bool sparse, int64_t capacity,
@@ -128,7 +129,7 @@ tt_status tt_store_settle(tt_store *store, bool *repeat, tt_error *error)
     }
     const tt_status status = grow(store, error);
     if (status != TT_OK) {
-        tt_pool_index(store, &store->pool, flags.overflow != 0, NULL); /* forgets refused pages */
+        tt_pool_index(store, &store->pool, (tt_range)flags.range, NULL); /* forgets refused pages */
     }
     *repeat = status == TT_OK;
     return status;

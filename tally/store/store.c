@@ -25,11 +25,19 @@ tt_store_view tt_store_view_of(const tt_store *store)
 
 double tt_store_dense_bytes(const tt_store *store, tt_memory memory)
 {
-    return tt_pool_bytes(store, memory, store->pages);
+    return tt_pool_bytes(store, memory, false, store->pages);
+}
+
+tt_status tt_store_check_room(const tt_store *store, tt_error *error)
+{
+    return store->pool.memory == TT_HOST ? tt_pool_check_room(store, &store->pool, error) : TT_OK;
 }
 
 tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
 {
+    if (kind == TT_OPEN_SUM && store->exact) {
+        TT_TRY(tt_pool_prepare(store, &store->pool, TT_OPEN_LOSSES, error));
+    }
     return tt_pool_prepare(store, &store->pool, kind, error);
 }
 
@@ -45,6 +53,9 @@ void tt_store_adopt_open_sums(tt_store *store)
 
 tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error)
 {
+    if (kind == TT_OPEN_SUM) {
+        TT_TRY(tt_pool_erase(store, &store->pool, TT_OPEN_LOSSES, error));
+    }
     return tt_pool_erase(store, &store->pool, kind, error);
 }
 
@@ -57,7 +68,7 @@ tt_status tt_store_clear(tt_store *store, tt_error *error)
     if (store->pool.sparse) {
         store->frames = 0;
     }
-    return tt_pool_index(store, &store->pool, false, error);
+    return tt_pool_index(store, &store->pool, TT_IN_RANGE, error);
 }
 
 tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error)
@@ -79,12 +90,12 @@ tt_status tt_store_search(tt_store *store, tt_pass pass, bool *found, tt_error *
     return TT_OK;
 }
 
-tt_status tt_store_overflowed(const tt_store *store, bool *overflowed, tt_error *error)
+tt_status tt_store_range(const tt_store *store, tt_range *range, tt_error *error)
 {
     tt_pool_flags flags = {0};
     if (store->exact || store->pool.memory == TT_HOST) {
         TT_TRY(tt_pool_read_flags(store, &store->pool, &flags, error));
     }
-    *overflowed = flags.overflow != 0;
+    *range = (tt_range)flags.range;
     return TT_OK;
 }

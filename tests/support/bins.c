@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 int64_t voxel_count(const tt_mesh *mesh)
 {
@@ -24,7 +25,7 @@ bin_values zero_bins(int64_t count)
     return bins;
 }
 
-static bin_values read_all(tt_tally *tally, bool deviations)
+static bin_values read_all(tt_tally *tally, bool deviations, bool may_underflow)
 {
     const tt_tally_options *options = tt_tally_describe(tally);
     const int64_t voxels = voxel_count(options->mesh);
@@ -34,9 +35,13 @@ static bin_values read_all(tt_tally *tally, bool deviations)
     double *unwanted_means = deviations ? zero_bins(voxels).value : NULL;
     for (int32_t slice = 0; slice < slices; slice++) {
         double *wanted = bins.value + slice * voxels;
-        EXPECT_OK(tt_tally_read(tally, NULL, slice % groups, slice / groups,
-                                deviations ? unwanted_means : wanted, deviations ? wanted : NULL,
-                                &error));
+        tt_error error;
+        if (tt_tally_read(tally, NULL, slice % groups, slice / groups,
+                          deviations ? unwanted_means : wanted, deviations ? wanted : NULL,
+                          &error) != TT_OK &&
+            !(may_underflow && strstr(error.message, "below the range"))) {
+            fail_msg("%s", error.message);
+        }
     }
     free(unwanted_means);
     return bins;
@@ -44,12 +49,19 @@ static bin_values read_all(tt_tally *tally, bool deviations)
 
 bin_values read_means(tt_tally *tally)
 {
-    return read_all(tally, false);
+    return read_all(tally, false, false);
+}
+
+bin_values read_cut_means(tt_tally *tally)
+{
+    unsigned extras = 0;
+    EXPECT_OK(tt_tally_extras(tally, TT_ENDED_BATCHES, &extras, &error));
+    return read_all(tally, false, extras & TT_EXTRA_LOSSES);
 }
 
 bin_values read_deviations(tt_tally *tally)
 {
-    return read_all(tally, true);
+    return read_all(tally, true, false);
 }
 
 bin_values tally_once(const tt_tally_options *options, const tt_buffer *segments, int64_t histories)
@@ -59,7 +71,7 @@ bin_values tally_once(const tt_tally_options *options, const tt_buffer *segments
     EXPECT_OK(tt_tally_create(options, &tally, &error));
     EXPECT_OK(tt_tally_score(tally, &all, &error));
     EXPECT_OK(tt_tally_end_batch(tally, histories, &error));
-    const bin_values means = read_means(tally);
+    const bin_values means = read_cut_means(tally);
     tt_tally_destroy(tally);
     return means;
 }

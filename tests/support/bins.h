@@ -14,8 +14,10 @@ int64_t voxel_count(const tt_mesh *mesh);
 int64_t voxel_number(const tt_mesh *mesh, const int64_t index[3]);
 bin_values zero_bins(int64_t count);
 bin_values read_means(tt_tally *tally);
+/* The same, also of bins whose exact sums underflowed, as the slivers of lattice_segments do. */
+bin_values read_cut_means(tt_tally *tally);
 bin_values read_deviations(tt_tally *tally);
-/* The means of a new tally whose one batch is these segments. */
+/* The cut means of a new tally whose one batch is these segments. */
 bin_values tally_once(const tt_tally_options *options, const tt_buffer *segments,
                       int64_t histories);
 /* Fails the test, naming `what` and the worst bin, unless all bins agree. Frees `got`. */
