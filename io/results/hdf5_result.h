@@ -2,12 +2,12 @@
 #ifndef TT_IO_RESULTS_HDF5_RESULT_H
 #define TT_IO_RESULTS_HDF5_RESULT_H
 
-#include "io/hdf5.h"
+#include "io/results/state_hdf5.h"
 #include "io/results/writers.h"
 
 #define TT_RESULT_FILETYPE "tracktally result"
 /* The major version rises when earlier releases could no longer read the file. */
-enum { TT_RESULT_MAJOR = 1, TT_RESULT_MINOR = 0 };
+enum { TT_RESULT_MAJOR = 1, TT_RESULT_MINOR = 1 };
 
 /* A field of tt_counts and the attribute that holds it. */
 typedef struct tt_count_attribute {
@@ -19,24 +19,14 @@ typedef struct tt_count_attribute {
 
 extern const tt_count_attribute tt_count_attributes[];
 
-/* The state of some bins, in the form of tt_tally_export. */
-enum { TT_STATE_CHUNK_BINS = 4096 };
-typedef struct tt_state_chunk {
-    int64_t count;
-    int64_t bins[TT_STATE_CHUNK_BINS];
-    int64_t words[];
-} tt_state_chunk;
-
-/* Makes an empty chunk for the tally's ended batches, to free. */
-tt_state_chunk *tt_state_chunk_create(const tt_tally *tally);
-
 /* Writes the group /results. */
 tt_status tt_write_hdf5_arrays(const tt_write_job *job, int64_t scored_bins, tt_hdf5 *file,
                                tt_error *error);
 
 struct tt_result {
     char *path, *checkpoint;
-    hid_t file, bins, words;
+    hid_t file;
+    tt_saved_state state;
     tt_result_info info;
     tt_mesh *mesh;
     tt_response responses[TT_MAX_RESPONSES];

@@ -149,13 +149,13 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
         return TT_OUT_OF_MEMORY(error);
     }
     TT_TRY(check_version(result, error));
-    result->bins = H5Dopen2(result->file, "state/bins", H5P_DEFAULT);
-    result->words = H5Dopen2(result->file, "state/words", H5P_DEFAULT);
     const char *damaged = !read_attributes(result)  ? "counts"
                           : !read_mesh(result)      ? "mesh"
                           : !read_groups(result)    ? "energy groups"
                           : !read_responses(result) ? "responses"
-                                                    : NULL;
+                          : !tt_open_state(result->file, result->info.options.exact, &result->state)
+                              ? "sums"
+                              : NULL;
     return damaged ? TT_DAMAGED_RESULT(result, damaged, error) : TT_OK;
 }
 
@@ -199,21 +199,8 @@ const tt_result_info *tt_result_describe(const tt_result *result)
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
                                tt_state_chunk *chunk, tt_error *error)
 {
-    TT_HDF5_GUARD;
-    int64_t last = chunk->count > 0 ? chunk->bins[chunk->count - 1] : -1;
-    const int64_t rows = tt_hdf5_rows(result->bins, 1);
-    const int64_t width = tt_tally_state_words(tally, TT_ENDED_BATCHES);
-    chunk->count = tt_min(TT_STATE_CHUNK_BINS, rows - *row);
-    bool sound =
-        rows >= 0 && tt_hdf5_rows(result->words, width) == rows &&
-        tt_hdf5_read_rows(result->bins, H5T_NATIVE_INT64, *row, chunk->count, chunk->bins) &&
-        tt_hdf5_read_rows(result->words, H5T_NATIVE_INT64, *row, chunk->count, chunk->words);
-    for (int64_t n = 0; sound && n < chunk->count; n++) {
-        sound = chunk->bins[n] > last;
-        last = chunk->bins[n];
-    }
-    *row += chunk->count;
-    sound = sound && last < tt_binning_of(&result->info.options).bins;
+    const int64_t bins = tt_binning_of(&result->info.options).bins;
+    const bool sound = tt_read_state(&result->state, tally, bins, row, chunk);
     return sound ? TT_OK : TT_DAMAGED_RESULT(result, "sums", error);
 }
 
@@ -223,8 +210,9 @@ static tt_status import_state(const tt_result *result, tt_tally *tally, tt_state
     int64_t row = 0;
     do {
         TT_TRY(tt_result_read_state(result, tally, &row, chunk, error));
-        TT_TRY(tt_tally_import(tally, TT_ENDED_BATCHES, chunk->count, chunk->bins, chunk->words,
-                               error));
+        TT_TRY(tt_tally_import_state(tally, TT_ENDED_BATCHES, result->state.extras,
+                                     &result->info.counts, chunk->count, chunk->bins, chunk->words,
+                                     error));
     } while (chunk->count == TT_STATE_CHUNK_BINS);
     tt_tally_add_counts(tally, &result->info.counts);
     return TT_OK;
@@ -237,7 +225,7 @@ tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error)
         return TT_FAIL(error, TT_BAD_INPUT, "%s and this tally have different %s", result->path,
                        difference);
     }
-    tt_state_chunk *chunk = tt_state_chunk_create(tally);
+    tt_state_chunk *chunk = tt_state_chunk_create(tally, result->state.extras);
     const tt_status status =
         chunk ? import_state(result, tally, chunk, error) : TT_OUT_OF_MEMORY(error);
     free(chunk);

@@ -24,9 +24,10 @@ static tt_status read_chunk(hdf5_reader *reader, tt_error *error)
     reader->position = 0;
     TT_TRY(tt_result_read_state(reader->result, scratch, &reader->state_row, chunk, error));
     TT_TRY(tt_tally_reset(scratch, error));
-    TT_TRY(tt_tally_import(scratch, TT_ENDED_BATCHES, chunk->count, reader->places, chunk->words,
-                           error));
-    tt_tally_add_counts(scratch, &reader->result->info.counts);
+    const tt_counts *counts = &reader->result->info.counts;
+    TT_TRY(tt_tally_import_state(scratch, TT_ENDED_BATCHES, reader->result->state.extras, counts,
+                                 chunk->count, reader->places, chunk->words, error));
+    tt_tally_add_counts(scratch, counts);
     return tt_tally_read_bins(scratch, chunk->count, reader->places, reader->mean,
                               reader->deviation, error);
 }
@@ -86,7 +87,7 @@ static tt_status create_scratch(hdf5_reader *reader, tt_error *error)
     for (int64_t n = 0; n < TT_STATE_CHUNK_BINS; n++) {
         reader->places[n] = n;
     }
-    reader->chunk = tt_state_chunk_create(reader->scratch);
+    reader->chunk = tt_state_chunk_create(reader->scratch, reader->result->state.extras);
     return reader->chunk ? TT_OK : TT_OUT_OF_MEMORY(error);
 }
 

@@ -1,11 +1,7 @@
-/* The description and the state of an HDF5 result: all that a merge or a resumed run needs. */
+/* Writing an HDF5 result: its description here, and then its other parts. */
 #include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
-
-#include <stdlib.h>
-
-enum { WORDS_PER_CHUNK = 4096 };
 
 const tt_count_attribute tt_count_attributes[] = {
     {"histories", offsetof(tt_counts, histories), false, false},
@@ -17,12 +13,6 @@ const tt_count_attribute tt_count_attributes[] = {
     {"length", offsetof(tt_counts, length), true, true},
     {"length_outside_energy", offsetof(tt_counts, length_outside_energy), true, true},
     {0}};
-
-tt_state_chunk *tt_state_chunk_create(const tt_tally *tally)
-{
-    const size_t words = tt_tally_state_words(tally, TT_ENDED_BATCHES);
-    return calloc(1, sizeof(tt_state_chunk) + TT_STATE_CHUNK_BINS * words * sizeof(int64_t));
-}
 
 static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
 {
@@ -89,34 +79,6 @@ static void write_responses(const tt_tally_options *options, tt_hdf5 *file)
     }
 }
 
-static tt_status write_state(const tt_write_job *job, tt_hdf5 *file, tt_state_chunk *chunk,
-                             int64_t *scored_bins, tt_error *error)
-{
-    const int64_t width = tt_tally_state_words(job->tally, TT_ENDED_BATCHES);
-    const tt_hdf5_shape bins_shape = {
-        .rank = 1, .chunk = {tt_min(job->binning.bins, WORDS_PER_CHUNK)}, .checksum = true};
-    const tt_hdf5_shape words_shape = {
-        .rank = 2,
-        .size = {0, width},
-        .chunk = {tt_min(job->binning.bins, tt_divide_up(WORDS_PER_CHUNK, width)), width},
-        .checksum = true,
-        .compress = job->binning.options->exact /* most digits are 0 */};
-    const hid_t group = tt_hdf5_group(file, file->root, "state");
-    const hid_t bins = tt_hdf5_dataset(file, group, "bins", H5T_NATIVE_INT64, &bins_shape);
-    const hid_t words = tt_hdf5_dataset(file, group, "words", H5T_NATIVE_INT64, &words_shape);
-    for (int64_t first = 0; first < job->binning.bins;) {
-        TT_TRY(tt_tally_export(job->tally, TT_ENDED_BATCHES, first, TT_STATE_CHUNK_BINS,
-                               chunk->bins, chunk->words, &chunk->count, error));
-        tt_hdf5_append(file, bins, H5T_NATIVE_INT64, chunk->count, chunk->bins);
-        tt_hdf5_append(file, words, H5T_NATIVE_INT64, chunk->count, chunk->words);
-        TT_TRY(tt_hdf5_status(file, error));
-        *scored_bins += chunk->count;
-        first = chunk->count == TT_STATE_CHUNK_BINS ? chunk->bins[chunk->count - 1] + 1
-                                                    : job->binning.bins;
-    }
-    return TT_OK;
-}
-
 static tt_status write_parts(const tt_write_job *job, tt_hdf5 *file, tt_error *error)
 {
     write_attributes(job, file);
@@ -124,11 +86,7 @@ static tt_status write_parts(const tt_write_job *job, tt_hdf5 *file, tt_error *e
     write_responses(job->binning.options, file);
     TT_TRY(tt_provenance_write(job->options.provenance, job->tally, file, error));
     int64_t scored_bins = 0;
-    tt_state_chunk *chunk = tt_state_chunk_create(job->tally);
-    const tt_status status =
-        chunk ? write_state(job, file, chunk, &scored_bins, error) : TT_OUT_OF_MEMORY(error);
-    free(chunk);
-    TT_TRY(status);
+    TT_TRY(tt_write_state(job->tally, file, &scored_bins, error));
     return job->options.checkpoint ? TT_OK : tt_write_hdf5_arrays(job, scored_bins, file, error);
 }
 
