@@ -53,23 +53,26 @@ LINK = $(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filte
 
 all: $(BUILD)/tracktally ## build the command and the libraries
 
+# Without -MT, ccache may respell the object's path, and a changed header then rebuilds nothing.
+DEPFLAGS = -MMD -MP -MT $@
+
 # Rebuilds everything when a setting changes.
-SETTINGS := $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
+SETTINGS := $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) $(DEPFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
 	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D) && echo "  CC    $<"
-	@$(CC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	@$(CC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CFLAGS) $(CFLAGS) $(DEPFLAGS) -c $< -o $@
 
 $(BUILD)/obj/%.cpp.o: %.cpp $(BUILD)/settings
 	@mkdir -p $(@D) && echo "  CXX   $<"
-	@$(CXX) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CXXFLAGS) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	@$(CXX) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_CXXFLAGS) $(CXXFLAGS) $(DEPFLAGS) -c $< -o $@
 
 $(BUILD)/obj/%.cu.o: %.cu $(BUILD)/settings
 	@mkdir -p $(@D) && echo "  NVCC  $<"
-	@$(NVCC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_NVCCFLAGS) $(NVCCFLAGS) -MMD -MP -c $< -o $@
+	@$(NVCC) $(TT_CPPFLAGS) $(CPPFLAGS) $(TT_NVCCFLAGS) $(NVCCFLAGS) $(DEPFLAGS) -c $< -o $@
 
 $(BUILD)/obj/io/%.o $(BUILD)/obj/tests/%.o: TT_CPPFLAGS += $(IO_CPPFLAGS)
 $(BUILD)/obj/tests/%.o: WERROR =
