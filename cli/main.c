@@ -26,6 +26,7 @@ static void print_overview(FILE *stream)
     }
     fputs("\nExample:\n  tracktally run --histories 1e6 --cube 21,0.5 -o flux.csv\n\n"
           "tracktally COMMAND --help lists a command's options; --version prints the version.\n"
+          "Under mpirun or srun, run and tally share the work, unless TRACKTALLY_MPI=0.\n"
           "Exit status: 0 fine, 1 results disagree, 2 bad input or usage,\n"
           "3 out of memory, disk or device.\n",
           stream);

@@ -4,6 +4,7 @@
  * far. One round does it all, unless a checkpoint or a series wants to see the batches between. */
 #include "cli/job/checkpoint.h"
 #include "cli/job/report.h"
+#include "cli/job/same_input.h"
 #include "cli/job/share.h"
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
@@ -106,6 +107,7 @@ static tt_status set_up(run_state *run, const command_line *line, tt_error *erro
     tally_job *job = &run->job;
     TRY(walk_from_options(line, &run->request, error));
     TRY(job_open(job, line, error));
+    TRY(check_same_walk(line, run->request.walk, error));
     job->histories = run->request.histories;
     job->batches = job->histories < DEFAULT_BATCHES ? job->histories : DEFAULT_BATCHES;
     TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &job->batches, error));

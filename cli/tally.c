@@ -1,5 +1,6 @@
 /* tracktally tally */
 #include "cli/job/report.h"
+#include "cli/job/same_input.h"
 #include "cli/job/share.h"
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
@@ -157,6 +158,9 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
         }
         fputs("warning: one rank does all the work for a pipe or a .pvd series\n", stderr);
     }
+    TRY(check_same_files(line->operand_count, line->operands, error));
+    const char *statepoint = option_text(line, "statepoint");
+    TRY(check_same_files(statepoint != NULL, &statepoint, error));
     TRY(open_tracks(state, line, error));
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
     TRY(extent_gather(&job->extent, error));

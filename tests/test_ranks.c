@@ -3,6 +3,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,11 +104,21 @@ static void a_failure_ends_all_with_one_message(void **state)
     const char *text = expect_status(2, MPIRUN "4 tracktally tally t.csv --cube 5,1 -o f.csv")->err;
     expect_once(text, "tracktally: t.csv, line");
     expect_once(expect_status(2, MPIRUN "3 tracktally run --cubes 5,1")->err, "tracktally: ");
-    /* Only the second rank's weights leave the exact range; the first has years of work left. */
-    write_text_file("huge.csv", "energy_low,energy_high,r\n0,1e7,1e40\n");
-    write_text_file("mild.csv", "energy_low,energy_high,r\n0,1e7,1\n");
-    const char *run = "tracktally run --histories 1e15 --cube 5,1 --exact -o f.csv --response";
-    text = expect_status(2, MPIRUN "1 %s mild.csv : -n 1 %s huge.csv", run, run)->err;
+    /* The second rank's first collision is in a tiny mesh, where it leaves the exact range. The
+     * first rank has years of work left. */
+    write_text_file("huge.csv", "energy_low,energy_high,r\n0,1e7,1e60\n");
+    expect_status(0, "tracktally walk --histories 1 --first-history 5e14 -o first.csv");
+    double at[3][100];
+    for (int a = 0; a < 3; a++) {
+        assert_true(read_csv_column("first.csv", (char[]){"xyz"[a], 0}, at[a], 100) > 1);
+    }
+    text = expect_status(2,
+                         MPIRUN "2 tracktally run --histories 1e15 --exact --response huge.csv "
+                                "--x %.9f:%.9f:1 --y %.9f:%.9f:1 --z %.9f:%.9f:1 -o f.csv",
+                         at[0][1] - 1e-7, at[0][1] + 1e-7, at[1][1] - 1e-7, at[1][1] + 1e-7,
+                         at[2][1] - 1e-7, at[2][1] + 1e-7)
+               ->err;
+    expect_text(text, "exact");
     expect_once(text, "tracktally: ");
     assert_false(file_exists("f.csv"));
 }
@@ -126,12 +137,110 @@ static void a_checkpoint_moves_between_rank_counts(void **state)
     expect_status(0, "cmp one.csv many.csv && cmp one_2.vtr many_2.vtr");
 }
 
-static void a_command_without_mpi_says_so(void **state)
+/* The folders `a` and `b` stand for the disks of two nodes. */
+static const char *run_on_two_disks(int status, const char *arguments)
+{
+    return expect_status(status,
+                         MPIRUN "2 -wdir \"$PWD/a\" tracktally %s : "
+                                "-n 1 -wdir \"$PWD/b\" tracktally %s",
+                         arguments, arguments)
+        ->err;
+}
+
+static void ranks_with_different_copies_of_a_file_are_refused(void **state)
 {
     (void)state;
-    const char *line = "cp \"$TT_BUILD/tracktally\" . && PMI_SIZE=2 ./tracktally kernels";
-    expect_text(expect_status(2, "%s", line)->err, "MPI=1");
-    expect_status(1, "ldd tracktally | grep libmpi");
+    require_mpi();
+    expect_status(0,
+                  "mkdir a && cd a && cp \"$TT_ROOT/tests/released/files/shield.json\" p.json && "
+                  "tracktally walk --histories 2000 -o t.csv && "
+                  "tracktally walk --histories 50 -o t.h5");
+    write_text_file("a/r.csv", "energy_low,energy_high,r\n0,1e7,1\n");
+    static const char *const cases[][3] = {
+        /* One digit, far into a file that keeps its size and its time. */
+        {"tally t.csv", "sed -i '9000s/1$/2/' t.csv && touch -r ../a/t.csv t.csv", "t.csv"},
+        {"tally t.csv t.h5", "tracktally walk --histories 50 --seed 2 -o t.h5", "t.h5"},
+        {"run --histories 9 --response r.csv", "sed -i 's/,1$/,2/' r.csv", "r.csv"},
+        {"run --histories 9 --problem p.json", "sed -i 's/2e6/3e6/' p.json", "p.json"}};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        char text[128];
+        snprintf(text, sizeof text, "%s --cube 5,1 --exact -o f.csv", cases[n][0]);
+        expect_status(0, "rm -rf b && cp -r a b");
+        run_on_two_disks(0, text);
+        expect_status(0, "cd b && tracktally %s && cmp f.csv ../a/f.csv && rm ../a/f.csv && %s",
+                      text, cases[n][1]);
+        const char *said = run_on_two_disks(2, text);
+        snprintf(text, sizeof text, "ranks 0 and 2 differ in their copies of %s", cases[n][2]);
+        expect_once(said, text);
+        assert_false(file_exists("a/f.csv"));
+    }
+    expect_status(0, "rm b/t.csv");
+    expect_once(run_on_two_disks(2, "tally t.csv --cube 5,1 -o f.csv"),
+                "t.csv: rank 2 cannot read");
+}
+
+static void ranks_may_differ_only_in_how_they_work(void **state)
+{
+    (void)state;
+    require_mpi();
+    const char *run = "tracktally run --histories 99 -o f.csv";
+    expect_status(0,
+                  MPIRUN "1 %s --seed 1 --cube 5,1 : -n 1 %s --cube=5,1 --seed 1 --storage sparse",
+                  run, run);
+    expect_once(expect_status(2, MPIRUN "1 %s --cube 5,1 : -n 1 %s --cube 5,2", run, run)->err,
+                "ranks 0 and 1 differ in their arguments");
+}
+
+static void a_launch_is_told_from_a_plain_start(void **state)
+{
+    (void)state;
+    static const char *const alone[] = {
+        "",
+        "OMPI_COMM_WORLD_SIZE=1 PMIX_RANK=0 SLURM_STEP_NUM_TASKS=4",
+        "PMI_SIZE=1 PMI_RANK=0",
+        "PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.7.0 SLURM_STEP_NUM_TASKS=1 SLURM_NTASKS=4",
+        "SLURM_NTASKS=4 SLURM_PROCID=0", /* a batch script */
+        "PMI_SIZE=2 PMI_RANK=1 TRACKTALLY_MPI=0"};
+    static const char *const among_others[] = {
+        "OMPI_COMM_WORLD_SIZE=2", "PMI_SIZE=2 PMI_RANK=0 SLURM_STEP_NUM_TASKS=1",
+        "PMI_PORT=unused PMI_ID=1", "PMIX_RANK=1",
+        "PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.7.0 SLURM_STEP_NUM_TASKS=2"};
+    static const char *const unknown[] = {
+        "PMI_PORT=unused PMI_ID=0", "PMIX_RANK=0 PMIX_NAMESPACE=prterun@1 SLURM_STEP_NUM_TASKS=1"};
+    /* One copy of the command lacks its twin, and the other has one that only exits with 9. */
+    expect_status(0, "cp \"$TT_BUILD/tracktally\" lone && ln lone paired && "
+                     "printf '#!/bin/sh\\nexit 9' >paired-mpi && chmod +x paired-mpi");
+    for (size_t n = 0; n < sizeof alone / sizeof *alone; n++) {
+        expect_status(0, "%s ./paired --version", alone[n]);
+    }
+    for (size_t n = 0; n < sizeof among_others / sizeof *among_others; n++) {
+        expect_status(9, "%s ./paired --version", among_others[n]);
+        expect_text(expect_status(2, "%s ./lone --version", among_others[n])->err, "MPI=1");
+    }
+    for (size_t n = 0; n < sizeof unknown / sizeof *unknown; n++) {
+        expect_status(9, "%s ./paired --version", unknown[n]);
+        expect_status(0, "%s ./lone --version", unknown[n]);
+    }
+    expect_status(1, "ldd lone | grep libmpi");
+}
+
+static void tasks_of_srun_without_mpi_get_one_warning(void **state)
+{
+    (void)state;
+    const char *tasks = "for task in 0 1 2; do SLURM_STEP_NUM_TASKS=3 SLURM_PROCID=$task "
+                        "tracktally run --histories 9 --cube 3,1 -o f.csv || exit; done";
+    expect_once(expect_status(0, "%s", tasks)->err, "srun started 3 tasks without MPI");
+    assert_null(strstr(expect_status(0, "export TRACKTALLY_MPI=0; %s", tasks)->err, "srun"));
+}
+
+/* The variable is all that reaches a process from the launcher of an MPI that it does not speak. */
+static void the_launcher_of_another_mpi_is_refused(void **state)
+{
+    (void)state;
+    require_mpi();
+    const char *line = "PMI_SIZE=2 timeout 120 tracktally run --histories 9 --cube 3,1 -o f.csv";
+    expect_text(expect_status(2, "%s", line)->err, "each would do the whole job");
+    assert_false(file_exists("f.csv"));
 }
 
 #define IN_SCRATCH(test)                                                                           \
@@ -145,7 +254,11 @@ int main(void)
         IN_SCRATCH(one_rank_reports),
         IN_SCRATCH(a_failure_ends_all_with_one_message),
         IN_SCRATCH(a_checkpoint_moves_between_rank_counts),
-        IN_SCRATCH(a_command_without_mpi_says_so),
+        IN_SCRATCH(ranks_with_different_copies_of_a_file_are_refused),
+        IN_SCRATCH(ranks_may_differ_only_in_how_they_work),
+        IN_SCRATCH(a_launch_is_told_from_a_plain_start),
+        IN_SCRATCH(tasks_of_srun_without_mpi_get_one_warning),
+        IN_SCRATCH(the_launcher_of_another_mpi_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

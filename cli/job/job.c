@@ -1,8 +1,10 @@
 #include "cli/job/job.h"
 
 #include "cli/job/report.h"
+#include "cli/job/same_input.h"
 #include "cli/options/scoring.h"
 #include "cli/progress.h"
+#include "cli/ranks/launch.h"
 #include "cli/ranks/ranks.h"
 
 #include <inttypes.h>
@@ -89,11 +91,15 @@ static bool kernel_starts_with(const tally_job *job, const char *start)
 tt_status job_open(tally_job *job, const command_line *line, tt_error *error)
 {
     *job = (tally_job){.line = line, .stage_start = clock_seconds(), .extent = extent_empty()};
+    if (rank_count() == 1) {
+        launch_warn_of_lone_tasks();
+    }
     if (kernel_starts_with(job, "cuda")) {
         TRY(select_gpu(error));
     }
     TRY(tally_from_options(line, &job->tally, error));
     TRY(list_outputs(job, error));
+    TRY(check_same_scoring(line, job->tally, error));
     if (rank_index() > 0) {
         return TT_OK;
     }

@@ -1,5 +1,6 @@
 /* The one rank of a command that was started on its own. It never loads the MPI library. */
 #include "cli/command.h"
+#include "cli/ranks/launch.h"
 #include "cli/ranks/ranks.h"
 
 #include <errno.h>
@@ -8,19 +9,10 @@
 #include <string.h>
 #include <unistd.h>
 
-static bool has_other_ranks(void)
-{
-    /* Open MPI tells the count, as do MPICH and its kin; a PMIx launcher tells only the rank. */
-    const char *count = getenv("OMPI_COMM_WORLD_SIZE");
-    if (count == NULL) {
-        count = getenv("PMI_SIZE");
-    }
-    return count != NULL ? strcmp(count, "1") != 0 : getenv("PMIX_RANK") != NULL;
-}
-
 tt_status ranks_start(char **argv, tt_error *error)
 {
-    if (!has_other_ranks()) {
+    const mpi_launch launch = launch_find();
+    if (launch.ranks == 1) {
         return TT_OK;
     }
     char self[PATH_MAX] = "";
@@ -28,6 +20,9 @@ tt_status ranks_start(char **argv, tt_error *error)
     if (realpath("/proc/self/exe", self) != NULL) {
         snprintf(twin, sizeof twin, "%s-mpi", self);
         execv(twin, argv);
+    }
+    if (!launch_has_others(launch)) {
+        return TT_OK; /* if there are others after all, they fail and say why */
     }
     return FAIL(error, TT_BAD_INPUT,
                 "started as one of several MPI ranks, but cannot run %s: %s; build with MPI=1",

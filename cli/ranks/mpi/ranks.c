@@ -4,10 +4,14 @@
  * last is counted; a rank that has finished or failed keeps casting until no rank is busy. */
 #include "cli/ranks/ranks.h"
 
+#include "cli/command.h"
+#include "cli/ranks/launch.h"
+
 #include <mpi.h>
 #include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { NAP_NANOSECONDS = 50000 };
@@ -47,9 +51,23 @@ static void join(MPI_Comm all)
     MPI_Comm_size(all, &ranks.count);
 }
 
+/* Under the launcher of another MPI, each process takes itself for the whole world. */
+static tt_status refuse_foreign_launcher(tt_error *error)
+{
+    char library[MPI_MAX_LIBRARY_VERSION_STRING];
+    int length = 0;
+    MPI_Get_library_version(library, &length);
+    return FAIL(error, TT_BAD_INPUT,
+                "started as one of several ranks, but the MPI of this build (%.*s) finds no "
+                "others, so each would do the whole job; use its own launcher, build with the "
+                "MPICC of this one, or set TRACKTALLY_MPI=0 if the jobs differ",
+                (int)strcspn(library, ",\n"), library);
+}
+
 tt_status ranks_start(char **argv, tt_error *error)
 {
-    (void)argv, (void)error;
+    (void)argv;
+    const mpi_launch launch = launch_find(); /* MPI_Init adds to the environment */
     int threading = 0;
     MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &threading);
     join(MPI_COMM_WORLD);
@@ -59,7 +77,7 @@ tt_status ranks_start(char **argv, tt_error *error)
     MPI_Comm_rank(node, &ranks.on_node);
     share_cores(node);
     MPI_Comm_free(&node);
-    return TT_OK;
+    return ranks.count == 1 && launch_has_others(launch) ? refuse_foreign_launcher(error) : TT_OK;
 }
 
 void ranks_finish(void)
