@@ -130,6 +130,23 @@ static bool can_be_shared(const tally_job *job)
     return job->series_path == NULL;
 }
 
+static tt_track_details track_details(const tally_job *job)
+{
+    const tt_tally_options *scoring = tt_tally_describe(job->tally);
+    unsigned needed = scoring->groups > 0 ? TT_ENERGY : 0;
+    for (int32_t n = 0; n < scoring->response_count; n++) {
+        needed |= TT_ENERGY | (scoring->responses[n].material != NULL ? TT_MATERIAL : 0);
+    }
+    return (tt_track_details){.size = sizeof(tt_track_details),
+                              .columns = option_text(job->line, "columns"),
+                              .length_unit = option_text(job->line, "length-unit"),
+                              .energy_unit = option_text(job->line, "energy-unit"),
+                              .time_unit = option_text(job->line, "time-unit"),
+                              .statepoint = option_text(job->line, "statepoint"),
+                              .needed = needed,
+                              .edge_rule = scoring->edge_rule};
+}
+
 static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
 {
     tt_track_options options = {.paths = line->operands,
@@ -139,7 +156,8 @@ static tt_status open_tracks(tally_state *state, const command_line *line, tt_er
     TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &options.batches, error));
     TRY(option_count(line, "inactive", 0, TT_MAX_HISTORIES, &options.inactive, error));
     job_enter(&state->job, STAGE_READ);
-    TRY(tt_track_reader_create(&options, &state->reader, error));
+    const tt_track_details details = track_details(&state->job);
+    TRY(tt_track_reader_create_with(&options, &details, &state->reader, error));
     const tt_track_info info = tt_track_reader_info(state->reader);
     state->job.histories = info.histories;
     state->job.batches = info.batches;
@@ -163,6 +181,7 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     TRY(check_same_files(statepoint != NULL, &statepoint, error));
     TRY(open_tracks(state, line, error));
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
+    job->extent.has_energy_unit = tt_track_reader_states_energy_unit(state->reader);
     TRY(extent_gather(&job->extent, error));
     if (rank_index() > 0) {
         return TT_OK;
@@ -192,8 +211,13 @@ static int tally_and_free(const command_line *line, tt_error *error)
 
 static const option_row track_rows[] = {
     {"histories", "N", "source histories, with those that left no segment (default: count)", false},
+    {"particle", "NAME", "the kind to take from files that have several", false},
+    {"columns", "NAME=COLUMN,...", "the files' own names for our columns, such as x0=preX", false},
+    {"length-unit", "UNIT", "of the files: um, mm, cm (default) or m", false},
+    {"energy-unit", "UNIT", "of the files: eV (default), keV, MeV or GeV", false},
+    {"time-unit", "UNIT", "of the files: ns, us, ms or s (default)", false},
+    {"statepoint", "FILE", "of the OpenMC run: gives its batches, and checks the tracks", false},
     {"inactive", "K", "leave out the first K batches of an OpenMC run", false},
-    {"particle", "NAME", "the kind to take from an OpenMC file that has several", false},
     {0},
 };
 
@@ -201,7 +225,8 @@ const command tally_command = {
     .name = "tally",
     .usage = "TRACKS... MESH [SCORING] -o OUT [-o OUT]...",
     .summary = "Score track files on a mesh.",
-    .details = "TRACKS are CSV, event_history.txt, our HDF5 or OpenMC's; - is standard input.\n\n"
+    .details = "TRACKS are CSV, Geant4 ntuples, event_history.txt, our HDF5 or OpenMC's;\n"
+               "- is standard input.\n\n"
                "Example:\n"
                "  tracktally tally tracks.h5 --x -5:5:50 --y -5:5:50 --z 0,1,2,5 -o flux.csv",
     .groups = {{"Tracks", track_rows},

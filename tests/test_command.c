@@ -192,7 +192,8 @@ static void a_bad_row_is_located_and_an_earlier_result_stays(void **state)
     const char *pipe = "cat tracks.csv | tracktally tally - --cube 3,1 --histories 4 -o flux.csv";
     expect_text(expect_status(2, "%s", pipe)->err, "line 3");
     write_text_file("tracks.csv", "x,y,z,u,v,w,length\n0,0,0,1,0,0,1\n");
-    expect_text(expect_status(2, TALLY "--energy 0,1 -o flux.csv")->err, "tracks.csv: ");
+    expect_text(expect_status(2, TALLY "--energy 0,1 -o flux.csv")->err,
+                "tracks.csv, line 1: there is no column \"energy\"");
     assert_string_equal(run_shell("ls -A; cat flux.csv")->out, "flux.csv\ntracks.csv\nearlier");
 }
 
@@ -275,6 +276,21 @@ static void warns_of_results_that_were_not_meant(void **state)
     expect_text(text, "every segment misses a response");
 }
 
+static void energies_that_look_like_mev_draw_a_warning(void **state)
+{
+    (void)state;
+    write_text_file("mev.csv", HEADER "0,0,0,0,1,0,0,1,0.01,1\n1,0,0,0,1,0,0,1,14,1\n");
+    write_text_file("dose.csv", "energy,dose\n1e-3,3\n2e7,600\n");
+    const char *tally = "tracktally tally mev.csv --cube 1,4 --response dose.csv -o flux.csv";
+    expect_text(expect_status(0, "%s", tally)->err, "give --energy-unit MeV");
+    assert_null(strstr(expect_status(0, "%s --energy-unit MeV", tally)->err, "warning"));
+    assert_null(strstr(expect_status(0, "%s --energy-unit eV", tally)->err, "warning"));
+    write_text_file("mev.csv", HEADER "0,0,0,0,1,0,0,1,1,1\n1,0,0,0,1,0,0,1,14e6,1\n");
+    assert_null(strstr(expect_status(0, "%s", tally)->err, "warning"));
+    write_text_file("dose.csv", "energy,dose\n1e-9,3\n20,600\n");
+    expect_text(expect_status(0, "%s", tally)->err, "must be in eV, not MeV");
+}
+
 static void a_repeated_file_counts_twice_with_a_warning(void **state)
 {
     (void)state;
@@ -352,6 +368,7 @@ int main(void)
         IN_SCRATCH(run_equals_walk_then_tally),
         IN_SCRATCH(a_long_history_is_scored_whole),
         IN_SCRATCH(warns_of_results_that_were_not_meant),
+        IN_SCRATCH(energies_that_look_like_mev_draw_a_warning),
         IN_SCRATCH(a_repeated_file_counts_twice_with_a_warning),
         IN_SCRATCH(a_series_has_a_file_per_batch),
         IN_SCRATCH(the_profile_names_each_stage),

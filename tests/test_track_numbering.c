@@ -1,4 +1,5 @@
 /* From history numbers to positions and batches. */
+#include "io/tracks/row_sorter.h"
 #include "tests/support/command.h"
 #include "tests/support/random.h"
 #include "tests/support/tracks.h"
@@ -25,13 +26,6 @@ static void write_numbers(const char *path, const int64_t *numbers, size_t count
 
 #define WRITE(path, ...)                                                                           \
     write_numbers(path, (int64_t[]){__VA_ARGS__}, sizeof(int64_t[]){__VA_ARGS__} / sizeof(int64_t))
-#define OPTIONS(...) (&(tt_track_options){__VA_ARGS__})
-
-static const char *piped(const char *path)
-{
-    assert_non_null(freopen(path, "r", stdin));
-    return "-";
-}
 
 static void histories_are_counted_or_placed_by_number(void **state)
 {
@@ -132,7 +126,73 @@ static void shuffled_rows_keep_their_positions(void **state)
     assert_int_equal(check_ranks(read_tracks(OPTIONS(PATHS("a.csv"), .batches = 7))), ROWS);
     assert_int_equal(check_ranks(read_positions(OPTIONS(PATHS("a.csv")), 1234, 5678)), 2 * 4444);
     assert_int_equal(read_tracks(OPTIONS(PATHS(piped("a.csv"))))->histories, HISTORIES);
-    expect_refusal(OPTIONS(PATHS("a.csv"), .batches = 1000), "sort the rows by history");
+    assert_int_equal(check_ranks(read_tracks(OPTIONS(PATHS("a.csv"), .batches = 1000))), ROWS);
+    const tt_track_options *each = OPTIONS(PATHS("a.csv"), .batches = HISTORIES);
+    assert_int_equal(check_ranks(read_positions(each, 1234, 5678)), 2 * 4444);
+    expect_status(0, "echo 1,1,0,0,1,0,0,-1 >> a.csv");
+    expect_refusal(each, "a.csv, line 40002: length is negative");
+}
+
+static void rows_too_many_for_memory_are_sorted_on_disk(void **state)
+{
+    (void)state;
+    enum { COPIES = 2 * TT_SORTED_AT_ONCE / ROWS + 1 };
+    write_shuffled(ROWS);
+    expect_status(0, "head -n 1 a.csv > b.csv; for n in $(seq %d); do sed 1d a.csv; done >> b.csv",
+                  COPIES);
+    const tt_track_options *options = OPTIONS(PATHS("b.csv"), .batches = 300);
+    assert_int_equal(check_ranks(read_tracks(options)), COPIES * ROWS);
+    const char *tally = "TMPDIR=absent tracktally tally b.csv --cube 1,1 --batches 300 -o f.csv";
+    expect_text(expect_status(3, "%s", tally)->err, "can't sort the rows into batches in absent");
+}
+
+static void threads_share_one_numbering(void **state)
+{
+    (void)state;
+    WRITE("t0.csv", 0, 3, 3, 4);
+    WRITE("t1.csv", 1, 5);
+    write_numbers("idle.csv", NULL, 0);
+    const tracks_read *read =
+        read_tracks(OPTIONS(PATHS("t1.csv", "idle.csv", "t0.csv"), .histories = 6, .batches = 3));
+    expect_positions(read, "1 0 3 3 5 4");
+    assert_string_equal(read->warning, "");
+    expect_refusal(OPTIONS(PATHS("t0.csv", "t1.csv"), .histories = 5), "t1.csv, line 3: history 5");
+}
+
+/* However the histories are dealt out, each keeps its position, and every range is read whole. */
+static void dealt_out_histories_keep_their_positions(void **state)
+{
+    (void)state;
+    enum { FILES = 3, COUNT = 600 };
+    const char *const paths[FILES] = {"t0.csv", "t1.csv", "t2.csv"};
+    random_stream stream = {11};
+    for (int trial = 0; trial < 30; trial++) {
+        int64_t numbers[FILES + 1][COUNT]; /* the last are those that left no segment */
+        size_t counts[FILES + 1] = {0};
+        const int64_t first = random_integer(&stream, 0, COUNT / 2);
+        const int64_t end = random_integer(&stream, first, COUNT);
+        int64_t wanted = 0;
+        for (int64_t number = 0; number < COUNT; number++) {
+            const int64_t file = random_integer(&stream, 0, number == 0 ? FILES - 1 : FILES);
+            const int64_t row = (int64_t)counts[file]++;
+            const int64_t other = trial % 2 == 0 ? row : random_integer(&stream, 0, row);
+            numbers[file][row] = other < row ? numbers[file][other] : 0;
+            numbers[file][other] = number;
+            wanted += file < FILES && number >= first && number < end;
+        }
+        for (int file = 0; file < FILES; file++) {
+            write_numbers(paths[file], numbers[file], counts[file]);
+        }
+        const int64_t batches = random_integer(&stream, 1, trial % 3 == 0 ? COUNT : 30);
+        const tt_track_options options = {paths, FILES, .histories = COUNT, .batches = batches};
+        const tt_buffer *read = &read_positions(&options, first, end)->segments;
+        assert_int_equal(read->count, wanted);
+        for (int64_t row = 0; row < read->count; row++) {
+            assert_true(read->x[row] == (double)read->history[row]);
+            assert_true(row == 0 || tt_batch_of(COUNT, batches, read->history[row]) >=
+                                        tt_batch_of(COUNT, batches, read->history[row - 1]));
+        }
+    }
 }
 
 static void a_pipe_that_cannot_be_counted_is_refused(void **state)
@@ -153,6 +213,9 @@ int main(void)
         cmocka_unit_test(a_pipe_is_counted_as_it_goes),
         cmocka_unit_test(rows_without_histories_are_never_guessed_into_batches),
         cmocka_unit_test(shuffled_rows_keep_their_positions),
+        cmocka_unit_test(rows_too_many_for_memory_are_sorted_on_disk),
+        cmocka_unit_test(threads_share_one_numbering),
+        cmocka_unit_test(dealt_out_histories_keep_their_positions),
         cmocka_unit_test(a_pipe_that_cannot_be_counted_is_refused),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

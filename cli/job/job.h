@@ -21,7 +21,8 @@ typedef enum job_stage {
 enum { EXTENT_ENERGY = 3, EXTENT_AXES };
 typedef struct track_extent {
     double low[EXTENT_AXES], high[EXTENT_AXES];
-    int64_t sample; /* if not 0, only so many histories were looked at */
+    int64_t sample;       /* if not 0, only so many histories were looked at */
+    bool has_energy_unit; /* the tracks or the options state it */
 } track_extent;
 
 typedef struct tally_job {

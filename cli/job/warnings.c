@@ -5,9 +5,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* Energies up to the first look like MeV beside edges that reach the second. */
+/* As numbers, energies in MeV seldom pass the first and never the second. */
 #define HIGHEST_LIKELY_MEV 100.0
-#define LOWEST_LIKELY_TOP_EV 1e6
+#define HIGHEST_MEV 1e4
+#define EV_PER_MEV 1e6
 
 track_extent extent_empty(void)
 {
@@ -93,23 +94,64 @@ static void print_track_energies(const track_extent *extent)
     end_track_line(extent);
 }
 
-static void warn_of_energies(const tally_job *job, const tt_counts *counts)
+/* Whether tracks whose unit is only assumed lie as far below a table's top as MeV would. */
+static bool tracks_look_like_mev(const track_extent *extent, double top)
+{
+    const double highest = extent->high[EXTENT_ENERGY];
+    return !extent->has_energy_unit && highest > 0 &&
+           (highest <= HIGHEST_LIKELY_MEV ? top >= EV_PER_MEV
+                                          : highest <= HIGHEST_MEV && top >= highest * EV_PER_MEV);
+}
+
+static bool table_looks_like_mev(const track_extent *extent, double top)
+{
+    const double highest = extent->high[EXTENT_ENERGY];
+    return top <= HIGHEST_MEV && highest > HIGHEST_MEV && highest <= top * EV_PER_MEV;
+}
+
+static bool warn_of_groups(const tally_job *job, const tt_counts *counts)
 {
     const tt_tally_options *options = tt_tally_describe(job->tally);
     const double *edges = options->energy_edges;
-    const double highest = job->extent.high[EXTENT_ENERGY];
     const char *remedy = "are both in eV, or is one in MeV?";
     if (counts->segments_outside_energy > counts->segments / 2) {
         fprintf(stderr, "warning: %" PRId64 " of %" PRId64 " segments miss the energy groups; %s\n",
                 counts->segments_outside_energy, counts->segments, remedy);
-    } else if (options->groups > 1 && highest > 0 && highest <= HIGHEST_LIKELY_MEV &&
-               edges[options->groups] >= LOWEST_LIKELY_TOP_EV) {
+    } else if (options->groups > 1 && tracks_look_like_mev(&job->extent, edges[options->groups])) {
         fprintf(stderr, "warning: the tracks miss the upper energy groups by far; %s\n", remedy);
     } else {
-        return;
+        return false;
     }
     fprintf(stderr, "  groups  %g to %g eV\n", edges[0], edges[options->groups]);
     print_track_energies(&job->extent);
+    return true;
+}
+
+static bool warn_of_response(const tally_job *job, const tt_response *response, bool most_miss)
+{
+    double low = INFINITY;
+    double top = -INFINITY;
+    for (int64_t row = 0; row < response->rows; row++) {
+        low = fmin(low, response->energy[row]);
+        top = fmax(top,
+                   (response->energy_high != NULL ? response->energy_high : response->energy)[row]);
+    }
+    if (tracks_look_like_mev(&job->extent, top)) {
+        fprintf(stderr,
+                "warning: the tracks lie far below the top of response %s; if their "
+                "energies are in MeV, give --energy-unit MeV\n",
+                response->name);
+    } else if (most_miss && table_looks_like_mev(&job->extent, top)) {
+        fprintf(stderr,
+                "warning: the tracks reach far above response %s; its energies must be in "
+                "eV, not MeV\n",
+                response->name);
+    } else {
+        return false;
+    }
+    fprintf(stderr, "  table   %g to %g eV\n", low, top);
+    print_track_energies(&job->extent);
+    return true;
 }
 
 void print_warnings(const tally_job *job, const tt_summary *summary)
@@ -123,10 +165,16 @@ void print_warnings(const tally_job *job, const tt_summary *summary)
     if (counts->crossings == 0 && in_groups > 0) {
         warn_of_empty_mesh(job);
     }
-    warn_of_energies(job, counts);
+    bool warned = warn_of_groups(job, counts);
     if (in_groups > 0 && counts->segments_without_response >= in_groups) {
         fputs("warning: every segment misses a response's energies (eV or MeV?) or materials\n",
               stderr);
         print_track_energies(&job->extent);
+        return;
+    }
+    const tt_tally_options *options = tt_tally_describe(job->tally);
+    for (int32_t n = 0; n < options->response_count && !warned; n++) {
+        warned = warn_of_response(job, &options->responses[n],
+                                  counts->segments_without_response > in_groups / 4);
     }
 }

@@ -16,8 +16,21 @@ typedef struct tt_track_options {
     int64_t histories;    /* source histories, with those that left no segment; 0: count them */
     int64_t batches;      /* 0: an OpenMC file's own; else 10, or one a history if fewer */
     int64_t inactive;     /* leading batches of an OpenMC run to leave out */
-    const char *particle; /* the kind to take from an OpenMC file: a name or a PDG code */
+    const char *particle; /* the kind to take: a name or a PDG code */
 } tt_track_options;
+
+/* Further options, by the rules of the command's. Set `size` to sizeof(tt_track_details); zero is
+ * the default of the rest. */
+typedef struct tt_track_details {
+    size_t size;
+    const char *columns; /* "NAME=COLUMN,...": which column of the files holds each of our fields */
+    const char *length_unit, *energy_unit, *time_unit; /* of the files, such as "mm" and "MeV" */
+    const char *statepoint; /* of the OpenMC run, all of whose tracks the files must then hold */
+    /* TT_ENERGY and TT_MATERIAL, if the tally uses them: a file that lacks one is then refused.
+     * Otherwise energies whose unit is in doubt are left out. */
+    unsigned needed;
+    tt_edge_rule edge_rule; /* the tally's, for a path that begins and ends in a mesh surface */
+} tt_track_details;
 
 typedef struct tt_track_info {
     /* The arguments for tt_tally_plan. A pipe can't be counted ahead, so without the `histories`
@@ -33,6 +46,10 @@ typedef struct tt_track_reader tt_track_reader;
 /* Opens the files and counts their histories. The options are copied. */
 TT_API tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
                                         tt_error *error);
+/* The same, with details, which may be NULL. Segments come in cm and eV whatever the files hold. */
+TT_API tt_status tt_track_reader_create_with(const tt_track_options *options,
+                                             const tt_track_details *details,
+                                             tt_track_reader **reader, tt_error *error);
 /* Closes the files. */
 TT_API void tt_track_reader_destroy(tt_track_reader *reader);
 /* What is known so far. The warning is valid as long as the reader. */
@@ -41,6 +58,8 @@ TT_API tt_track_info tt_track_reader_info(const tt_track_reader *reader);
  * name, or several with "+" between them. Empty if the files don't say. A pipe's are known at its
  * end. The text is valid as long as the reader. */
 TT_API const char *tt_track_reader_particle(const tt_track_reader *reader);
+/* 1 if the files or the details state the unit of every energy, 0 if eV is assumed. */
+TT_API int tt_track_reader_states_energy_unit(const tt_track_reader *reader);
 /* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
  * before the first chunk. Pipes can't be shared out. */
 TT_API tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static tt_span trim(tt_span text)
+tt_span tt_trim(tt_span text)
 {
     while (text.start < text.end && tt_is_blank(*text.start)) {
         text.start++;
@@ -51,9 +51,9 @@ bool tt_cells_next(tt_cells *cells, tt_span *cell)
     const char *end = find_separator(cells, close);
     cells->unclosed |= quoted && close == cells->end;
     cells->next = end < cells->end ? end + 1 : NULL;
-    *cell = trim((tt_span){start, end});
+    *cell = tt_trim((tt_span){start, end});
     if (quoted && close + 1 == cell->end) {
-        *cell = trim((tt_span){start + 1, close});
+        *cell = tt_trim((tt_span){start + 1, close});
     }
     return true;
 }

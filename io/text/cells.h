@@ -35,12 +35,20 @@ static inline const char *tt_skip_spaces(const char *at, const char *end)
     return at;
 }
 
+static inline tt_span tt_span_of(const char *text)
+{
+    const tt_span span = {text, text + strlen(text)};
+    return span;
+}
+
 static inline tt_cells tt_cells_of(tt_span line, char separator)
 {
     const tt_cells cells = {line.start, line.end, separator, false};
     return cells;
 }
 
+/* Leaves out the blanks at both ends. */
+tt_span tt_trim(tt_span text);
 /* Takes the next cell, less the blanks and quotes around it. False if there is none. */
 bool tt_cells_next(tt_cells *cells, tt_span *cell);
 /* Whether a cell is `name`, in any letter case, with a space or an underscore alike. */

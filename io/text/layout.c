@@ -2,7 +2,9 @@
 
 #include "io/core.h"
 #include "io/text/cells.h"
+#include "io/text/ntuple.h"
 #include "io/text/number.h"
+#include "io/text/units.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +12,15 @@
 enum {
     MAX_TITLE_LINES = 1000,
     /* Above any header, fewer numbers than this may be a date or a run's details. */
-    HEADERLESS_NUMBERS = 5
+    HEADERLESS_NUMBERS = 5,
+    /* A line with fewer known names than this may be a title that uses them. */
+    SURE_NAMES = 3
 };
 
 /* What a line holds when it is split at one separator. */
 typedef struct census {
     char separator;
-    int cells, names, numbers;
+    int cells, names, numbers, words;
 } census;
 
 static bool is_number(tt_span cell, char decimal_mark)
@@ -25,17 +29,46 @@ static bool is_number(tt_span cell, char decimal_mark)
     return tt_number_read(cell.start, cell.end, decimal_mark, &value);
 }
 
+/* Between spaces, "x (mm)" is still one name. */
+static bool next_name(tt_cells *cells, tt_span *name)
+{
+    if (!tt_cells_next(cells, name)) {
+        return false;
+    }
+    tt_cells ahead = *cells;
+    tt_span unit;
+    if (cells->separator == ' ' && tt_cells_next(&ahead, &unit) && unit.start < unit.end) {
+        const tt_heading parts = tt_heading_split(unit);
+        if (parts.bracketed && parts.name.start == parts.name.end) {
+            name->end = unit.end;
+            *cells = ahead;
+        }
+    }
+    return true;
+}
+
+static bool is_known(tt_span cell, const char *const *known_names)
+{
+    const tt_span bare = tt_heading_split(cell).name;
+    for (const char *const *name = known_names; *name != NULL; name++) {
+        if (tt_cell_is(cell, *name) || tt_cell_is(bare, *name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static census take_census(tt_span line, char separator, const char *const *known_names)
 {
     census found = {.separator = separator};
     tt_cells cells = tt_cells_of(line, separator);
     tt_span cell;
-    for (int column = 1; tt_cells_next(&cells, &cell); column++) {
+    for (int column = 1; next_name(&cells, &cell); column++) {
         found.cells = cell.start < cell.end ? column : found.cells;
-        found.numbers += is_number(cell, '.') || is_number(cell, ',');
-        for (const char *const *name = known_names; *name != NULL; name++) {
-            found.names += tt_cell_is(cell, *name);
-        }
+        const bool number = is_number(cell, '.') || is_number(cell, ',');
+        found.numbers += number;
+        found.words += !number && cell.start < cell.end;
+        found.names += !number && is_known(cell, known_names);
     }
     return found;
 }
@@ -76,7 +109,7 @@ static tt_status keep_header(tt_table *table, tt_span line, tt_error *error)
     bool copied = table->header != NULL;
     tt_cells cells = tt_cells_of(uncomment(line), table->separator);
     tt_span cell;
-    for (int column = 0; column < table->column_count && tt_cells_next(&cells, &cell); column++) {
+    for (int column = 0; column < table->column_count && next_name(&cells, &cell); column++) {
         table->names[column] = copy_name(cell);
         copied = copied && table->names[column] != NULL;
     }
@@ -95,7 +128,7 @@ static tt_status find_top(tt_table *table, const char *const *known_names, tt_li
         const tt_span text = uncomment(line.text);
         const bool comment = memchr(line.text.start, '#', text.start - line.text.start) != NULL;
         const census found = best_census(text, known_names);
-        if (!comment && found.numbers >= HEADERLESS_NUMBERS && shape->names < 3 &&
+        if (!comment && found.numbers >= HEADERLESS_NUMBERS && shape->names < SURE_NAMES &&
             found.cells > shape->cells && shape->separator == ' ') {
             shape->names = 0; /* that was a title with a known word in it */
         }
@@ -119,6 +152,63 @@ static tt_status find_top(tt_table *table, const char *const *known_names, tt_li
         }
     }
     return TT_OK;
+}
+
+/* Whether a line above rows that have no known header is one all the same. A sentence is one only
+ * if its words are as many as the columns of a table that spaces divide. */
+static bool names_the_columns(tt_span line, const census *rows, census *header)
+{
+    for (const char *separator = ",;\t "; *separator != '\0'; separator++) {
+        const census found = take_census(line, *separator, (const char *[]){NULL});
+        const bool fits = *separator == ' ' ? (rows->separator == ' ' || rows->separator == '\t') &&
+                                                  found.words == rows->cells
+                                            : found.words >= rows->cells - 1;
+        if (fits && found.numbers == 0) {
+            *header = found;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_row_of_units(tt_span line, char separator)
+{
+    int lengths = 0;
+    bool foreign = false;
+    tt_cells cells = tt_cells_of(line, separator);
+    tt_span cell;
+    while (tt_cells_next(&cells, &cell)) {
+        const tt_heading parts = tt_heading_split(cell);
+        const tt_unit *unit = tt_unit_find(parts.name.start == parts.name.end ? parts.unit : cell);
+        lengths += unit != NULL && unit->dimension == TT_OF_LENGTH;
+        foreign |= unit != NULL && unit->dimension != TT_OF_TIME && unit->exponent != 0;
+    }
+    return lengths >= 3 && foreign;
+}
+
+/* Goes through what else stands above the first row, for units and for a header of unknown names.
+ * Returns whether the table has a header. */
+static bool read_titles(tt_table *table, tt_lines ahead, tt_line *top, census *shape)
+{
+    const census rows = *shape;
+    const int64_t top_line = top->number;
+    bool has_header = shape->names > 0;
+    tt_line line;
+    while (ahead.unread.start < ahead.unread.end && ahead.lines_read < MAX_TITLE_LINES &&
+           tt_lines_next(&ahead, &line, NULL) == TT_OK) {
+        const tt_span text = uncomment(line.text);
+        if (line.number > table->lines.lines_read && text.start < text.end &&
+            memchr(line.text.start, '#', text.start - line.text.start) == NULL) {
+            break;
+        }
+        if (line.number != top_line && is_row_of_units(text, rows.separator)) {
+            table->units_line = line.number;
+        } else if (rows.names == 0 && rows.cells > 0 && names_the_columns(text, &rows, shape)) {
+            *top = line;
+            has_header = true;
+        }
+    }
+    return has_header;
 }
 
 /* Like 1,234 or 1.234, where the mark may part thousands. */
@@ -157,7 +247,19 @@ tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, 
 {
     tt_line top = {{"", ""}, 1};
     census shape = {.separator = ','};
+    const tt_lines start = table->lines;
     TT_TRY(find_top(table, known_names, &top, &shape, error));
+    if (shape.names < SURE_NAMES) {
+        const tt_lines found = table->lines;
+        table->lines = start;
+        TT_TRY(tt_table_read_ntuple(table, error));
+        if (table->is_ntuple) {
+            table->decimal_mark = '.';
+            return TT_OK;
+        }
+        table->lines = found;
+    }
+    const bool has_header = read_titles(table, start, &top, &shape);
     table->header_line = top.number;
     if (shape.cells > TT_MAX_TABLE_COLUMNS) {
         return TT_TABLE_FAIL(table, top.number, error, "%d columns are past the limit of %d",
@@ -166,5 +268,5 @@ tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, 
     table->separator = shape.separator;
     table->column_count = shape.cells;
     table->decimal_mark = find_decimal_mark(table);
-    return shape.names > 0 ? keep_header(table, top.text, error) : TT_OK;
+    return has_header ? keep_header(table, top.text, error) : TT_OK;
 }

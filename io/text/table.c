@@ -65,7 +65,7 @@ static int find_from(const tt_table *table, const char *name, int first)
 {
     for (int column = first; column < table->column_count; column++) {
         const char *own = table->names[column];
-        if (own != NULL && tt_cell_is((tt_span){own, own + strlen(own)}, name)) {
+        if (own != NULL && tt_cell_is(tt_span_of(own), name)) {
             return column;
         }
     }
@@ -104,7 +104,7 @@ static bool is_header(const tt_table *table, tt_span line)
     if (line.end - line.start >= 3 && memcmp(line.start, "\xef\xbb\xbf", 3) == 0) {
         line.start += 3;
     }
-    return table->header != NULL && tt_cell_is(line, table->header);
+    return table->header != NULL && !table->is_ntuple && tt_cell_is(line, table->header);
 }
 
 /* #N/A, #DIV/0! and #NAME? look like comments, but stand in a row of data. */
@@ -201,7 +201,8 @@ static tt_status check_row_end(const tt_table *table, const tt_line *row, tt_cel
     return TT_OK;
 }
 
-tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *values, tt_error *error)
+static tt_status parse(const tt_table *table, const tt_line *row, bool empty_is_nan, double *values,
+                       tt_error *error)
 {
     tt_cells cells = tt_cells_of(row->text, table->separator);
     for (int column = 0; column < table->column_count; column++) {
@@ -222,7 +223,7 @@ tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *valu
                                  "the quote in column %d is not closed; a cell can't span lines",
                                  column + 1);
         }
-        if (value != NULL && cell.start == cell.end && table->empty_is_nan) {
+        if (value != NULL && cell.start == cell.end && empty_is_nan) {
             *value = NAN;
         } else if (value != NULL &&
                    !tt_number_read(cell.start, cell.end, table->decimal_mark, value)) {
@@ -230,6 +231,29 @@ tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *valu
         }
     }
     return cells.next == NULL ? TT_OK : check_row_end(table, row, &cells, error);
+}
+
+tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *values, tt_error *error)
+{
+    return parse(table, row, table->empty_is_nan, values, error);
+}
+
+tt_status tt_table_parse_blanks(const tt_table *table, const tt_line *row, double *values,
+                                tt_error *error)
+{
+    return parse(table, row, true, values, error);
+}
+
+tt_span tt_table_cell(const tt_table *table, const tt_line *row, int column)
+{
+    tt_cells cells = tt_cells_of(row->text, table->separator);
+    tt_span cell = row->text;
+    for (int taken = 0; taken <= column; taken++) {
+        if (!tt_cells_next(&cells, &cell)) {
+            return tt_span_of("");
+        }
+    }
+    return cell;
 }
 
 bool tt_table_peek(const tt_table *table, const tt_line *row, int column, double *value)

@@ -14,6 +14,8 @@ typedef struct tt_table {
     char separator, decimal_mark;
     char *header;        /* the header's text; NULL if the table has none */
     int64_t header_line; /* or that of the first row */
+    bool is_ntuple;      /* Geant4 wrote it; `header` is then the line of the first column */
+    int64_t units_line;  /* a title or comment with a row of units, not all cm and eV; else 0 */
     int column_count;
     char *names[TT_MAX_TABLE_COLUMNS]; /* as written; NULL without a header */
     int slots[TT_MAX_TABLE_COLUMNS];   /* where tt_table_parse puts each column; -1: nowhere */
@@ -22,7 +24,8 @@ typedef struct tt_table {
     tt_line rows[TT_BLOCK_ROWS];
 } tt_table;
 
-/* The header is the line near the top with most of `known_names`, which end with NULL.
+/* The header is the line near the top with most of `known_names`, which end with NULL; a unit
+ * may follow each. With none of them, it is a line with a word for each column.
  * The path ("-": standard input) must outlive the table. */
 tt_status tt_table_open(const char *path, const char *const *known_names, tt_table **table,
                         tt_error *error);
@@ -36,6 +39,11 @@ tt_status tt_table_read_rows(tt_table *table, tt_error *error);
 /* Checks a row's shape and reads its bound columns. Safe on several threads. */
 tt_status tt_table_parse(const tt_table *table, const tt_line *row, double *values,
                          tt_error *error);
+/* The same, with NaN for an empty cell. */
+tt_status tt_table_parse_blanks(const tt_table *table, const tt_line *row, double *values,
+                                tt_error *error);
+/* The text of one cell; empty if the row is too short. */
+tt_span tt_table_cell(const tt_table *table, const tt_line *row, int column);
 /* Reads one cell, and checks nothing else. False if it is no number. */
 bool tt_table_peek(const tt_table *table, const tt_line *row, int column, double *value);
 

@@ -115,14 +115,6 @@ static bool takes(const check *task, int32_t kind)
 static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind, tt_error *error)
 {
     const tt_track_info info = tt_track_reader_info(reader);
-    if (info.histories != work->audit->histories || info.warning != NULL) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "the track files hold %" PRId64
-                       " active histories and the statepoint %" PRId64
-                       "; an audit needs each of them once: raise max_tracks, and give every file "
-                       "of the run",
-                       info.histories, work->audit->histories);
-    }
     tt_segments segments;
     do {
         TT_TRY(tt_track_reader_next(reader, &segments, error));
@@ -154,10 +146,10 @@ static tt_status recompute(auditor *work, int32_t kind, tt_error *error)
     const tt_track_options options = {
         .paths = work->options->track_paths,
         .path_count = work->options->track_count,
-        .inactive = work->statepoint.inactive,
         .particle = kind == TT_ANY_PARTICLE ? NULL : tt_particle_name(kind, name)};
     tt_track_reader *reader;
-    TT_TRY(tt_track_reader_create_until(&options, work->statepoint.last_batch, &reader, error));
+    TT_TRY(
+        tt_track_reader_create_for_audit(&options, work->options->statepoint_path, &reader, error));
     const tt_status status = score_all(work, reader, kind, error);
     tt_track_reader_destroy(reader);
     return status;
@@ -227,6 +219,7 @@ static tt_status run(auditor *work, tt_error *error)
     const tt_statepoint *statepoint = &work->statepoint;
     tt_audit *audit = work->audit;
     TT_TRY(tt_statepoint_open(&work->statepoint, work->options->statepoint_path, error));
+    TT_TRY(tt_statepoint_list_tallies(&work->statepoint, work->options->statepoint_path, error));
     audit->histories = statepoint->histories;
     audit->batches = statepoint->last_batch - statepoint->inactive;
     for (int32_t at = 0; at < statepoint->tally_count; at++) {
@@ -255,7 +248,13 @@ static tt_status run(auditor *work, tt_error *error)
 
 tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error)
 {
-    *audit = (tt_audit){0};
+    if (audit != NULL) {
+        *audit = (tt_audit){0};
+    }
+    if (audit == NULL || options == NULL || options->statepoint_path == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "an audit needs options with a statepoint, and a place for its findings");
+    }
     if (!(options->relative_tolerance >= 0 && options->strength >= 0)) {
         return TT_FAIL(error, TT_BAD_INPUT, "the tolerance and the strength can't be negative");
     }

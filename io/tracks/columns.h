@@ -6,10 +6,25 @@
 
 #include <hdf5.h>
 
-enum { TT_ENERGY_COLUMN = 7, TT_WEIGHT_COLUMN, TT_MATERIAL_COLUMN, TT_HISTORY_COLUMN };
+enum {
+    TT_U_COLUMN = 3,
+    TT_LENGTH_COLUMN = 6,
+    TT_ENERGY_COLUMN,
+    TT_WEIGHT_COLUMN,
+    TT_MATERIAL_COLUMN,
+    TT_HISTORY_COLUMN,
+    /* The roles that a column can have besides those of the fields. */
+    TT_X0_COLUMN = TT_FIELD_COUNT,
+    TT_X1_COLUMN = TT_X0_COLUMN + 3,
+    TT_PARTICLE_COLUMN = TT_X1_COLUMN + 3,
+    TT_TIME_COLUMN,
+    TT_TIME_END_COLUMN,
+    TT_ROLE_COUNT
+};
 
-static const char *const tt_column_names[TT_FIELD_COUNT + 1] = {
-    "x", "y", "z", "u", "v", "w", "length", "energy", "weight", "material", "history", NULL};
+static const char *const tt_column_names[TT_ROLE_COUNT] = {
+    "x",       "y",  "z",  "u",  "v",  "w",  "length", "energy",   "weight", "material",
+    "history", "x0", "y0", "z0", "x1", "y1", "z1",     "particle", "time",   "time_end"};
 
 /* A column's bit in tt_buffer.fields; 0 for those that every file has. */
 static inline unsigned tt_column_flag(int column)

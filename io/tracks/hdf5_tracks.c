@@ -2,28 +2,53 @@
 #include "io/core.h"
 #include "io/hdf5.h"
 #include "io/tracks/columns.h"
+#include "io/tracks/particles.h"
 #include "io/tracks/row_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum { MAX_DATASETS = 1024, PARTICLE_FIELD = TT_FIELD_COUNT };
+
 typedef struct hdf5_tracks {
     tt_row_file base;
-    hid_t file, datasets[TT_FIELD_COUNT];
+    hid_t file, datasets[PARTICLE_FIELD + 1]; /* by field; 0 where there is none */
+    int name_count;
+    char *names[MAX_DATASETS], *units[MAX_DATASETS];
     int64_t rows, block_start;
     hsize_t bytes;
 } hdf5_tracks;
 
-static tt_status read_column(const hdf5_tracks *tracks, int column, int64_t first, int64_t count,
+static int column_of(const hdf5_tracks *tracks, int field)
+{
+    const tt_column_choice *choice = &tracks->base.choice;
+    return field == PARTICLE_FIELD ? choice->particle : choice->column[field];
+}
+
+static tt_status read_column(const hdf5_tracks *tracks, int field, int64_t first, int64_t count,
                              void *values, tt_error *error)
 {
     TT_HDF5_GUARD;
-    if (!tt_hdf5_read_rows(tracks->datasets[column], tt_column_type(column),
-                           tracks->block_start + first, count, values)) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: dataset %s is damaged, or does not hold numbers",
-                       tracks->base.name, tt_column_names[column]);
+    const hid_t type = field == PARTICLE_FIELD ? H5T_NATIVE_INT32 : tt_column_type(field);
+    if (!tt_hdf5_read_rows(tracks->datasets[field], type, tracks->block_start + first, count,
+                           values)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: dataset %.40s is damaged, or does not hold numbers", tracks->base.name,
+                       tracks->names[column_of(tracks, field)]);
     }
     return TT_OK;
+}
+
+/* Kinds that can't be read matter only if one of them is wanted. */
+static tt_status read_kinds(hdf5_tracks *tracks, tt_error *error)
+{
+    tt_row_file *file = &tracks->base;
+    const tt_status status =
+        read_column(tracks, PARTICLE_FIELD, 0, file->row_count, file->kinds, error);
+    for (int32_t row = 0; row < file->row_count && status != TT_OK; row++) {
+        file->kinds[row] = TT_UNKNOWN_PARTICLE;
+    }
+    return file->options->particle != TT_ANY_PARTICLE ? status : TT_OK;
 }
 
 static tt_status next_block(tt_row_file *file, tt_error *error)
@@ -43,7 +68,7 @@ static tt_status next_block(tt_row_file *file, tt_error *error)
                                file->numbers[row], low, high);
         }
     }
-    return TT_OK;
+    return file->choice.particle >= 0 ? read_kinds(tracks, error) : TT_OK;
 }
 
 /* Reads from the first listed row to the last, then closes the gaps. */
@@ -56,7 +81,11 @@ static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *ch
     for (int column = 0; column < TT_HISTORY_COLUMN; column++) {
         char *data = fields.field[column].data;
         const size_t size = fields.field[column].size;
-        if (data == NULL) {
+        if (file->choice.column[column] < 0) {
+            /* A length or a weight that the ends will give. */
+            for (int64_t index = 0; data != NULL && index < chunk->count; index++) {
+                ((double *)data)[index] = 1;
+            }
             continue;
         }
         TT_TRY(read_column((hdf5_tracks *)file, column, rows[0], span, data, error));
@@ -74,7 +103,12 @@ static int64_t index_of(const tt_row_file *file, int32_t row)
 
 static void close_hdf5(tt_row_file *file)
 {
-    tt_hdf5_close(((hdf5_tracks *)file)->file);
+    hdf5_tracks *tracks = (hdf5_tracks *)file;
+    for (int column = 0; column < tracks->name_count; column++) {
+        free(tracks->names[column]);
+        free(tracks->units[column]);
+    }
+    tt_hdf5_close(tracks->file);
     free(file);
 }
 
@@ -100,23 +134,63 @@ static tt_status read_attributes(hdf5_tracks *tracks, tt_error *error)
     return TT_OK;
 }
 
+static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link, void *data)
+{
+    (void)link;
+    hdf5_tracks *tracks = data;
+    const hid_t dataset = H5Dopen2(root, name, H5P_DEFAULT);
+    if (tracks->name_count == MAX_DATASETS) {
+        H5Dclose(dataset);
+        return -1;
+    }
+    /* One that is damaged is listed too, lest it pass for missing. */
+    tracks->units[tracks->name_count] = tt_hdf5_get_text(dataset, "units");
+    H5Dclose(dataset);
+    return (tracks->names[tracks->name_count++] = strdup(name)) != NULL ? 0 : -1;
+}
+
+static tt_status choose_columns(hdf5_tracks *tracks, tt_error *error)
+{
+    tt_row_file *file = &tracks->base;
+    if (H5Literate(tracks->file, H5_INDEX_NAME, H5_ITER_INC, NULL, list_dataset, tracks) < 0) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: the list of datasets is damaged, or past the limit of %d", file->name,
+                       MAX_DATASETS);
+    }
+    const tt_headings headings = {.count = tracks->name_count,
+                                  .names = (const char *const *)tracks->names,
+                                  .units = (const char *const *)tracks->units};
+    tt_column_options options = *file->options;
+    options.needed |= TT_HISTORY;
+    tt_error fault;
+    if (tt_columns_choose(&options, &headings, &file->choice, &fault) != TT_OK) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", file->name, fault.message);
+    }
+    file->fields = file->choice.fields;
+    const int like_particle = file->choice.like_particle;
+    file->like_particle = like_particle >= 0 ? headings.names[like_particle] : NULL;
+    return TT_OK;
+}
+
 static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
 {
-    for (int column = 0; column < TT_FIELD_COUNT; column++) {
-        const char *name = tt_column_names[column];
-        const bool optional = tt_column_flag(column) != 0 && column != TT_HISTORY_COLUMN;
-        if (optional && H5Lexists(tracks->file, name, H5P_DEFAULT) == 0) {
+    for (int field = 0; field <= PARTICLE_FIELD; field++) {
+        if (column_of(tracks, field) < 0) {
             continue;
         }
-        tracks->base.fields |= tt_column_flag(column);
-        tracks->datasets[column] = H5Dopen2(tracks->file, name, H5P_DEFAULT);
-        const int64_t rows = tt_hdf5_rows(tracks->datasets[column], 1);
-        tracks->rows = column == 0 ? rows : tracks->rows;
-        if (rows < 0 || rows != tracks->rows) {
+        const char *name = tracks->names[column_of(tracks, field)];
+        tracks->datasets[field] = H5Dopen2(tracks->file, name, H5P_DEFAULT);
+        const int64_t rows = tt_hdf5_rows(tracks->datasets[field], 1);
+        tracks->rows = field == 0 ? rows : tracks->rows;
+        if (rows >= 0 && rows == tracks->rows) {
+            continue;
+        }
+        if (field != PARTICLE_FIELD || tracks->base.options->particle != TT_ANY_PARTICLE) {
             return TT_FAIL(error, TT_BAD_INPUT,
-                           "%s: dataset %s is missing, damaged, or not a list as long as x",
+                           "%s: dataset %.40s is damaged, or not a list as long as the others",
                            tracks->base.name, name);
         }
+        tracks->base.choice.particle = -1;
     }
     /* No compression packs a row into less than a bit; without this, damage could cost hours. */
     if (H5Fget_filesize(tracks->file, &tracks->bytes) < 0 ||
@@ -128,7 +202,8 @@ static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_hdf5_tracks_open(const char *path, tt_row_file **file, tt_error *error)
+tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options,
+                              tt_row_file **file, tt_error *error)
 {
     TT_HDF5_GUARD;
     hdf5_tracks *tracks = calloc(1, sizeof *tracks);
@@ -142,7 +217,9 @@ tt_status tt_hdf5_tracks_open(const char *path, tt_row_file **file, tt_error *er
     tracks->base.close = close_hdf5;
     tracks->base.name = path;
     tracks->base.place_word = "segment";
+    tracks->base.options = options;
     TT_TRY(tt_hdf5_open(path, &tracks->file, error));
     TT_TRY(read_attributes(tracks, error));
+    TT_TRY(choose_columns(tracks, error));
     return open_columns(tracks, error);
 }

@@ -5,14 +5,25 @@
 
 #include <inttypes.h>
 
-tt_status tt_numbering_open(tt_numbered_file *file, tt_row_file **rows, tt_error *error)
+tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *file,
+                            tt_row_file **rows, tt_error *error)
 {
+    const tt_column_options *options = &numbering->reader->columns;
     *rows = NULL;
     if (file->input->format == TT_OUR_HDF5) {
-        TT_TRY(tt_hdf5_tracks_open(file->input->path, rows, error));
+        TT_TRY(tt_hdf5_tracks_open(file->input->path, options, rows, error));
     } else {
-        TT_TRY(tt_text_tracks_open(file->input->path, rows, error));
+        TT_TRY(tt_text_tracks_open(file->input->path, options, rows, error));
     }
+    if ((*rows)->like_particle != NULL) {
+        tt_track_reader_warn(
+            numbering->reader,
+            "column \"%.40s\" of %s looks like the kind of particle, and is ignored, so "
+            "all kinds are summed; --columns particle=COLUMN and --particle choose one",
+            (*rows)->like_particle, (*rows)->name);
+    }
+    numbering->reader->assumes_ev |= (*rows)->choice.assumes[TT_OF_ENERGY];
+    file->place_word = (*rows)->place_word;
     file->grouped = (*rows)->fields & TT_HISTORY;
     file->first_history = (*rows)->first_history;
     file->histories = (*rows)->histories;
@@ -62,18 +73,23 @@ static tt_status check_position(tt_numbering *numbering, const tt_numbered_file 
                            "history %" PRId64 " does not fit among %" PRId64 " histories%s; raise "
                            "--histories, or leave it out to count them",
                            number, info->histories,
-                           file->start > 0 ? ", after those of the files before it" : "");
+                           file->start > 0
+                               ? ", after those of the files before it, which count as other runs"
+                               : "");
+    }
+    if (file->scattered) {
+        return TT_OK;
     }
     if (position >= numbering->batch_end) {
         const int64_t batch = tt_batch_of(info->histories, info->batches, position);
         numbering->batch_start = tt_batch_start(info->histories, info->batches, batch);
         numbering->batch_end = tt_batch_start(info->histories, info->batches, batch + 1);
     }
-    if (position < numbering->batch_start && !file->scattered) {
+    if (position < numbering->batch_start) {
         return TT_ROW_FAIL(rows, row, error,
                            "history %" PRId64 " is out of order, after rows of a later batch; sort "
-                           "the rows by history, or give --batches %s",
-                           number, numbering->reader->has_pipe ? "1" : "100 or fewer");
+                           "the rows by history, give --batches 1, or read no pipe",
+                           number);
     }
     return TT_OK;
 }
@@ -84,7 +100,7 @@ static int64_t position_of(tt_numbered_file *file, int64_t number)
         return number + file->shift;
     }
     if (file->census.set.count > 0) {
-        return file->start + tt_runs_rank(&file->census.set, number);
+        return file->start + tt_number_set_rank(&file->census.set, number);
     }
     file->rank += number != file->previous;
     file->previous = number;
@@ -155,7 +171,7 @@ tt_status tt_numbering_leave(tt_numbering *numbering, tt_numbered_file *file, tt
 {
     tt_track_reader *reader = numbering->reader;
     if (file->input->format == TT_PIPE) {
-        tt_census_finish(&file->census);
+        TT_TRY(tt_census_finish(&file->census, error));
         tt_numbering_warn_ungrouped(numbering, file);
     }
     if (file->input->format == TT_PIPE && numbering->given > 0 && file->census.rows > 0) {

@@ -13,6 +13,7 @@ typedef enum tt_placement {
 
 typedef struct tt_numbered_file {
     const tt_track_input *input;
+    const char *place_word;
     tt_census census;
     bool grouped;                     /* its rows name their histories */
     int64_t first_history, histories; /* as the file states them */
@@ -20,20 +21,22 @@ typedef struct tt_numbered_file {
     int64_t start, end, shift; /* its positions lie from start to end - 1 */
     bool less_one;             /* no history 0 has been seen, so 1 is the first */
     int64_t previous, rank;    /* of the last row, when ranking numbers that come in order */
-    bool scattered;            /* its batches are mixed, so it is read once for each */
+    bool scattered;            /* its rows, or those of the files it goes with, mix batches */
 } tt_numbered_file;
 
 typedef struct tt_numbering {
     tt_track_reader *reader;
-    tt_numbered_file *files;        /* in the order of their positions */
-    int64_t given;                  /* the histories option */
+    tt_numbered_file *files; /* in the order of their positions */
+    int64_t given;           /* the histories option */
+    bool shared; /* the files interleave in one numbering, and each has the positions of all */
     int64_t next_start;             /* after the files laid out so far */
     int64_t highest, shift;         /* of the last one of them that is placed by number */
     int64_t batch_start, batch_end; /* of the latest batch */
 } tt_numbering;
 
 /* Opens a file for one pass. Close `*rows` unless it is NULL, also after a failure. */
-tt_status tt_numbering_open(tt_numbered_file *file, tt_row_file **rows, tt_error *error);
+tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *file,
+                            tt_row_file **rows, tt_error *error);
 /* Gives a file with these history numbers its positions, after those of the files before it. */
 void tt_numbering_lay_out(tt_numbering *numbering, tt_numbered_file *file, int64_t lowest,
                           int64_t highest);

@@ -1,6 +1,8 @@
 #include "io/tracks/openmc_batches.h"
 
 #include "io/core.h"
+#include "io/tracks/openmc_cut.h"
+#include "io/tracks/statepoint.h"
 
 #include <inttypes.h>
 
@@ -44,45 +46,138 @@ static tt_status count_sources(tt_openmc_batches *run, tt_openmc_index *index,
     return TT_OK;
 }
 
-/* Ids start at 1 in each generation or, with a shared bank, go on from the one before. */
-static void warn_about_ids(tt_track_reader *reader, const tt_openmc_index *index, bool shared_bank)
+/* Ids start at 1 in each generation or, with a shared bank, go on from the one before. Returns the
+ * first run that does neither, or that repeats ids; NULL if there is none. */
+static const tt_run *find_odd_ids(const tt_openmc_index *index, bool shared_bank)
 {
-    for (int64_t at = 0; at < index->set.count; at++) {
-        const tt_run *ids = &index->set.runs[at];
-        const bool leads = at == 0 || ids[-1].group != ids->group;
-        if (!leads && ids->first <= ids[-1].last) {
-            tt_track_reader_warn(reader,
-                                 "%s and %s name the same tracks; they count as separate runs",
-                                 index->inputs[ids[-1].file].path, index->inputs[ids->file].path);
-        } else if (leads ? ids->first != 1 && !shared_bank : ids->first != ids[-1].last + 1) {
-            tt_track_reader_warn(reader,
-                                 "batch %" PRId64 " lacks some tracks before number %" PRId64
-                                 "; is a file of an MPI run missing?",
-                                 tt_run_batch(ids), ids->first);
+    const tt_run *runs = index->set.runs;
+    const tt_run *last = &runs[index->set.count - 1];
+    const bool all_go_on =
+        last->group != runs->group && last->last - runs->first + 1 == index->datasets;
+    if (runs->first != 1 && !(tt_run_batch(runs) > 1 && (shared_bank || all_go_on))) {
+        return runs;
+    }
+    for (const tt_run *ids = runs + 1; ids <= last; ids++) {
+        if (ids->first != ids[-1].last + 1 && (ids->first != 1 || ids[-1].group == ids->group)) {
+            return ids;
         }
+    }
+    return NULL;
+}
+
+static void warn_about_ids(tt_track_reader *reader, const tt_openmc_index *index, const tt_run *ids)
+{
+    if (ids > index->set.runs && ids[-1].group == ids->group && ids->first <= ids[-1].last) {
+        tt_track_reader_warn(reader, "%s and %s name the same tracks; they count as separate runs",
+                             index->inputs[ids[-1].file].path, index->inputs[ids->file].path);
+    } else {
+        tt_track_reader_warn(reader,
+                             "batch %" PRId64 " lacks some tracks before number %" PRId64
+                             "; is max_tracks too low, or a file of an MPI run missing?",
+                             tt_run_batch(ids), ids->first);
     }
 }
 
-static tt_status check_options(const tt_openmc_batches *run, const tt_track_options *options,
-                               const char *path, tt_error *error)
+/* What the options, or the statepoint, say of the run. */
+typedef struct stated_run {
+    int64_t inactive, last_batch, histories;
+} stated_run;
+
+static tt_status read_stated_run(const char *path, const tt_track_options *options,
+                                 stated_run *stated, tt_error *error)
 {
-    if (run->shared_bank && !run->even) {
+    *stated = (stated_run){options->inactive, INT64_MAX, options->histories};
+    if (path == NULL) {
+        return TT_OK;
+    }
+    tt_statepoint statepoint;
+    const tt_status status = tt_statepoint_open(&statepoint, path, error);
+    *stated = (stated_run){statepoint.inactive, statepoint.last_batch, statepoint.histories};
+    tt_statepoint_close(&statepoint);
+    TT_TRY(status);
+    if ((options->inactive > 0 && options->inactive != stated->inactive) ||
+        (options->histories > 0 && options->histories != stated->histories)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s has %" PRId64 " inactive batches and %" PRId64
+                       " active histories; leave out --inactive and --histories",
+                       path, stated->inactive, stated->histories);
+    }
+    return TT_OK;
+}
+
+#define RERUN "raise max_tracks, which counts secondaries too, and run OpenMC again"
+
+/* OpenMC writes a dataset for every source particle, also for one that goes nowhere. */
+static tt_status check_histories(const tt_openmc_batches *run, const tt_track_reader *reader,
+                                 const stated_run *stated, bool odd_ids, tt_error *error)
+{
+    const char *path = reader->inputs->path;
+    if (reader->statepoint != NULL && (run->sources != stated->histories || !run->even || odd_ids ||
+                                       run->batches != stated->last_batch - stated->inactive)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the track files hold %" PRId64
+                       " active histories and the statepoint %" PRId64
+                       "%s; give each file of that run once, or " RERUN,
+                       run->sources, stated->histories,
+                       run->sources == stated->histories ? ", but not the same ones" : "");
+    }
+    if (stated->histories > run->sources) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s holds only %" PRId64 " of the %" PRId64
+                       " source particles of --histories; give every file of the run, or " RERUN,
+                       path, run->sources, stated->histories);
+    }
+    if (stated->histories > 0 && stated->histories < run->sources) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s holds %" PRId64 " source histories, more than --histories %" PRId64
+                       "; give the total of all active batches, or leave it out",
+                       path, run->sources, stated->histories);
+    }
+    return TT_OK;
+}
+
+static tt_status check_shared_bank(const tt_openmc_batches *run, int64_t asked_batches,
+                                   const char *path, tt_error *error)
+{
+    if (run->sources == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s holds secondaries, but no source particle", path);
+    }
+    if (!run->even) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s holds only some of the histories, and its secondaries can't be tied to "
-                       "them; raise max_tracks and run OpenMC again",
+                       "them; " RERUN,
                        path);
     }
-    if (run->shared_bank && options->batches > 0 && run->batches % options->batches != 0) {
+    if (asked_batches > 0 && run->batches % asked_batches != 0) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s ties secondaries to batches but not to histories, so --batches must "
                        "divide its %" PRId64,
                        path, run->batches);
     }
-    if (options->histories > 0 && options->histories < run->sources) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s holds %" PRId64 " source histories, more than --histories %" PRId64
-                       "; give the total of all active batches, or leave it out",
-                       path, run->sources, options->histories);
+    return TT_OK;
+}
+
+static tt_status check_last_batch(const tt_openmc_batches *run, tt_track_reader *reader,
+                                  tt_openmc_index *index, bool must_be_whole,
+                                  tt_openmc_track *track, tt_error *error)
+{
+    const char *path = reader->inputs->path;
+    if (!run->even) {
+        tt_track_reader_warn(reader,
+                             "the batches of %s differ in size, so it holds only some of the run's "
+                             "histories (see max_tracks); results are per history that it holds",
+                             path);
+        return TT_OK;
+    }
+    tt_cut cut;
+    TT_TRY(tt_openmc_find_cut(run, index, track, &cut, error));
+    if (cut.is_proof && must_be_whole) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s is cut short: %s; " RERUN, path, cut.sign);
+    }
+    if (cut.sign != NULL) {
+        tt_track_reader_warn(reader,
+                             "%s seems cut short, which makes the results too low: %s; " RERUN,
+                             path, cut.sign);
     }
     return TT_OK;
 }
@@ -91,31 +186,29 @@ tt_status tt_openmc_plan(tt_openmc_batches *run, tt_track_reader *reader, tt_ope
                          const tt_track_options *options, tt_openmc_track *track, tt_error *error)
 {
     const char *path = reader->inputs->path;
+    stated_run stated;
+    TT_TRY(read_stated_run(reader->statepoint, options, &stated, error));
+    TT_TRY(tt_openmc_index_create(index, reader, tt_min(stated.inactive, INT32_MAX) + 1,
+                                  stated.last_batch, error));
     if (index->datasets == 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s holds no tracks after %" PRId64 " inactive batches",
-                       path, options->inactive);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s holds no tracks after %" PRId64
+                       " inactive batches, which count against max_tracks too",
+                       path, stated.inactive);
     }
     TT_TRY(find_shared_bank(run, index, track, error));
     TT_TRY(count_sources(run, index, track, error));
-    TT_TRY(check_options(run, options, path, error));
-    if (!run->even) {
-        tt_track_reader_warn(reader,
-                             "the batches of %s differ in size, so it holds only some of the run's "
-                             "histories (see max_tracks); results are per history that it holds",
-                             path);
+    const tt_run *odd_ids = find_odd_ids(index, run->shared_bank);
+    TT_TRY(check_histories(run, reader, &stated, odd_ids != NULL, error));
+    if (run->shared_bank) {
+        TT_TRY(check_shared_bank(run, options->batches, path, error));
     }
-    if (options->histories > run->sources) {
-        tt_track_reader_warn(reader,
-                             "%s holds %" PRId64 " source histories; the rest of --histories count "
-                             "as scoring nothing",
-                             path, run->sources);
+    TT_TRY(check_last_batch(run, reader, index, stated.histories > 0, track, error));
+    if (odd_ids != NULL) {
+        warn_about_ids(reader, index, odd_ids);
     }
-    warn_about_ids(reader, index, run->shared_bank);
-    if (run->sources == 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s holds secondaries, but no source particle", path);
-    }
-    return tt_track_reader_plan(reader, options->histories > 0 ? options->histories : run->sources,
-                                options->batches, run->even ? run->batches : 0, error);
+    return tt_track_reader_plan(reader, run->sources, options->batches,
+                                run->even ? run->batches : 0, error);
 }
 
 int64_t tt_openmc_position(const tt_openmc_batches *run, const tt_track_reader *reader,
@@ -125,6 +218,5 @@ int64_t tt_openmc_position(const tt_openmc_batches *run, const tt_track_reader *
         const int64_t batch = tt_run_batch(tt_runs_nth(&index->set, n)) - run->first_batch;
         return tt_batch_start(reader->info.histories, run->batches, batch);
     }
-    /* Histories that the files lack are spread evenly, so that batches keep their bounds. */
-    return tt_batch_start(reader->info.histories, run->sources, n);
+    return n;
 }

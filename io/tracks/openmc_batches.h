@@ -17,7 +17,8 @@ static inline bool tt_is_secondary(const tt_openmc_track *track)
     return track->particles > 1 && track->offsets[1] == 0;
 }
 
-/* Counts, and sets the reader's histories and batches. `track` is room to read into. */
+/* Creates the index of the active batches, checks that they are whole, and sets the reader's
+ * histories and batches. `track` is room to read into. Free the index whatever the outcome. */
 tt_status tt_openmc_plan(tt_openmc_batches *run, tt_track_reader *reader, tt_openmc_index *index,
                          const tt_track_options *options, tt_openmc_track *track, tt_error *error);
 /* The position of the nth dataset's history. */

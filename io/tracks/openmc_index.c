@@ -87,6 +87,8 @@ static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link,
                        "%s: \"%.60s\" is not a dataset named track_BATCH_GENERATION_ID",
                        list->index->inputs[list->file].path, name);
     }
+    list->index->first_file_datasets += list->file == 0;
+    list->index->has_later_batches |= group >> 32 > list->last_batch;
     if (group >> 32 < list->first_batch || group >> 32 > list->last_batch) {
         return TT_OK;
     }

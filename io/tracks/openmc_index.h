@@ -14,6 +14,8 @@ typedef struct tt_openmc_index {
     hid_t state_type;
     tt_runs set;
     int64_t datasets;
+    int64_t first_file_datasets; /* of all its batches */
+    bool has_later_batches;      /* than those listed */
 } tt_openmc_index;
 
 static inline int64_t tt_run_batch(const tt_run *run)

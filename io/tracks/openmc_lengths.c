@@ -1,157 +1,90 @@
 #include "io/tracks/openmc_lengths.h"
 
 #include "io/core.h"
-#include "io/tracks/particles.h"
 
-#include <stdlib.h>
+/* In cm: the doubt that a length from the time may have, and one that a wall is learnt from. */
+#define LARGEST_DOUBT 1e-7
+#define WALL_DOUBT 1e-11
 
-#define LIGHT_SPEED 2.99792458e10 /* cm/s */
-#define NEUTRON_MASS 939.56542e6  /* eV */
-/* In cm, and well above OpenMC's nudges of 1e-8. */
-#define SMALLEST_JUMP 1e-6
-/* How many times a speed magnifies the rounding of the two states that it comes from. */
-#define GOOD_CONDITION 1e3
-#define WORST_CONDITION 1e7
-
-enum {
-    TABLE_BITS = 17,
-    MAX_ENTRIES = 1 << (TABLE_BITS - 1),
-    /* Continuous energies never repeat. With this many that fit relativity, reading stops... */
-    ENOUGH_ENTRIES = 4096,
-    /* ...and at the end of a small run, this many will do. */
-    FEWEST_ENTRIES = 8
-};
-
-typedef struct tt_speed {
-    double energy;
-    int32_t material, kind;
-    double speed, condition; /* a condition of 0 marks a free entry */
-} tt_speed;
-
-/* The distance to the next state, or NaN if the particle did not fly straight there. A flight
- * that takes time and ends where it began may have gone once through a periodic cell. */
-static double unbroken_length(const tt_state *state)
+/* A flight that ends as and where it began may have gone once through a periodic cell, if it took
+ * time or its clock is too coarse to tell. */
+static bool may_have_returned(const tt_state *state, double distance)
 {
-    double step[3];
+    const tt_state *next = &state[1];
+    if (!(distance < TT_SMALLEST_JUMP) || next->energy != state->energy ||
+        next->cell != state->cell || next->cell_instance != state->cell_instance) {
+        return false;
+    }
+    bool turns = false;
     for (int axis = 0; axis < 3; axis++) {
-        step[axis] = state[1].position[axis] - state->position[axis];
+        turns |= next->direction[axis] != state->direction[axis];
     }
-    const double length = sqrt(tt_square_norm(step));
-    const double scale = length / sqrt(tt_square_norm(state->direction));
-    for (int axis = 0; axis < 3; axis++) {
-        step[axis] -= scale * state->direction[axis];
-    }
-    const bool strays = sqrt(tt_square_norm(step)) > SMALLEST_JUMP + 1e-10 * length;
-    const bool returns =
-        length < SMALLEST_JUMP && (state[1].time - state->time) * LIGHT_SPEED > SMALLEST_JUMP;
-    return strays || returns ? NAN : length;
+    const double hidden = next->weight != 0 ? DBL_EPSILON * fabs(next->time) : 0;
+    return !turns && (next->time - state->time + hidden) * TT_LIGHT_SPEED > TT_SMALLEST_JUMP;
 }
 
-static double physical_speed(int32_t kind, double energy, double neutron_mass)
+static tt_status learn_flight(tt_lengths *lengths, tt_openmc_index *index, const tt_state *state,
+                              int32_t kind, tt_error *error)
 {
-    if (kind != TT_NEUTRON) {
-        return kind == TT_PHOTON ? LIGHT_SPEED : NAN;
+    if (!isnan(tt_length_if_straight(state)) ||
+        !isnan(tt_length_if_shifted(&lengths->walls, state))) {
+        return TT_OK;
     }
-    return LIGHT_SPEED * sqrt(energy * (energy + 2 * neutron_mass)) / (energy + neutron_mass);
+    if (!tt_flight_falls_back(state)) {
+        tt_walls_learn(&lengths->walls, state);
+        return TT_OK;
+    }
+    /* Positions alone never show how far a beam along the wall's normal has come. */
+    tt_timed_length timed;
+    TT_TRY(tt_length_by_time(&lengths->speeds, index, state, kind, &timed, error));
+    if (timed.doubt <= WALL_DOUBT) {
+        tt_walls_learn_with_length(&lengths->walls, state, timed.length);
+    }
+    return TT_OK;
 }
 
-/* Versions of OpenMC differ in the ninth digit of the mass, so it too comes from the file. */
-static void check_physics(tt_speeds *speeds, int32_t kind, double energy, double speed)
+static tt_status length_by_walls(tt_lengths *lengths, tt_openmc_index *index, const tt_state *state,
+                                 double *length, tt_error *error)
 {
-    speeds->unphysical |= fabs(speed / physical_speed(kind, energy, NEUTRON_MASS) - 1) > 1e-4;
-    if (kind == TT_NEUTRON && energy > speeds->mass_energy) {
-        const double square = (speed / LIGHT_SPEED) * (speed / LIGHT_SPEED);
-        const double root = sqrt(1 - square);
-        speeds->neutron_mass = energy * root * (1 + root) / square;
-        speeds->mass_energy = energy;
-    }
-}
-
-static tt_speed *entry_for(const tt_speeds *speeds, const tt_state *state, int32_t kind)
-{
-    const uint64_t key = tt_bits_of(state->energy) + (uint32_t)state->material;
-    for (uint64_t slot = (key ^ key >> 32) * UINT64_C(0x9e3779b97f4a7c15) >> (64 - TABLE_BITS);;
-         slot++) {
-        tt_speed *entry = &speeds->table[slot % (1U << TABLE_BITS)];
-        if (entry->condition == 0 || (entry->energy == state->energy &&
-                                      entry->material == state->material && entry->kind == kind)) {
-            return entry;
-        }
-    }
-}
-
-static bool is_good(const tt_speed *entry)
-{
-    return entry->condition > 0 && entry->condition <= GOOD_CONDITION;
-}
-
-static void learn_flight(tt_speeds *speeds, const tt_state *state, int32_t kind)
-{
-    const double length = unbroken_length(state);
-    const double elapsed = state[1].time - state->time;
-    const double condition =
-        1 + sqrt(tt_square_norm(state->position)) / length + fabs(state->time) / elapsed;
-    if (!(elapsed > 0 && condition <= WORST_CONDITION)) {
-        return;
-    }
-    tt_speed *entry = entry_for(speeds, state, kind);
-    const bool is_new = entry->condition == 0;
-    if (is_new ? speeds->entries < MAX_ENTRIES : !is_good(entry) && condition < entry->condition) {
-        speeds->entries += is_new;
-        *entry = (tt_speed){state->energy, state->material, kind, length / elapsed, condition};
-    }
-    if (condition <= GOOD_CONDITION) {
-        check_physics(speeds, kind, state->energy, length / elapsed);
-    }
-}
-
-static bool obeys_physics(const tt_speeds *speeds, int64_t entries)
-{
-    return !speeds->unphysical && speeds->entries >= entries;
-}
-
-static tt_status find_speed(tt_speeds *speeds, tt_openmc_index *index, const tt_state *state,
-                            int32_t kind, double *speed, tt_error *error)
-{
-    if (speeds->table == NULL &&
-        (speeds->table = calloc(1U << TABLE_BITS, sizeof *speeds->table)) == NULL) {
-        return TT_OUT_OF_MEMORY(error);
-    }
-    const tt_openmc_track *track = &speeds->track;
-    while (!is_good(entry_for(speeds, state, kind)) && speeds->datasets_read < index->datasets &&
-           !obeys_physics(speeds, ENOUGH_ENTRIES)) {
-        TT_TRY(tt_openmc_read(index, speeds->datasets_read++, true, &speeds->track, error));
+    const tt_openmc_track *track = &lengths->track;
+    while (isnan(*length = tt_length_if_shifted(&lengths->walls, state)) &&
+           lengths->datasets_read < index->datasets) {
+        TT_TRY(tt_openmc_read(index, lengths->datasets_read++, true, &lengths->track, error));
         for (int32_t particle = 0; particle < track->particles; particle++) {
             for (int32_t at = track->offsets[particle]; at + 1 < track->offsets[particle + 1];
                  at++) {
-                learn_flight(speeds, &track->states[at], track->kinds[particle]);
+                TT_TRY(learn_flight(lengths, index, &track->states[at], track->kinds[particle],
+                                    error));
             }
         }
     }
-    const tt_speed *entry = entry_for(speeds, state, kind);
-    *speed = entry->condition > 0 ? entry->speed : NAN;
-    if (!is_good(entry) && obeys_physics(speeds, FEWEST_ENTRIES)) {
-        *speed = physical_speed(kind, state->energy,
-                                speeds->mass_energy > 0 ? speeds->neutron_mass : NEUTRON_MASS);
-    }
     return TT_OK;
 }
 
-tt_status tt_flight_length(tt_speeds *speeds, tt_openmc_index *index, const tt_state *state,
+tt_status tt_flight_length(tt_lengths *lengths, tt_openmc_index *index, const tt_state *state,
                            int32_t kind, double *length, tt_error *error)
 {
-    *length = unbroken_length(state);
-    const double elapsed = state[1].time - state->time;
-    if (isnan(*length) && elapsed > 0) {
-        double speed;
-        TT_TRY(find_speed(speeds, index, state, kind, &speed, error));
-        *length = speed * elapsed;
+    const double distance = *length = tt_length_if_straight(state);
+    if (!isnan(distance) && !may_have_returned(state, distance)) {
+        return TT_OK;
     }
+    *length = tt_length_if_turned(state);
+    if (isnan(*length)) {
+        TT_TRY(length_by_walls(lengths, index, state, length, error));
+    }
+    if (!isnan(*length)) {
+        return TT_OK;
+    }
+    tt_timed_length timed;
+    TT_TRY(tt_length_by_time(&lengths->speeds, index, state, kind, &timed, error));
+    const bool stayed = !isnan(distance) && (state[1].time == state->time ||
+                                             timed.length - timed.doubt < TT_SMALLEST_JUMP);
+    *length = stayed ? distance : timed.doubt <= LARGEST_DOUBT ? timed.length : NAN;
     return TT_OK;
 }
 
-void tt_speeds_free(tt_speeds *speeds)
+void tt_lengths_free(tt_lengths *lengths)
 {
-    free(speeds->table);
-    tt_openmc_track_free(&speeds->track);
+    tt_speeds_free(&lengths->speeds);
+    tt_openmc_track_free(&lengths->track);
 }

@@ -15,7 +15,7 @@ typedef struct openmc_source {
     tt_openmc_index index;
     tt_openmc_batches run;
     tt_openmc_track track;
-    tt_speeds speeds;
+    tt_lengths lengths;
     int32_t kind;
     bool kind_chosen, kind_seen;
     int64_t next;        /* dataset */
@@ -31,18 +31,10 @@ static tt_status open_run(tt_track_reader *reader, const tt_track_options *optio
         return TT_OUT_OF_MEMORY(error);
     }
     reader->chunk.fields = TT_ALL_FIELDS;
-    source->kind_chosen = options->particle != NULL;
-    if (source->kind_chosen && (source->kind = tt_particle_code(options->particle)) == 0) {
-        return TT_FAIL(
-            error, TT_BAD_INPUT,
-            "--particle %.40s: expected neutron, photon, electron, positron, proton or a "
-            "PDG code",
-            options->particle);
-    }
-    TT_TRY(tt_openmc_index_create(&source->index, reader, tt_min(options->inactive, INT32_MAX) + 1,
-                                  reader->last_batch > 0 ? reader->last_batch : INT64_MAX, error));
+    source->kind = reader->columns.particle;
+    source->kind_chosen = source->kind != TT_ANY_PARTICLE;
     TT_TRY(tt_openmc_plan(&source->run, reader, &source->index, options, &source->track, error));
-    if (!source->kind_chosen && reader->last_batch == 0) {
+    if (!source->kind_chosen && !reader->audits) {
         TT_TRY(tt_openmc_read(&source->index, 0, false, &source->track, error));
         source->kind = source->track.kinds[0];
     }
@@ -58,7 +50,7 @@ static void close_run(void *state)
 {
     TT_HDF5_GUARD;
     openmc_source *source = state;
-    tt_speeds_free(&source->speeds);
+    tt_lengths_free(&source->lengths);
     tt_openmc_track_free(&source->track);
     tt_openmc_index_free(&source->index);
     free(source);
@@ -80,14 +72,15 @@ static tt_status add_flight(openmc_source *source, const tt_state *state, int32_
                           .history = position};
     memcpy(segment.position, state->position, sizeof segment.position);
     memcpy(segment.direction, state->direction, sizeof segment.direction);
-    TT_TRY(tt_flight_length(&source->speeds, &source->index, state, kind, &segment.length, error));
+    TT_TRY(tt_flight_length(&source->lengths, &source->index, state, kind, &segment.length, error));
     if (isnan(segment.length) && tt_is_finite(tt_square_norm(state[1].position)) &&
         tt_is_finite(tt_square_norm(state->position))) {
-        char cause[256];
+        char cause[320];
         snprintf(cause, sizeof cause,
-                 "a flight crosses a periodic wall, and its length can't be known: that needs its "
-                 "time, and an unbroken flight at %g eV in material %d for the speed",
-                 state->energy, state->material);
+                 "a flight crosses a periodic wall, and its length can't be known: no flights show "
+                 "the period, and its time (%g s) is too coarse, or no unbroken flight at %g eV in "
+                 "material %d gives the speed",
+                 state->time, state->energy, state->material);
         return fail_track(source, cause, error);
     }
     tt_buffer_put(chunk, chunk->count++, &segment);
@@ -154,10 +147,12 @@ static tt_status next_chunk(tt_track_reader *reader, tt_error *error)
     reader->info.bytes_read =
         (int64_t)((double)reader->info.bytes * ((double)source->next / (double)datasets));
     const bool whole = reader->first == 0 && reader->end >= reader->info.histories;
-    if (chunk->count == 0 && !source->kind_seen && whole && reader->last_batch == 0) {
+    if (chunk->count == 0 && !source->kind_seen && whole && !reader->audits) {
         char name[16];
-        return TT_FAIL(error, TT_BAD_INPUT, "%s holds no particle of the kind %s",
-                       reader->inputs->path, tt_particle_name(source->kind, name));
+        return TT_FAIL(error, TT_BAD_INPUT, "%s holds no particle of the kind %s%s",
+                       reader->inputs->path, tt_particle_name(source->kind, name),
+                       source->run.batches == 1 ? "; did max_tracks cut it before the secondaries?"
+                                                : "");
     }
     return TT_OK;
 }

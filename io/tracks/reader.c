@@ -62,6 +62,10 @@ static tt_status list_inputs(tt_track_reader *reader, const tt_track_options *op
         return TT_OUT_OF_MEMORY(error);
     }
     while (reader->input_count < options->path_count) {
+        if (options->paths[reader->input_count] == NULL) {
+            return TT_FAIL(error, TT_BAD_INPUT, "path %d of the track files is NULL",
+                           reader->input_count);
+        }
         tt_track_input *input = &reader->inputs[reader->input_count];
         input->path = strdup(options->paths[reader->input_count++]);
         if (input->path == NULL) {
@@ -112,25 +116,52 @@ static tt_status warn_of_repeats(tt_track_reader *reader, tt_error *error)
     return TT_OK;
 }
 
-static tt_status open_reader(tt_track_reader *reader, const tt_track_options *options,
-                             tt_error *error)
+static tt_status check_options_fit(const tt_track_reader *reader, const tt_track_options *options,
+                                   tt_error *error)
 {
-    if (options->path_count < 1) {
+    const char *name = tt_input_name(reader->inputs->path);
+    if (reader->inputs->format != TT_OPENMC) {
+        const char *misfit = reader->audits               ? "an audit"
+                             : reader->statepoint != NULL ? "--statepoint"
+                             : options->inactive > 0      ? "--inactive"
+                                                          : NULL;
+        return misfit == NULL
+                   ? TT_OK
+                   : TT_FAIL(error, TT_BAD_INPUT, "%s needs OpenMC's track file, and %s is not one",
+                             misfit, name);
+    }
+    const char *misfit = reader->columns.text != NULL ? "--columns" : NULL;
+    for (tt_dimension dimension = 0; dimension < TT_DIMENSIONS; dimension++) {
+        const tt_unit *unit = reader->columns.units[dimension];
+        misfit = unit != NULL && unit->exponent != 0 ? tt_unit_option(dimension) : misfit;
+    }
+    return misfit == NULL
+               ? TT_OK
+               : TT_FAIL(error, TT_BAD_INPUT,
+                         "%s is OpenMC's, with fixed columns in cm, eV and s; leave out %s", name,
+                         misfit);
+}
+
+static tt_status open_reader(tt_track_reader *reader, const tt_track_options *options,
+                             const tt_track_details *details, tt_error *error)
+{
+    if (options == NULL || options->path_count < 1 || options->paths == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "no track file is given");
     }
     if (options->histories < 0 || options->histories > TT_MAX_HISTORIES || options->batches < 0 ||
         options->inactive < 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "histories, batches or inactive is out of range");
     }
-    TT_TRY(list_inputs(reader, options, error));
-    const bool openmc = reader->inputs->format == TT_OPENMC;
-    if (!openmc && (reader->last_batch > 0 || options->inactive > 0 || options->particle != NULL)) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s needs OpenMC's track file, and %s is not one",
-                       reader->last_batch > 0  ? "an audit"
-                       : options->inactive > 0 ? "--inactive"
-                                               : "--particle",
-                       tt_input_name(reader->inputs->path));
+    if (details->size != sizeof *details) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "tt_track_details has a size of %zu, and this library knows that of %zu",
+                       details->size, sizeof *details);
     }
+    reader->statepoint = details->statepoint;
+    TT_TRY(tt_column_options_parse(&reader->columns, details, options->particle, error));
+    TT_TRY(list_inputs(reader, options, error));
+    TT_TRY(check_options_fit(reader, options, error));
+    const bool openmc = reader->inputs->format == TT_OPENMC;
     if (!openmc) { /* OpenMC's files show a repeat by the names of their tracks */
         TT_TRY(warn_of_repeats(reader, error));
     }
@@ -138,15 +169,18 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
     return reader->source->open(reader, options, error);
 }
 
-tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t last_batch,
-                                       tt_track_reader **reader, tt_error *error)
+static tt_status create(const tt_track_options *options, const tt_track_details *details,
+                        bool audits, tt_track_reader **reader, tt_error *error)
 {
+    if (reader == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "there is no place for the reader: it is NULL");
+    }
     *reader = malloc(sizeof **reader);
     if (*reader == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
-    **reader = (tt_track_reader){.last_batch = last_batch, .end = INT64_MAX};
-    const tt_status status = open_reader(*reader, options, error);
+    **reader = (tt_track_reader){.audits = audits, .end = INT64_MAX};
+    const tt_status status = open_reader(*reader, options, details, error);
     if (status != TT_OK) {
         tt_track_reader_destroy(*reader);
         *reader = NULL;
@@ -154,10 +188,25 @@ tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t 
     return status;
 }
 
+tt_status tt_track_reader_create_for_audit(const tt_track_options *options, const char *statepoint,
+                                           tt_track_reader **reader, tt_error *error)
+{
+    const tt_track_details details = {.size = sizeof details, .statepoint = statepoint};
+    return create(options, &details, true, reader, error);
+}
+
+tt_status tt_track_reader_create_with(const tt_track_options *options,
+                                      const tt_track_details *details, tt_track_reader **reader,
+                                      tt_error *error)
+{
+    const tt_track_details none = {.size = sizeof none};
+    return create(options, details != NULL ? details : &none, false, reader, error);
+}
+
 tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
                                  tt_error *error)
 {
-    return tt_track_reader_create_until(options, 0, reader, error);
+    return tt_track_reader_create_with(options, NULL, reader, error);
 }
 
 void tt_track_reader_destroy(tt_track_reader *reader)
@@ -172,6 +221,7 @@ void tt_track_reader_destroy(tt_track_reader *reader)
         free(reader->inputs[index].path);
     }
     free(reader->inputs);
+    tt_column_options_free(&reader->columns);
     tt_buffer_free(&reader->chunk);
     free(reader);
 }
@@ -220,7 +270,7 @@ void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
 
 tt_track_info tt_track_reader_info(const tt_track_reader *reader)
 {
-    return reader->info;
+    return reader != NULL ? reader->info : (tt_track_info){0};
 }
 
 const char *tt_track_reader_particle(const tt_track_reader *reader)
@@ -228,9 +278,21 @@ const char *tt_track_reader_particle(const tt_track_reader *reader)
     return reader != NULL ? reader->particle : "";
 }
 
+int tt_track_reader_states_energy_unit(const tt_track_reader *reader)
+{
+    return reader != NULL && !reader->assumes_ev;
+}
+
 tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t end,
                                  tt_error *error)
 {
+    if (reader == NULL || first < 0 || end < first) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "select needs a reader, and positions that rise from 0");
+    }
+    if (reader->has_begun) {
+        return TT_FAIL(error, TT_BAD_INPUT, "select the positions before the first chunk is read");
+    }
     if (reader->has_pipe && (first > 0 || end < reader->info.histories)) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a pipe can't be shared out; save the tracks to a file");
@@ -240,9 +302,8 @@ tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t
     return TT_OK;
 }
 
-tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+static tt_status read_chunk(tt_track_reader *reader, tt_segments *segments, tt_error *error)
 {
-    *segments = (tt_segments){0};
     reader->chunk.count = 0;
     TT_TRY(reader->source->next(reader, error));
     const tt_segments chunk = tt_buffer_segments(&reader->chunk);
@@ -258,9 +319,30 @@ tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, t
     return TT_OK;
 }
 
+tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+{
+    if (reader == NULL || segments == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the reader, or the place for its segments, is NULL");
+    }
+    *segments = (tt_segments){0};
+    reader->has_begun = true;
+    /* To go on after a failure would skip the rest of its chunk unseen. */
+    tt_error *failure = &reader->failure;
+    if (failure->status == TT_OK) {
+        failure->status = read_chunk(reader, segments, failure);
+    }
+    if (failure->status != TT_OK) {
+        reader->chunk.count = 0;
+        return TT_FAIL(error, failure->status, "%s", failure->message);
+    }
+    return TT_OK;
+}
+
 void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text, size_t size)
 {
-    if (reader->chunk.count == 0) {
+    if (reader == NULL) {
+        snprintf(text, size, "no file");
+    } else if (reader->chunk.count == 0) {
         snprintf(text, size, "%s", tt_input_name(reader->inputs->path));
     } else {
         reader->source->locate(reader, index < reader->chunk.count ? index : -1, text, size);

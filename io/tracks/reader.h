@@ -2,9 +2,9 @@
 #ifndef TT_IO_TRACKS_READER_H
 #define TT_IO_TRACKS_READER_H
 
-#include "tracktally.h"
+#include "io/tracks/column_options.h"
 
-enum { TT_MAX_WARNINGS = 3 };
+enum { TT_MAX_WARNINGS = 6 };
 
 typedef enum tt_track_format { TT_TEXT, TT_PIPE, TT_OUR_HDF5, TT_OPENMC } tt_track_format;
 
@@ -29,22 +29,26 @@ struct tt_track_reader {
     tt_track_input *inputs;
     int32_t input_count;
     bool has_pipe;
-    /* Set by the audit alone: where the OpenMC run ends. Kinds of particle may then mix. */
-    int64_t last_batch;
+    tt_column_options columns;
+    const char *statepoint; /* a path or NULL, valid while the source opens */
+    bool audits;            /* kinds of particle may then mix, or be absent */
 
     const tt_track_source *source;
     void *state;
     tt_track_info info;
     char particle[128];
-    char warning[1024];
+    bool assumes_ev;
+    char warning[2048];
     const char *warned[TT_MAX_WARNINGS]; /* the formats of its parts */
     int64_t first, end;                  /* the positions wanted */
     tt_buffer chunk;
+    bool has_begun;
+    tt_error failure; /* which every later call repeats */
 };
 
 /* tt_track_reader_create for the audit. */
-tt_status tt_track_reader_create_until(const tt_track_options *options, int64_t last_batch,
-                                       tt_track_reader **reader, tt_error *error);
+tt_status tt_track_reader_create_for_audit(const tt_track_options *options, const char *statepoint,
+                                           tt_track_reader **reader, tt_error *error);
 /* Sets the histories and batches: those asked for, else `natural` ones, else the default. */
 tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64_t asked,
                                int64_t natural, tt_error *error);

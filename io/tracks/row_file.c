@@ -1,26 +1,31 @@
 #include "io/tracks/row_file.h"
 
 #include "io/core.h"
+#include "io/tracks/steps.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-void tt_row_file_locate(const tt_row_file *file, int32_t row, char *text, size_t size)
+tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+                           tt_error *error)
 {
-    snprintf(text, size, "%s, %s %" PRId64, file->name, file->place_word,
-             file->place_of(file, row));
+    TT_TRY(file->read_rows(file, rows, chunk, error));
+    tt_error fault;
+    if (tt_steps_convert(&file->choice, chunk, &fault) != TT_OK) {
+        return TT_ROW_FAIL(file, rows[fault.segment], error, "%s", fault.message);
+    }
+    return TT_OK;
 }
 
 void tt_row_file_describe(const tt_row_file *file, int32_t row, tt_error *error, const char *format,
                           ...)
 {
-    char place[512];
-    tt_row_file_locate(file, row, place, sizeof place);
     char cause[512];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
-    tt_describe_error(error, TT_BAD_INPUT, "%s: %s", place, cause);
+    tt_describe_error(error, TT_BAD_INPUT, "%s, %s %" PRId64 ": %s", file->name, file->place_word,
+                      file->place_of(file, row), cause);
 }

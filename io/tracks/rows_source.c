@@ -1,18 +1,34 @@
-/* Reads files of rows one after another, keeping to the positions wanted. */
+/* Reads files of rows batch after batch, keeping to the positions and the kind wanted. The files
+ * are taken a group at a time: one file, or all if they share a numbering. */
 #include "io/core.h"
+#include "io/tracks/row_sorter.h"
 #include "io/tracks/survey.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+/* A group that mixes batches is read once for each, which needs no disk. Past this many, one pass
+ * and a sort are faster. */
+enum { MAX_PASSES = 20 };
+
+typedef struct row_origin {
+    int64_t file, place;
+} row_origin;
+
 typedef struct rows_source {
     tt_numbering numbering;
-    int32_t current;      /* index of the file being read */
-    tt_row_file *rows;    /* NULL between passes */
-    int64_t first, end;   /* the positions that this pass takes */
-    int64_t pass, passes; /* over the current file; none before it is entered */
-    int64_t bytes_done;   /* of earlier files */
+    int32_t group, group_size; /* its first file, and its files */
+    int64_t visit, visits;     /* passes times files; none before the group is entered */
+    tt_numbered_file *file;    /* of the latest visit */
+    tt_row_file *rows;         /* NULL between visits */
+    int64_t first, end;        /* the positions that this visit takes */
+    int64_t bytes_done;        /* of earlier groups */
+    int64_t bytes_visited;     /* in this group's earlier visits */
+    tt_row_sorter *sorter;     /* NULL unless the group is sorted */
+    unsigned sorted_fields;    /* those that all its files have */
     int32_t picked[TT_BLOCK_ROWS];
+    row_origin origins[TT_BLOCK_ROWS]; /* of a sorted chunk */
 } rows_source;
 
 static tt_status open_rows(tt_track_reader *reader, const tt_track_options *options,
@@ -30,9 +46,10 @@ static tt_status open_rows(tt_track_reader *reader, const tt_track_options *opti
     return tt_survey(&source->numbering, options->batches, error);
 }
 
-static void close_pass(rows_source *source)
+static void end_visit(rows_source *source)
 {
     if (source->rows != NULL) {
+        source->bytes_visited += tt_max(source->file->input->bytes, source->rows->bytes_read);
         source->rows->close(source->rows);
         source->rows = NULL;
     }
@@ -41,86 +58,167 @@ static void close_pass(rows_source *source)
 static void close_rows(void *state)
 {
     rows_source *source = state;
-    close_pass(source);
+    end_visit(source);
     tt_numbered_file *files = source->numbering.files;
     for (int32_t index = 0; files != NULL && index < source->numbering.reader->input_count;
          index++) {
-        tt_runs_free(&files[index].census.set);
+        tt_number_set_free(&files[index].census.set);
     }
+    tt_row_sorter_destroy(source->sorter);
     free(files);
     free(source);
 }
 
-/* Opens the current file for its next pass, unless that pass has nothing that is wanted. */
-static tt_status start_pass(tt_track_reader *reader, tt_numbered_file *file, tt_error *error)
+static int64_t batch_of(const tt_track_reader *reader, int64_t position)
+{
+    return tt_batch_of(reader->info.histories, reader->info.batches, position);
+}
+
+static tt_status enter_group(tt_track_reader *reader, tt_error *error)
+{
+    rows_source *source = reader->state;
+    tt_numbered_file *file = &source->numbering.files[source->group];
+    tt_numbering_enter(&source->numbering, file);
+    source->visits = source->group_size = source->numbering.shared ? reader->input_count : 1;
+    if (!file->scattered) {
+        return TT_OK;
+    }
+    const int64_t first = tt_max(reader->first, file->start);
+    const int64_t end = tt_min(reader->end, file->end);
+    const int64_t passes =
+        first < end ? batch_of(reader, end - 1) - batch_of(reader, first) + 1 : 1;
+    if (passes <= MAX_PASSES) {
+        source->visits *= passes;
+        return TT_OK;
+    }
+    source->sorted_fields = TT_ALL_FIELDS;
+    return tt_row_sorter_create(&source->sorter, error);
+}
+
+/* Opens the group's next file, unless this pass over it has nothing that is wanted. */
+static tt_status start_visit(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
     const tt_track_info *info = &reader->info;
+    const int64_t pass = source->visit / source->group_size;
+    tt_numbered_file *file = source->file =
+        &source->numbering.files[source->group + source->visit++ % source->group_size];
     source->first = reader->first;
     source->end = reader->end;
-    if (file->scattered) {
-        const int64_t batch =
-            tt_batch_of(info->histories, info->batches, file->start) + source->pass;
+    if (source->visits > source->group_size) {
+        const int64_t batch = batch_of(reader, tt_max(reader->first, file->start)) + pass;
         source->first =
             tt_max(source->first, tt_batch_start(info->histories, info->batches, batch));
         source->end =
             tt_min(source->end, tt_batch_start(info->histories, info->batches, batch + 1));
     }
-    source->pass++;
     if (!reader->has_pipe && tt_max(source->first, file->start) >= tt_min(source->end, file->end)) {
         return TT_OK;
     }
-    TT_TRY(tt_numbering_open(file, &source->rows, error));
-    const unsigned fields = source->rows->fields | TT_HISTORY;
-    tt_buffer_set_fields(&reader->chunk, fields);
+    TT_TRY(tt_numbering_open(&source->numbering, file, &source->rows, error));
+    if (reader->columns.particle == TT_ANY_PARTICLE && file->input->format != TT_PIPE) {
+        source->rows->choice.particle = -1; /* the census has seen the kinds */
+    }
+    tt_buffer_set_fields(&reader->chunk, source->rows->fields | TT_HISTORY);
     return tt_buffer_reserve(&reader->chunk, TT_BLOCK_ROWS, error);
 }
 
-static tt_status read_block(tt_track_reader *reader, tt_numbered_file *file, tt_error *error)
+static tt_status move_to_sorter(tt_track_reader *reader, tt_error *error)
+{
+    rows_source *source = reader->state;
+    const tt_segments segments = tt_buffer_segments(&reader->chunk);
+    source->sorted_fields &= reader->chunk.fields | TT_WEIGHT;
+    reader->chunk.count = 0;
+    for (int64_t index = 0; index < segments.count; index++) {
+        const tt_sorted_row row = {.segment = tt_segment_at(&segments, index),
+                                   .batch = batch_of(reader, segments.history[index]),
+                                   .file = source->file - source->numbering.files,
+                                   .place =
+                                       source->rows->place_of(source->rows, source->picked[index])};
+        TT_TRY(tt_row_sorter_add(source->sorter, &row, error));
+    }
+    return TT_OK;
+}
+
+static tt_status read_block(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
     tt_row_file *rows = source->rows;
     TT_TRY(rows->next_block(rows, error));
-    TT_TRY(tt_numbering_place(&source->numbering, file, rows, error));
-    reader->info.bytes_read =
-        source->bytes_done +
-        ((source->pass - 1) * file->input->bytes + rows->bytes_read) / source->passes;
+    TT_TRY(tt_numbering_place(&source->numbering, source->file, rows, error));
+    reader->info.bytes_read = source->bytes_done + (source->bytes_visited + rows->bytes_read) /
+                                                       (source->visits / source->group_size);
     tt_buffer *chunk = &reader->chunk;
+    const int32_t kind = reader->columns.particle;
     for (int32_t row = 0; row < rows->row_count; row++) {
-        if (rows->numbers[row] >= source->first && rows->numbers[row] < source->end) {
+        if (rows->numbers[row] >= source->first && rows->numbers[row] < source->end &&
+            (kind == TT_ANY_PARTICLE || rows->kinds[row] == kind)) {
             source->picked[chunk->count] = row;
             chunk->history[chunk->count++] = rows->numbers[row];
         }
     }
     if (chunk->count > 0) {
-        return rows->read_rows(rows, source->picked, chunk, error);
+        TT_TRY(tt_row_file_read(rows, source->picked, chunk, error));
+        return source->sorter != NULL ? move_to_sorter(reader, error) : TT_OK;
     }
-    const bool in_order = !file->census.unordered && file->placement != TT_ANYWHERE;
+    const bool in_order = !source->file->census.unordered && source->file->placement != TT_ANYWHERE;
     if (rows->row_count == 0 || (in_order && rows->numbers[0] >= source->end)) {
-        close_pass(source);
+        end_visit(source);
     }
     return TT_OK;
+}
+
+static tt_status take_sorted(tt_track_reader *reader, tt_error *error)
+{
+    rows_source *source = reader->state;
+    tt_buffer *chunk = &reader->chunk;
+    if (source->file != NULL) {
+        source->file = NULL;
+        TT_TRY(tt_row_sorter_finish(source->sorter, error));
+        tt_buffer_set_fields(chunk, source->sorted_fields);
+        TT_TRY(tt_buffer_reserve(chunk, TT_BLOCK_ROWS, error));
+    }
+    while (chunk->count < TT_BLOCK_ROWS && !tt_row_sorter_is_empty(source->sorter)) {
+        tt_sorted_row row;
+        TT_TRY(tt_row_sorter_take(source->sorter, &row, error));
+        source->origins[chunk->count] = (row_origin){row.file, row.place};
+        tt_buffer_put(chunk, chunk->count++, &row.segment);
+    }
+    return TT_OK;
+}
+
+static tt_status leave_group(tt_track_reader *reader, tt_error *error)
+{
+    rows_source *source = reader->state;
+    tt_numbered_file *files = &source->numbering.files[source->group];
+    for (int32_t index = 0; index < source->group_size; index++) {
+        source->bytes_done += files[index].input->bytes;
+    }
+    source->bytes_done = tt_max(source->bytes_done, reader->info.bytes_read);
+    reader->info.bytes_read = source->bytes_done;
+    source->group += source->group_size;
+    source->visit = source->visits = source->bytes_visited = 0;
+    tt_row_sorter_destroy(source->sorter);
+    source->sorter = NULL;
+    TT_TRY(tt_numbering_leave(&source->numbering, files, error));
+    const bool was_last = source->group == reader->input_count;
+    return reader->has_pipe && was_last ? tt_survey_kinds(&source->numbering, error) : TT_OK;
 }
 
 static tt_status next_rows(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
-    while (reader->chunk.count == 0 && source->current < reader->input_count) {
-        tt_numbered_file *file = &source->numbering.files[source->current];
-        if (source->passes == 0) {
-            tt_numbering_enter(&source->numbering, file);
-            source->passes = file->scattered ? tt_batches_touched(&reader->info, file) : 1;
+    while (reader->chunk.count == 0 && source->group < reader->input_count) {
+        if (source->visits == 0) {
+            TT_TRY(enter_group(reader, error));
         } else if (source->rows != NULL) {
-            TT_TRY(read_block(reader, file, error));
-        } else if (source->pass < source->passes) {
-            TT_TRY(start_pass(reader, file, error));
+            TT_TRY(read_block(reader, error));
+        } else if (source->visit < source->visits) {
+            TT_TRY(start_visit(reader, error));
+        } else if (source->sorter != NULL && !tt_row_sorter_is_empty(source->sorter)) {
+            TT_TRY(take_sorted(reader, error));
         } else {
-            source->current++;
-            source->pass = source->passes = 0;
-            source->bytes_done =
-                tt_max(reader->info.bytes_read, source->bytes_done + file->input->bytes);
-            reader->info.bytes_read = source->bytes_done;
-            TT_TRY(tt_numbering_leave(&source->numbering, file, error));
+            TT_TRY(leave_group(reader, error));
         }
     }
     return TT_OK;
@@ -129,10 +227,17 @@ static tt_status next_rows(tt_track_reader *reader, tt_error *error)
 static void locate_row(const tt_track_reader *reader, int64_t index, char *text, size_t size)
 {
     const rows_source *source = reader->state;
+    const row_origin origin =
+        source->sorter != NULL
+            ? source->origins[tt_max(index, 0)]
+            : (row_origin){source->file - source->numbering.files,
+                           source->rows->place_of(source->rows, source->picked[tt_max(index, 0)])};
+    const tt_numbered_file *file = &source->numbering.files[origin.file];
+    const char *name = tt_input_name(file->input->path);
     if (index < 0) {
-        snprintf(text, size, "%s", source->rows->name);
+        snprintf(text, size, "%s", name);
     } else {
-        tt_row_file_locate(source->rows, source->picked[index], text, size);
+        snprintf(text, size, "%s, %s %" PRId64, name, file->place_word, origin.place);
     }
 }
 

@@ -58,8 +58,7 @@ static tt_status make_room(tt_runs *set, tt_error *error)
     }
     if (set->count >= TT_MAX_RUNS) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "the history numbers are scattered over more than %d ranges, the limit; "
-                       "sort the rows by history, or give --histories",
+                       "the ids of the tracks are scattered over more than %d ranges, the limit",
                        TT_MAX_RUNS);
     }
     const int64_t capacity = tt_max(256, 2 * set->capacity);
@@ -99,26 +98,13 @@ int64_t tt_runs_finish(tt_runs *set)
     return total;
 }
 
-/* The last run whose rank, or else whose first number, is at most `value`. */
-static const tt_run *search(const tt_runs *set, bool by_rank, int64_t value)
+const tt_run *tt_runs_nth(const tt_runs *set, int64_t n)
 {
     const tt_run *run = set->runs;
     for (int64_t count = set->count; count > 1; count -= count / 2) {
-        const tt_run *middle = run + count / 2;
-        run = (by_rank ? middle->rank : middle->first) <= value ? middle : run;
+        run += run[count / 2].rank <= n ? count / 2 : 0;
     }
     return run;
-}
-
-int64_t tt_runs_rank(const tt_runs *set, int64_t number)
-{
-    const tt_run *run = search(set, false, number);
-    return run->rank + (number - run->first);
-}
-
-const tt_run *tt_runs_nth(const tt_runs *set, int64_t n)
-{
-    return search(set, true, n);
 }
 
 void tt_runs_free(tt_runs *set)

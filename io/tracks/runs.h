@@ -1,4 +1,4 @@
-/* A set of numbers, held as runs of consecutive ones, so that the usual sets take no memory. */
+/* The ids of OpenMC's tracks, held as runs of consecutive ones, so that usual sets are tiny. */
 #ifndef TT_IO_TRACKS_RUNS_H
 #define TT_IO_TRACKS_RUNS_H
 
@@ -23,8 +23,6 @@ typedef struct tt_runs {
 tt_status tt_runs_add(tt_runs *set, int64_t group, int32_t file, int64_t number, tt_error *error);
 /* Sorts the runs by group and first number, and returns how many numbers the set holds. */
 int64_t tt_runs_finish(tt_runs *set);
-/* How many numbers lie below one that a finished set of one group and file holds. */
-int64_t tt_runs_rank(const tt_runs *set, int64_t number);
 /* The run that holds the nth number of a finished set. */
 const tt_run *tt_runs_nth(const tt_runs *set, int64_t n);
 void tt_runs_free(tt_runs *set);

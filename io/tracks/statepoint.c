@@ -22,8 +22,10 @@ static tt_status read_run(tt_statepoint *statepoint, const char *path, tt_error 
     const bool is_statepoint = filetype != NULL && strcmp(filetype, "statepoint") == 0;
     free(filetype);
     if (!is_statepoint) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s is not an OpenMC statepoint, which comes after the track files", path);
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "%s is not an OpenMC statepoint, which goes after --statepoint, or last in an audit",
+            path);
     }
     tt_word mode;
     tt_dataset_word(file, "run_mode", mode);
@@ -45,7 +47,12 @@ tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_err
     TT_HDF5_GUARD;
     *statepoint = (tt_statepoint){0};
     TT_TRY(tt_hdf5_open(path, &statepoint->file, error));
-    TT_TRY(read_run(statepoint, path, error));
+    return read_run(statepoint, path, error);
+}
+
+tt_status tt_statepoint_list_tallies(tt_statepoint *statepoint, const char *path, tt_error *error)
+{
+    TT_HDF5_GUARD;
     const hid_t tallies = H5Gopen2(statepoint->file, "tallies", H5P_DEFAULT);
     int32_t count = 0;
     if (!tt_hdf5_get_numbers(tallies, "n_tallies", H5T_NATIVE_INT32, 1, &count) || count < 1 ||

@@ -1,4 +1,4 @@
-/* What an audit needs of OpenMC's statepoint. */
+/* OpenMC's statepoint: the size of the run, and the tallies that an audit checks. */
 #ifndef TT_IO_TRACKS_STATEPOINT_H
 #define TT_IO_TRACKS_STATEPOINT_H
 
@@ -26,6 +26,8 @@ typedef struct tt_flux_tally {
 /* Close the statepoint whatever the outcome. */
 tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_error *error);
 void tt_statepoint_close(tt_statepoint *statepoint);
+/* Fails if there are none. */
+tt_status tt_statepoint_list_tallies(tt_statepoint *statepoint, const char *path, tt_error *error);
 /* Bad input means that the tally is of another kind, or damaged; the message says which.
  * Free the tally whatever the outcome. */
 tt_status tt_statepoint_tally(const tt_statepoint *statepoint, int32_t id, tt_flux_tally *tally,

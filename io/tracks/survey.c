@@ -4,19 +4,19 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
-/* A file whose batches are mixed is read once a batch, up to this many times. */
-enum { MAX_PASSES = 100 };
+typedef enum scan_purpose { TAKE_CENSUS, REHEARSE_PLACING } scan_purpose;
 
-/* One pass that takes the census or, given the numbering, rehearses placing the rows. */
-static tt_status scan(tt_numbered_file *file, tt_numbering *numbering, tt_error *error)
+static tt_status scan(tt_numbering *numbering, tt_numbered_file *file, scan_purpose purpose,
+                      tt_error *error)
 {
     tt_row_file *rows;
-    tt_status status = tt_numbering_open(file, &rows, error);
+    tt_status status = tt_numbering_open(numbering, file, &rows, error);
     while (status == TT_OK && (status = rows->next_block(rows, error)) == TT_OK &&
            rows->row_count > 0) {
-        status = numbering != NULL ? tt_numbering_place(numbering, file, rows, error)
-                                   : tt_census_add(&file->census, rows, error);
+        status = purpose == TAKE_CENSUS ? tt_census_add(&file->census, rows, error)
+                                        : tt_numbering_place(numbering, file, rows, error);
     }
     if (rows != NULL) {
         rows->close(rows);
@@ -24,16 +24,22 @@ static tt_status scan(tt_numbered_file *file, tt_numbering *numbering, tt_error 
     return status;
 }
 
-static tt_status count(tt_numbered_file *file, bool ranked, tt_error *error)
+/* Takes the census again, with the set of the numbers. */
+static tt_status collect_numbers(tt_numbering *numbering, tt_numbered_file *file, tt_error *error)
 {
-    TT_TRY(scan(file, NULL, error));
+    file->census = (tt_census){.remember = true};
+    return scan(numbering, file, TAKE_CENSUS, error);
+}
+
+static tt_status count(tt_numbering *numbering, tt_numbered_file *file, tt_error *error)
+{
+    TT_TRY(scan(numbering, file, TAKE_CENSUS, error));
     if (file->histories > 0) {
         file->census.lowest = file->first_history;
         file->census.highest = file->first_history + file->histories - 1;
-    } else if (ranked && file->census.unordered) {
-        file->census = (tt_census){.remember = true};
-        TT_TRY(scan(file, NULL, error));
-        tt_census_finish(&file->census);
+    } else if (numbering->given == 0 && file->census.unordered) {
+        TT_TRY(collect_numbers(numbering, file, error));
+        TT_TRY(tt_census_finish(&file->census, error));
     }
     return TT_OK;
 }
@@ -53,23 +59,69 @@ static int by_lowest(const void *left, const void *right)
 }
 
 /* Parts of one numbering may be listed in any order, as a shell puts part10 before part2. */
-static void sort_if_disjoint(tt_numbered_file *files, int32_t file_count)
+static bool sort_if_disjoint(tt_numbered_file *files, int32_t file_count)
 {
     qsort(files, file_count, sizeof *files, by_lowest);
     int64_t highest = -1;
     for (int32_t index = 0; index < file_count; index++) {
         if (files[index].census.rows > 0 && files[index].census.lowest <= highest) {
             qsort(files, file_count, sizeof *files, as_given);
-            return;
+            return false;
         }
         highest = files[index].census.rows > 0 ? files[index].census.highest : highest;
     }
+    return true;
 }
 
-int64_t tt_batches_touched(const tt_track_info *info, const tt_numbered_file *file)
+/* Adds a file's numbers to those of the files before it. `added` counts them file by file. */
+static tt_status unite(tt_numbering *numbering, tt_numbered_file *file, tt_number_set *all,
+                       int64_t *added, tt_error *error)
 {
-    return tt_batch_of(info->histories, info->batches, file->end - 1) -
-           tt_batch_of(info->histories, info->batches, file->start) + 1;
+    tt_number_set *own = &file->census.set;
+    int64_t numbers;
+    TT_TRY(collect_numbers(numbering, file, error));
+    TT_TRY(tt_number_set_count(own, &numbers, error));
+    *added += numbers;
+    for (int64_t at = 0; at < own->count; at++) {
+        TT_TRY(tt_number_set_add(all, own->ranges[at].key, own->ranges[at].value, error));
+    }
+    tt_number_set_free(own);
+    return TT_OK;
+}
+
+/* Threads write a file each, with numbers that interleave but never collide. */
+static tt_status share_if_interleaved(tt_numbering *numbering, tt_error *error)
+{
+    tt_numbered_file *const end = numbering->files + numbering->reader->input_count;
+    int64_t lowest = INT64_MAX;
+    int64_t highest = 0;
+    for (const tt_numbered_file *file = numbering->files; file < end; file++) {
+        const tt_census *census = &file->census;
+        if (!file->grouped || file->histories > 0 ||
+            (census->rows > 0 && census->lowest == lowest)) {
+            return TT_OK;
+        }
+        lowest = census->rows > 0 ? tt_min(lowest, census->lowest) : lowest;
+        highest = tt_max(highest, census->highest);
+    }
+    tt_number_set all = {0};
+    int64_t added = 0;
+    int64_t distinct = 0;
+    tt_status status = TT_OK;
+    for (tt_numbered_file *file = numbering->files; file < end && status == TT_OK; file++) {
+        status = unite(numbering, file, &all, &added, error);
+    }
+    if (status == TT_OK) {
+        status = tt_number_set_count(&all, &distinct, error);
+    }
+    tt_number_set_free(&all);
+    numbering->shared = status == TT_OK && distinct == added;
+    for (tt_numbered_file *file = numbering->files; file < end && numbering->shared; file++) {
+        file->placement = TT_BY_NUMBER;
+        file->shift = lowest > 0 ? -1 : 0;
+        file->end = numbering->next_start = highest + file->shift + 1;
+    }
+    return status;
 }
 
 /* Finds the row at fault now, and not after the scoring of all before it. */
@@ -83,14 +135,13 @@ static tt_status check_order(tt_numbering *numbering, tt_numbered_file *file, tt
                        "; leave out --histories",
                        file->input->path, file->histories, info->histories);
     }
-    if (!overflows && (!file->census.unordered || info->batches == 1)) {
+    file->scattered = overflows || numbering->shared;
+    if (!overflows && (file->scattered || !file->census.unordered || info->batches == 1)) {
         return TT_OK;
     }
-    file->scattered = overflows;
-    const tt_status status = scan(file, numbering, error);
+    const tt_status status = scan(numbering, file, REHEARSE_PLACING, error);
     numbering->batch_start = numbering->batch_end = 0;
-    file->scattered =
-        status == TT_BAD_INPUT && !overflows && tt_batches_touched(info, file) <= MAX_PASSES;
+    file->scattered = status == TT_BAD_INPUT && !overflows;
     return file->scattered ? TT_OK : status;
 }
 
@@ -98,11 +149,11 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
 {
     tt_track_reader *reader = numbering->reader;
     tt_numbered_file *const end = numbering->files + reader->input_count;
-    if (numbering->given > 0) {
-        sort_if_disjoint(numbering->files, reader->input_count);
+    if (numbering->given > 0 && !sort_if_disjoint(numbering->files, reader->input_count)) {
+        TT_TRY(share_if_interleaved(numbering, error));
     }
     bool grouped = true;
-    for (tt_numbered_file *file = numbering->files; file < end; file++) {
+    for (tt_numbered_file *file = numbering->files; file < end && !numbering->shared; file++) {
         tt_numbering_lay_out(numbering, file, file->census.lowest, file->census.highest);
         grouped = grouped && file->grouped;
     }
@@ -122,6 +173,51 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
     return TT_OK;
 }
 
+tt_status tt_survey_kinds(tt_numbering *numbering, tt_error *error)
+{
+    tt_track_reader *reader = numbering->reader;
+    tt_kinds kinds = {0};
+    bool has_wanted_kind = false;
+    bool all_say = true;
+    for (int32_t index = 0; index < reader->input_count; index++) {
+        const tt_census *census = &numbering->files[index].census;
+        has_wanted_kind |= census->has_wanted_kind;
+        all_say &= census->rows == 0 || census->kinds.count > 0;
+        for (int at = 0; at < census->kinds.count; at++) {
+            tt_kinds_add(&kinds, census->kinds.codes[at]);
+        }
+    }
+    char names[sizeof reader->particle];
+    tt_kinds_name(&kinds, names, sizeof names);
+    if (reader->columns.particle != TT_ANY_PARTICLE) {
+        char code[16];
+        const char *wanted = tt_particle_name(reader->columns.particle, code);
+        snprintf(reader->particle, sizeof reader->particle, "%s", wanted);
+        return has_wanted_kind || kinds.count == 0
+                   ? TT_OK
+                   : TT_FAIL(error, TT_BAD_INPUT, "%s%s no particle of the kind %s, only %s",
+                             tt_input_name(reader->inputs->path),
+                             reader->input_count > 1 ? " and the other files hold" : " holds",
+                             wanted, names);
+    }
+    if (kinds.count > 1) {
+        tt_track_reader_warn(reader,
+                             "the tracks mix kinds of particle (%s), and all are summed; "
+                             "--particle chooses one",
+                             names);
+    }
+    /* Names that we can't read may stand for one kind or many, and that is no kind to report. */
+    const bool all_known = kinds.count > 0 && kinds.codes[kinds.count - 1] != TT_UNKNOWN_PARTICLE;
+    if (kinds.count == 1 && !all_known) {
+        tt_track_reader_warn(reader, "the particle column holds no kind that is known, and all "
+                                     "its rows are summed");
+    }
+    if (all_say && (all_known || kinds.count > 1)) {
+        memcpy(reader->particle, names, sizeof names);
+    }
+    return TT_OK;
+}
+
 tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *error)
 {
     tt_track_reader *reader = numbering->reader;
@@ -134,11 +230,12 @@ tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *er
         file->input = &reader->inputs[index];
         file->census.no_set = file->input->format != TT_PIPE || numbering->given > 0;
         if (file->input->format != TT_PIPE) {
-            TT_TRY(count(file, numbering->given == 0, error));
+            TT_TRY(count(numbering, file, error));
         }
     }
     if (!reader->has_pipe) {
-        return lay_out_all(numbering, asked_batches, error);
+        TT_TRY(lay_out_all(numbering, asked_batches, error));
+        return tt_survey_kinds(numbering, error);
     }
     reader->info.batches = 1;
     return numbering->given == 0

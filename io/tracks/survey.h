@@ -6,7 +6,7 @@
 
 /* Counts and lays out every file but pipes, and sets the reader's histories and batches. */
 tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *error);
-/* How many batches a file's positions touch. */
-int64_t tt_batches_touched(const tt_track_info *info, const tt_numbered_file *file);
+/* Reports the kinds of particle. The survey does so itself, unless it must wait for a pipe. */
+tt_status tt_survey_kinds(tt_numbering *numbering, tt_error *error);
 
 #endif

@@ -3,11 +3,12 @@
 #include "io/text/number.h"
 #include "io/text/table.h"
 #include "io/tracks/columns.h"
+#include "io/tracks/particles.h"
 #include "io/tracks/row_file.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum { BARE_COLUMNS = 8, ROWS_PER_TASK = 256 };
 
@@ -18,11 +19,28 @@ typedef struct text_tracks {
     int64_t started; /* histories so far, where the file does not number them */
 } text_tracks;
 
-static tt_status read_segment(const tt_table *table, int32_t row, tt_segment *segment,
+/* A step of no length may leave the cells of its direction empty. */
+static bool reads_as_at_rest(const text_tracks *tracks, int32_t row, double *values)
+{
+    const tt_table *table = tracks->table;
+    bool at_rest = !tracks->base.choice.ends &&
+                   tt_table_parse_blanks(table, &table->rows[row], values, NULL) == TT_OK &&
+                   values[TT_LENGTH_COLUMN] == 0;
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        at_rest &= (field >= TT_U_COLUMN && field < TT_LENGTH_COLUMN) || !isnan(values[field]);
+    }
+    return at_rest;
+}
+
+static tt_status read_segment(const text_tracks *tracks, int32_t row, tt_segment *segment,
                               tt_error *error)
 {
+    const tt_table *table = tracks->table;
     double values[TT_FIELD_COUNT] = {[TT_WEIGHT_COLUMN] = 1};
-    TT_TRY(tt_table_parse(table, &table->rows[row], values, error));
+    if (tt_table_parse(table, &table->rows[row], values, error) != TT_OK &&
+        !reads_as_at_rest(tracks, row, values)) {
+        return TT_BAD_INPUT;
+    }
     const double material = values[TT_MATERIAL_COLUMN];
     if (!tt_is_whole(material, INT32_MIN, INT32_MAX)) {
         return TT_TABLE_FAIL(table, table->rows[row].number, error,
@@ -40,7 +58,7 @@ static tt_status read_segment(const tt_table *table, int32_t row, tt_segment *se
 static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
                            tt_error *error)
 {
-    const tt_table *table = ((text_tracks *)file)->table;
+    const text_tracks *tracks = (text_tracks *)file;
     tt_buffer values = *chunk;
     values.history = NULL;
     int32_t bad = INT32_MAX;
@@ -49,14 +67,14 @@ static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *ch
     schedule(dynamic, ROWS_PER_TASK) if (values.count > ROWS_PER_TASK)
     for (int64_t index = 0; index < values.count; index++) {
         tt_segment segment;
-        if (read_segment(table, rows[index], &segment, NULL) == TT_OK) {
+        if (read_segment(tracks, rows[index], &segment, NULL) == TT_OK) {
             tt_buffer_put(&values, index, &segment);
         } else if (rows[index] < bad) {
             bad = rows[index];
         }
     }
     tt_segment segment;
-    return bad == INT32_MAX ? TT_OK : read_segment(table, bad, &segment, error);
+    return bad == INT32_MAX ? TT_OK : read_segment(tracks, bad, &segment, error);
 }
 
 /* Whether a row's first digits show that x is not 0, which spares reading the number. */
@@ -100,6 +118,32 @@ static tt_status fail_mark(const text_tracks *tracks, int32_t row, tt_error *err
                        values[TT_HISTORY_COLUMN]);
 }
 
+static tt_status read_kinds(text_tracks *tracks, tt_error *error)
+{
+    tt_row_file *file = &tracks->base;
+    const tt_table *table = tracks->table;
+    const int column = file->choice.particle;
+#pragma omp parallel for if (file->row_count > ROWS_PER_TASK)
+    for (int32_t row = 0; row < file->row_count; row++) {
+        file->kinds[row] =
+            tt_particle_read(tt_table_cell(table, &table->rows[row], column), table->decimal_mark);
+    }
+    for (int32_t row = 0; row < file->row_count && file->options->particle != TT_ANY_PARTICLE;
+         row++) {
+        if (file->kinds[row] == TT_UNKNOWN_PARTICLE) {
+            tt_segment segment;
+            TT_TRY(read_segment(tracks, row, &segment, error));
+            const tt_span cell = tt_table_cell(table, &table->rows[row], column);
+            return TT_TABLE_FAIL(
+                table, table->rows[row].number, error,
+                "column %d (%.40s) holds \"%.*s\"; --particle needs " TT_PARTICLE_CHOICES,
+                column + 1, table->names[column], (int)tt_min(cell.end - cell.start, 40),
+                cell.start);
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status next_block(tt_row_file *file, tt_error *error)
 {
     text_tracks *tracks = (text_tracks *)file;
@@ -127,7 +171,7 @@ static tt_status next_block(tt_row_file *file, tt_error *error)
         }
         file->numbers[row] = tracks->started - 1;
     }
-    return TT_OK;
+    return file->choice.particle >= 0 ? read_kinds(tracks, error) : TT_OK;
 }
 
 static int64_t line_of(const tt_row_file *file, int32_t row)
@@ -141,51 +185,57 @@ static void close_text(tt_row_file *file)
     free(file);
 }
 
-static tt_status bind_bare_columns(text_tracks *tracks, tt_error *error)
+static tt_status check_bare_columns(const text_tracks *tracks, tt_error *error)
 {
-    tt_table *table = tracks->table;
+    const tt_table *table = tracks->table;
+    if (tracks->base.options->text != NULL) {
+        return TT_TABLE_FAIL(table, table->header_line, error,
+                             "found no header with the names that --columns gives");
+    }
     if (table->column_count != BARE_COLUMNS) {
         return TT_TABLE_FAIL(table, table->header_line, error,
                              "found neither a header, such as history,x,y,z,u,v,w,length,energy,"
                              "weight, nor %d bare columns x y z u v w length energy (but %d)",
                              BARE_COLUMNS, table->column_count);
     }
-    for (int column = 0; column < BARE_COLUMNS; column++) {
-        table->slots[column] = column;
-    }
-    tracks->base.fields = TT_ENERGY | TT_HISTORY;
     return TT_OK;
 }
 
-/* A misnamed weight would pass for an extra column, and every weight for 1. */
-static tt_status refuse_near_names(const text_tracks *tracks, tt_error *error)
+static tt_status bind_columns(text_tracks *tracks, tt_error *error)
 {
-    static const struct {
-        const char *name;
-        int column;
-    } stems[] = {{"weight", TT_WEIGHT_COLUMN},
-                 {"wgt", TT_WEIGHT_COLUMN},
-                 {"wt", TT_WEIGHT_COLUMN},
-                 {"hist", TT_HISTORY_COLUMN},
-                 {"nps", TT_HISTORY_COLUMN}};
-    const tt_table *table = tracks->table;
-    for (size_t index = 0; index < sizeof stems / sizeof *stems; index++) {
-        const int meant = stems[index].column;
-        for (int column = 0; column < table->column_count; column++) {
-            if (!(tracks->base.fields & tt_column_flag(meant)) &&
-                strncasecmp(table->names[column], stems[index].name, strlen(stems[index].name)) ==
-                    0) {
-                return TT_TABLE_FAIL(
-                    table, table->header_line, error,
-                    "column \"%.40s\" would be ignored; name it \"%s\" if it is that",
-                    table->names[column], tt_column_names[meant]);
-            }
+    tt_table *table = tracks->table;
+    tt_row_file *file = &tracks->base;
+    const bool bare = table->header == NULL;
+    if (bare) {
+        TT_TRY(check_bare_columns(tracks, error));
+    }
+    char doubt[96];
+    snprintf(doubt, sizeof doubt, "line %" PRId64 " holds units, which are not read from there",
+             table->units_line);
+    const tt_headings headings = {
+        .count = table->column_count,
+        .names = bare ? tt_column_names : (const char *const *)table->names,
+        .unit_doubt = table->is_ntuple        ? "a Geant4 ntuple does not state its units"
+                      : table->units_line > 0 ? doubt
+                                              : NULL};
+    tt_error fault;
+    if (tt_columns_choose(file->options, &headings, &file->choice, &fault) != TT_OK) {
+        return TT_TABLE_FAIL(table, table->header_line, error, "%s", fault.message);
+    }
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        if (file->choice.column[field] >= 0) {
+            table->slots[file->choice.column[field]] = field;
         }
     }
+    tracks->history_column = file->choice.column[TT_HISTORY_COLUMN];
+    file->fields = file->choice.fields | (bare ? TT_HISTORY : 0);
+    const int like_particle = file->choice.like_particle;
+    file->like_particle = like_particle >= 0 ? headings.names[like_particle] : NULL;
     return TT_OK;
 }
 
-tt_status tt_text_tracks_open(const char *path, tt_row_file **file, tt_error *error)
+tt_status tt_text_tracks_open(const char *path, const tt_column_options *options,
+                              tt_row_file **file, tt_error *error)
 {
     text_tracks *tracks = calloc(1, sizeof *tracks);
     if (tracks == NULL) {
@@ -198,17 +248,7 @@ tt_status tt_text_tracks_open(const char *path, tt_row_file **file, tt_error *er
     tracks->base.close = close_text;
     tracks->base.name = tt_input_name(path);
     tracks->base.place_word = "line";
-    TT_TRY(tt_table_open(path, tt_column_names, &tracks->table, error));
-    tracks->history_column = tt_table_find(tracks->table, tt_column_names[TT_HISTORY_COLUMN]);
-    if (tracks->table->header == NULL) {
-        return bind_bare_columns(tracks, error);
-    }
-    for (int column = 0; column < TT_FIELD_COUNT; column++) {
-        const char *name = tt_column_names[column];
-        if (tt_column_flag(column) == 0 || tt_table_find(tracks->table, name) >= 0) {
-            TT_TRY(tt_table_bind(tracks->table, name, column, error));
-            tracks->base.fields |= tt_column_flag(column);
-        }
-    }
-    return refuse_near_names(tracks, error);
+    tracks->base.options = options;
+    TT_TRY(tt_table_open(path, options->header_words, &tracks->table, error));
+    return bind_columns(tracks, error);
 }

@@ -26,16 +26,17 @@ static tt_status drain(tt_track_reader *reader, tt_error *error)
     last.histories = info.histories;
     last.batches = info.batches;
     snprintf(last.warning, sizeof last.warning, "%s", info.warning != NULL ? info.warning : "");
+    snprintf(last.particle, sizeof last.particle, "%s", tt_track_reader_particle(reader));
     assert_true(info.bytes == 0 || info.bytes_read == info.bytes);
     return TT_OK;
 }
 
-static tt_status try_reading(const tt_track_options *options, int64_t first, int64_t end,
-                             tt_error *error)
+static tt_status try_reading(const tt_track_options *options, const tt_track_details *details,
+                             int64_t first, int64_t end, tt_error *error)
 {
     tt_buffer_free(&last.segments);
     tt_track_reader *reader;
-    TT_TRY(tt_track_reader_create(options, &reader, error));
+    TT_TRY(tt_track_reader_create_with(options, details, &reader, error));
     tt_status status = tt_track_reader_select(reader, first, end, error);
     if (status == TT_OK) {
         status = drain(reader, error);
@@ -44,10 +45,11 @@ static tt_status try_reading(const tt_track_options *options, int64_t first, int
     return status;
 }
 
-const tracks_read *read_positions(const tt_track_options *options, int64_t first, int64_t end)
+static const tracks_read *must_read(const tt_track_options *options,
+                                    const tt_track_details *details, int64_t first, int64_t end)
 {
     tt_error error;
-    if (try_reading(options, first, end, &error) != TT_OK) {
+    if (try_reading(options, details, first, end, &error) != TT_OK) {
         fail_msg("%s", error.message);
     }
     return &last;
@@ -55,13 +57,30 @@ const tracks_read *read_positions(const tt_track_options *options, int64_t first
 
 const tracks_read *read_tracks(const tt_track_options *options)
 {
-    return read_positions(options, 0, INT64_MAX);
+    return must_read(options, NULL, 0, INT64_MAX);
+}
+
+const tracks_read *read_tracks_with(const tt_track_options *options,
+                                    const tt_track_details *details)
+{
+    return must_read(options, details, 0, INT64_MAX);
+}
+
+const tracks_read *read_positions(const tt_track_options *options, int64_t first, int64_t end)
+{
+    return must_read(options, NULL, first, end);
 }
 
 void expect_refusal(const tt_track_options *options, const char *part)
 {
+    expect_refusal_with(options, NULL, part);
+}
+
+void expect_refusal_with(const tt_track_options *options, const tt_track_details *details,
+                         const char *part)
+{
     tt_error error;
-    if (try_reading(options, 0, INT64_MAX, &error) != TT_BAD_INPUT) {
+    if (try_reading(options, details, 0, INT64_MAX, &error) != TT_BAD_INPUT) {
         fail_msg("expected a refusal with \"%s\"", part);
     }
     expect_text(error.message, part);
@@ -76,4 +95,10 @@ void expect_positions(const tracks_read *tracks, const char *positions)
                          (long long)tracks->segments.history[index]);
     }
     assert_string_equal(text, positions);
+}
+
+const char *piped(const char *path)
+{
+    assert_non_null(freopen(path, "r", stdin));
+    return "-";
 }

@@ -1,0 +1,308 @@
+#include "io/tracks/column_choice.h"
+
+#include "io/text/cells.h"
+#include "io/tracks/particles.h"
+
+typedef struct chooser {
+    const tt_column_options *options;
+    const tt_headings *headings;
+    int found[TT_ROLE_COUNT], twin[TT_ROLE_COUNT]; /* columns, or -1 */
+    int roles[TT_FIELD_COUNT];                     /* the one that fills each field */
+    tt_column_choice *choice;
+} chooser;
+
+/* TT_DIMENSIONS for a role that has no unit. */
+static tt_dimension dimension_of(int role)
+{
+    if (role < TT_U_COLUMN || role == TT_LENGTH_COLUMN ||
+        (role >= TT_X0_COLUMN && role < TT_PARTICLE_COLUMN)) {
+        return TT_OF_LENGTH;
+    }
+    return role == TT_ENERGY_COLUMN ? TT_OF_ENERGY
+           : role >= TT_TIME_COLUMN ? TT_OF_TIME
+                                    : TT_DIMENSIONS;
+}
+
+static bool is_named(const chooser *work, int role)
+{
+    return work->options->named[role] != NULL;
+}
+
+static const char *name_of(const chooser *work, int role)
+{
+    return is_named(work, role) ? work->options->named[role] : tt_column_names[role];
+}
+
+/* The role that --columns gives a column, or -1. */
+static int claimant(const chooser *work, int column)
+{
+    for (int role = 0; role < TT_ROLE_COUNT; role++) {
+        if (is_named(work, role) && work->found[role] == column) {
+            return role;
+        }
+    }
+    return -1;
+}
+
+static bool matches_with_unit(const chooser *work, int role, tt_span text)
+{
+    const tt_heading heading = tt_heading_split(text);
+    if (role == TT_ENERGY_COLUMN && !is_named(work, role) && tt_cell_is(heading.name, "E")) {
+        return tt_unit_of(heading.unit, TT_OF_ENERGY) != NULL;
+    }
+    return tt_cell_is(heading.name, name_of(work, role)) &&
+           (dimension_of(role) != TT_DIMENSIONS || is_named(work, role) ||
+            tt_cell_is(heading.unit, "-") || tt_cell_is(heading.unit, ""));
+}
+
+/* A column of just the role's name comes before one that adds a unit. */
+static void find(chooser *work, int role)
+{
+    const char *name = name_of(work, role);
+    for (int with_unit = 0; with_unit < 2 && work->found[role] < 0 && *name != '\0'; with_unit++) {
+        for (int column = 0; column < work->headings->count && work->twin[role] < 0; column++) {
+            const tt_span text = tt_span_of(work->headings->names[column]);
+            if ((with_unit ? matches_with_unit(work, role, text) : tt_cell_is(text, name)) &&
+                (is_named(work, role) || claimant(work, column) < 0)) {
+                *(work->found[role] < 0 ? &work->found[role] : &work->twin[role]) = column;
+            }
+        }
+    }
+}
+
+static tt_status check_found(const chooser *work, int role, tt_error *error)
+{
+    if (work->twin[role] >= 0) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "columns %d and %d are both named \"%.40s\"; remove or rename one",
+                       work->found[role] + 1, work->twin[role] + 1, name_of(work, role));
+    }
+    if (work->found[role] >= 0) {
+        return TT_OK;
+    }
+    char list[200] = "";
+    size_t size = 0;
+    for (int column = 0; column < work->headings->count && size < sizeof list; column++) {
+        size += snprintf(list + size, sizeof list - size, "%s%s", column > 0 ? ", " : "",
+                         work->headings->names[column]);
+    }
+    const char *name = *name_of(work, role) != '\0' ? name_of(work, role) : tt_column_names[role];
+    return TT_FAIL(error, TT_BAD_INPUT,
+                   "there is no column \"%.40s\"; say with --columns %s=COLUMN which of these it "
+                   "is: %s",
+                   name, tt_column_names[role], list);
+}
+
+static tt_status find_all(chooser *work, tt_error *error)
+{
+    memset(work->found, -1, sizeof work->found);
+    memset(work->twin, -1, sizeof work->twin);
+    for (int role = 0; role < TT_ROLE_COUNT; role++) {
+        if (!is_named(work, role) || *name_of(work, role) == '\0') {
+            continue;
+        }
+        find(work, role);
+        TT_TRY(check_found(work, role, error));
+        const int first = claimant(work, work->found[role]);
+        if (first != role) {
+            return TT_FAIL(error, TT_BAD_INPUT, "--columns gives \"%.40s\" to both %s and %s",
+                           name_of(work, role), tt_column_names[first], tt_column_names[role]);
+        }
+    }
+    for (int role = 0; role < TT_ROLE_COUNT; role++) {
+        if (!is_named(work, role)) {
+            find(work, role);
+        }
+    }
+    return TT_OK;
+}
+
+/* Start, direction and length if the file has them all, unless --columns asks for the ends. */
+static void choose_roles(chooser *work)
+{
+    bool directed = true;
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        work->roles[field] = field;
+        directed &= field > TT_LENGTH_COLUMN || work->found[field] >= 0;
+    }
+    for (int end = TT_X1_COLUMN; end < TT_X1_COLUMN + 3; end++) {
+        work->choice->ends |= work->found[end] >= 0 && (!directed || is_named(work, end));
+    }
+    const bool ends = work->choice->ends;
+    for (int axis = 0; axis < 3; axis++) {
+        const int start = TT_X0_COLUMN + axis;
+        const bool has_plain = work->found[axis] >= 0;
+        const bool has_start = work->found[start] >= 0;
+        if (has_plain ? has_start && !is_named(work, axis) && (ends || is_named(work, start))
+                      : has_start || ends) {
+            work->roles[axis] = start;
+        }
+        work->roles[TT_U_COLUMN + axis] = (ends ? TT_X1_COLUMN : TT_U_COLUMN) + axis;
+    }
+}
+
+/* The unit that a role's column states; NULL if it states none. */
+static tt_status read_unit(const chooser *work, int role, const tt_unit **unit, tt_error *error)
+{
+    const tt_dimension dimension = dimension_of(role);
+    const int column = work->found[role];
+    const char *name = work->headings->names[column];
+    tt_heading heading = tt_heading_split(tt_span_of(name));
+    if (work->headings->units != NULL && work->headings->units[column] != NULL) {
+        heading = (tt_heading){.unit = tt_span_of(work->headings->units[column])};
+    }
+    *unit = tt_unit_of(heading.unit, dimension);
+    const tt_unit *other = tt_unit_find(heading.unit);
+    /* In a name that the user gave, such as pos[0] or step_s, the end may be no unit at all. */
+    const bool is_part_of_name =
+        is_named(work, role) &&
+        (other == NULL ? work->options->units[dimension] != NULL : other->dimension != dimension);
+    if (*unit != NULL || heading.unit.start == heading.unit.end || is_part_of_name) {
+        return TT_OK;
+    }
+    const bool option_helps = is_named(work, role) && other == NULL;
+    return TT_FAIL(error, TT_BAD_INPUT, "column \"%.40s\" is in \"%.*s\"; expected %s%s%s", name,
+                   (int)tt_min(heading.unit.end - heading.unit.start, 40), heading.unit.start,
+                   tt_unit_choices(dimension), option_helps ? ", there or in " : "",
+                   option_helps ? tt_unit_option(dimension) : "");
+}
+
+/* Sets the units of fields `first` to `last` that are of this dimension. */
+static tt_status choose_units(chooser *work, tt_dimension dimension, int first, int last,
+                              tt_error *error)
+{
+    const tt_unit *given = work->options->units[dimension];
+    const char *unstated = NULL;
+    const char *foreign = NULL;
+    for (int field = first; field <= last; field++) {
+        const int role = work->roles[field];
+        if (work->found[role] < 0 || dimension_of(role) != dimension) {
+            continue;
+        }
+        const char *name = work->headings->names[work->found[role]];
+        const tt_unit *unit;
+        TT_TRY(read_unit(work, role, &unit, error));
+        if (unit != NULL && given != NULL && unit->exponent != given->exponent) {
+            return TT_FAIL(error, TT_BAD_INPUT, "column \"%.40s\" is in %s, but %s says %s", name,
+                           unit->name, tt_unit_option(dimension), given->name);
+        }
+        unit = unit != NULL ? unit : given;
+        work->choice->exponent[field] = unit != NULL ? unit->exponent : 0;
+        unstated = unit == NULL && unstated == NULL ? name : unstated;
+        foreign = unit != NULL && unit->exponent != 0 ? name : foreign;
+    }
+    work->choice->assumes[dimension] = unstated != NULL;
+    if (unstated != NULL && work->headings->unit_doubt != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s; give %s (%s) for column \"%.40s\"",
+                       work->headings->unit_doubt, tt_unit_option(dimension),
+                       tt_unit_choices(dimension), unstated);
+    }
+    if (unstated != NULL && foreign != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "column \"%.40s\" has a unit and \"%.40s\" has none; add it, or give %s",
+                       foreign, unstated, tt_unit_option(dimension));
+    }
+    return TT_OK;
+}
+
+/* A column that is put to no use and whose name holds one of the stems, or -1. */
+static int find_lookalike(const chooser *work, const char *const *stems)
+{
+    for (int column = 0; column < work->headings->count; column++) {
+        bool is_used = claimant(work, column) >= 0;
+        for (int field = 0; field < TT_FIELD_COUNT; field++) {
+            is_used |= work->found[work->roles[field]] == column;
+        }
+        for (const char *const *stem = stems; *stem != NULL && !is_used; stem++) {
+            if (strcasestr(work->headings->names[column], *stem) != NULL) {
+                return column;
+            }
+        }
+    }
+    return -1;
+}
+
+/* Under another name these would pass for extra columns, and the result would change unseen. */
+static tt_status refuse_lookalikes(const chooser *work, tt_error *error)
+{
+    static const struct {
+        int role;
+        const char *stems[5];
+    } lookalikes[] = {{TT_WEIGHT_COLUMN, {"weight", "wgt", "wght", "wt"}},
+                      {TT_HISTORY_COLUMN, {"hist", "nps", "event", "evt"}},
+                      {TT_LENGTH_COLUMN, {"len", "path"}}};
+    for (size_t index = 0; index < sizeof lookalikes / sizeof *lookalikes; index++) {
+        const int role = lookalikes[index].role;
+        if (work->found[role] >= 0 || is_named(work, role)) {
+            continue;
+        }
+        int column = find_lookalike(work, lookalikes[index].stems);
+        if (column < 0 && role == TT_WEIGHT_COLUMN && work->found[TT_U_COLUMN] < 0) {
+            column = work->found[TT_U_COLUMN + 2]; /* a w with no u */
+        }
+        if (column >= 0) {
+            const char *own = work->headings->names[column];
+            const char *meant = tt_column_names[role];
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "column \"%.40s\" looks like the %s, and would be ignored; give "
+                           "--columns '%s=%.40s' if it is that, or --columns %s= if the file has "
+                           "none",
+                           own, meant, meant, own, meant);
+        }
+    }
+    return TT_OK;
+}
+
+/* Energies whose unit is in doubt are left out, unless they are needed. */
+static tt_status choose_energy(chooser *work, tt_error *error)
+{
+    tt_status status = check_found(work, TT_ENERGY_COLUMN, error);
+    if (status == TT_OK) {
+        status = choose_units(work, TT_OF_ENERGY, TT_ENERGY_COLUMN, TT_ENERGY_COLUMN, error);
+    }
+    if (status != TT_OK && !(work->options->needed & TT_ENERGY)) {
+        work->found[TT_ENERGY_COLUMN] = -1;
+        return TT_OK;
+    }
+    return status;
+}
+
+static tt_status choose_particle(const chooser *work, tt_error *error)
+{
+    static const char *const stems[] = {"pdg",           "particlename", "particle_name",
+                                        "particle_type", "particletype", NULL};
+    tt_column_choice *choice = work->choice;
+    choice->particle = work->found[TT_PARTICLE_COLUMN];
+    choice->like_particle = choice->particle < 0 && !is_named(work, TT_PARTICLE_COLUMN)
+                                ? find_lookalike(work, stems)
+                                : -1;
+    return work->options->particle != TT_ANY_PARTICLE ? check_found(work, TT_PARTICLE_COLUMN, error)
+                                                      : TT_OK;
+}
+
+tt_status tt_columns_choose(const tt_column_options *options, const tt_headings *headings,
+                            tt_column_choice *choice, tt_error *error)
+{
+    *choice = (tt_column_choice){.edge_rule = options->edge_rule};
+    chooser work = {.options = options, .headings = headings, .choice = choice};
+    TT_TRY(find_all(&work, error));
+    choose_roles(&work);
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        const bool required =
+            field < TT_LENGTH_COLUMN + !choice->ends || (options->needed & tt_column_flag(field));
+        if (field != TT_ENERGY_COLUMN && (required || work.found[field] >= 0)) {
+            TT_TRY(check_found(&work, work.roles[field], error));
+        }
+    }
+    TT_TRY(refuse_lookalikes(&work, error));
+    TT_TRY(choose_particle(&work, error));
+    TT_TRY(choose_units(&work, TT_OF_LENGTH, 0, TT_LENGTH_COLUMN, error));
+    TT_TRY(choose_energy(&work, error));
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        choice->column[field] = work.found[work.roles[field]];
+        choice->fields |= choice->column[field] >= 0 ? tt_column_flag(field) : 0;
+    }
+    /* The weight is what spreads a true length over its chord. */
+    choice->fields |= choice->ends && choice->column[TT_LENGTH_COLUMN] >= 0 ? TT_WEIGHT : 0;
+    return TT_OK;
+}

@@ -1,0 +1,158 @@
+#include "io/tracks/openmc_cut.h"
+
+#include "io/core.h"
+#include "io/tracks/number_set.h"
+
+/* A sign counts if a whole run shows it by chance no more often than this. */
+#define RARE 1e-3
+
+/* Without a secondary in the file, so many histories show whether any was split. */
+enum { SAMPLED_HISTORIES = 1000 };
+
+/* What the last batch holds. */
+typedef struct families {
+    int64_t secondaries;
+    int64_t copies;       /* that splitting must have made */
+    bool keeps_weight;    /* in some collision, so a fall in weight is no implicit capture */
+    tt_number_set births; /* of secondaries, by site */
+    int64_t sources, parents, last_parent; /* the last is counted among the sources, from 1 */
+} families;
+
+static int64_t site_of(const tt_state *state)
+{
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        hash =
+            (hash ^ hash >> 29 ^ tt_bits_of(state->position[axis])) * UINT64_C(0x9e3779b97f4a7c15);
+    }
+    return (int64_t)(hash >> 2);
+}
+
+/* A weight window splits a particle into n of 1/n its weight, and n - 1 go to the bank. */
+static void count_copies(families *batch, const tt_state *state)
+{
+    int turned = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        turned += state[1].direction[axis] != state->direction[axis];
+    }
+    const bool is_reflected = turned == 1 || turned == 2; /* where an albedo may apply */
+    const double ratio = state->weight / state[1].weight;
+    batch->keeps_weight |= turned == 3 && ratio == 1;
+    if (!is_reflected && ratio > 1.5 && ratio < 1e6 && fabs(ratio - rint(ratio)) < 1e-12 * ratio) {
+        batch->copies += (int64_t)rint(ratio) - 1;
+    }
+}
+
+static tt_status add_dataset(families *batch, const tt_openmc_track *track, tt_error *error)
+{
+    for (int32_t particle = 0; particle < track->particles; particle++) {
+        for (int32_t at = track->offsets[particle]; at + 1 < track->offsets[particle + 1]; at++) {
+            count_copies(batch, &track->states[at]);
+        }
+    }
+    batch->secondaries += track->particles - 1;
+    if (!tt_is_secondary(track) || track->offsets[track->particles] == 0) {
+        return TT_OK;
+    }
+    return tt_number_set_add(&batch->births, site_of(track->states), site_of(track->states), error);
+}
+
+static void add_source(families *batch, const tt_openmc_track *track)
+{
+    bool is_parent = false;
+    /* From 1, as all of a point source's particles start at one site. */
+    for (int32_t at = 1; at < track->offsets[1]; at++) {
+        is_parent |= tt_number_set_holds(&batch->births, site_of(&track->states[at]));
+    }
+    batch->sources++;
+    batch->parents += is_parent;
+    batch->last_parent = is_parent ? batch->sources : batch->last_parent;
+}
+
+static tt_status read_families(tt_openmc_index *index, int64_t first, int64_t end,
+                               tt_openmc_track *track, families *batch, tt_error *error)
+{
+    for (int64_t n = first; n < end; n++) {
+        TT_TRY(tt_openmc_read(index, n, true, track, error));
+        TT_TRY(add_dataset(batch, track, error));
+    }
+    int64_t sites;
+    TT_TRY(tt_number_set_count(&batch->births, &sites, error));
+    for (int64_t n = first; n < end && sites > 0; n++) {
+        TT_TRY(tt_openmc_read(index, n, true, track, error));
+        if (tt_is_secondary(track)) {
+            break;
+        }
+        add_source(batch, track);
+    }
+    return TT_OK;
+}
+
+/* Secondaries are run in the order of their parents, so a cut leaves the later source particles
+ * with none. This is the chance that all parents come so early in a whole batch. */
+static double chance_of_early_parents(const families *batch)
+{
+    double chance = 1;
+    for (int64_t n = 0; n < batch->parents; n++) {
+        chance *= (double)(batch->last_parent - n) / (double)(batch->sources - n);
+    }
+    return chance;
+}
+
+/* A cut file holds just max_tracks datasets, which people set to a round number, or to a multiple
+ * of the particles. This is the chance that a whole file's count looks so. */
+static double chance_of_round_count(int64_t datasets, int64_t particles)
+{
+    int64_t step = datasets % particles == 0 ? particles : 1;
+    for (int64_t power = 100; power <= datasets && datasets % power == 0; power *= 10) {
+        step = tt_max(step, power);
+    }
+    return 1 / (double)step;
+}
+
+static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
+                    const families *batch)
+{
+    if (batch->keeps_weight && batch->copies > batch->secondaries) {
+        return (tt_cut){"its last batch lacks particles that weight windows split off", true};
+    }
+    if (!run->shared_bank || (batch->copies > 0 && batch->copies == batch->secondaries)) {
+        return (tt_cut){0};
+    }
+    const int64_t mean_secondaries = (index->datasets - run->sources) / run->batches;
+    const double round =
+        run->batches == 1 || batch->secondaries < mean_secondaries
+            ? chance_of_round_count(index->first_file_datasets, run->sources / run->batches)
+            : 1;
+    const double early = chance_of_early_parents(batch);
+    if (early < RARE) {
+        return (tt_cut){"the later source particles of its last batch have no secondaries", false};
+    }
+    /* Few runs have one batch, and many cut files do. */
+    if (early * round <= RARE || (run->batches == 1 && round < 1)) {
+        return (tt_cut){"it ends among secondaries, at a round number of tracks", false};
+    }
+    return (tt_cut){0};
+}
+
+tt_status tt_openmc_find_cut(const tt_openmc_batches *run, tt_openmc_index *index,
+                             tt_openmc_track *track, tt_cut *cut, tt_error *error)
+{
+    *cut = (tt_cut){0};
+    if (index->has_later_batches || (!run->shared_bank && run->batches > 1)) {
+        return TT_OK;
+    }
+    const tt_run *ids = &index->set.runs[index->set.count - 1];
+    while (ids > index->set.runs && tt_run_batch(ids - 1) == tt_run_batch(ids)) {
+        ids--;
+    }
+    const int64_t end =
+        run->shared_bank ? index->datasets : tt_min(index->datasets, SAMPLED_HISTORIES);
+    families batch = {0};
+    const tt_status status = read_families(index, ids->rank, end, track, &batch, error);
+    tt_number_set_free(&batch.births);
+    if (status == TT_OK) {
+        *cut = judge(run, index, &batch);
+    }
+    return status;
+}

@@ -1,0 +1,107 @@
+#include "io/tracks/steps.h"
+
+/* A path with no chord lies on this share of its length, at a weight that makes up for it. That is
+ * less than positions resolve, and as a power of two it leaves the product exact. */
+#define POINT_SHARE 0x1p-60
+/* In cm: the square of a shorter chord loses digits. */
+#define SHORTEST_CHORD 1e-150
+
+enum { STEPS_WORTH_THREADS = 2048 };
+
+/* Along z, a point on a plane or a cylinder scores by the edge rule. */
+static void head_along_z(tt_segment *step, tt_edge_rule rule)
+{
+    step->direction[0] = step->direction[1] = 0;
+    step->direction[2] = rule == TT_EDGE_LOWER ? -1 : 1;
+}
+
+/* Whether a path is shorter than its chord by more than four digits, or two decimals, explain. */
+static bool is_too_short(double path, double chord, const double start[3])
+{
+    return path < 0.99 * chord - 2e-3 * sqrt(tt_square_norm(start)) - 0.02;
+}
+
+/* The step's direction holds its end. */
+static tt_status join_ends(const tt_column_choice *choice, tt_segment *step, tt_error *error)
+{
+    for (int axis = 0; axis < 3; axis++) {
+        if (!tt_is_finite(step->direction[axis])) {
+            return TT_FAIL(error, TT_BAD_INPUT, "%s is %g; it must be a finite number",
+                           tt_column_names[TT_X1_COLUMN + axis], step->direction[axis]);
+        }
+        step->direction[axis] -= step->position[axis];
+    }
+    const double chord = sqrt(tt_square_norm(step->direction));
+    const bool has_path = choice->column[TT_LENGTH_COLUMN] >= 0;
+    const double path = has_path ? step->length : chord;
+    if (path < 0 || is_too_short(path, chord, step->position)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "length is %g cm, but the ends are %g cm apart, and no path is shorter; "
+                       "check the columns and their units",
+                       path, chord);
+    }
+    step->length = path;
+    if (chord < SHORTEST_CHORD || chord < path * POINT_SHARE) {
+        head_along_z(step, choice->edge_rule);
+        step->length *= POINT_SHARE;
+        step->weight /= POINT_SHARE;
+        step->length = has_path ? step->length : 0;
+        return TT_OK;
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        step->direction[axis] /= chord;
+    }
+    if (tt_is_finite(path) && tt_is_finite(chord)) { /* else the check of segments names it */
+        step->weight *= path / chord;
+        step->length = chord;
+    }
+    return TT_OK;
+}
+
+static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_error *error)
+{
+    double *const values[] = {&step->position[0],  &step->position[1],  &step->position[2],
+                              &step->direction[0], &step->direction[1], &step->direction[2],
+                              &step->length,       &step->energy};
+    for (int field = 0; field <= TT_ENERGY_COLUMN; field++) {
+        if (choice->exponent[field] != 0) {
+            *values[field] = tt_shift_decimal(*values[field], choice->exponent[field]);
+        }
+    }
+    if (choice->ends) {
+        return join_ends(choice, step, error);
+    }
+    if (step->length == 0 && !tt_is_unit(step->direction)) {
+        head_along_z(step, choice->edge_rule);
+    }
+    return TT_OK;
+}
+
+tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chunk, tt_error *error)
+{
+    bool converts_all = choice->ends;
+    for (int field = 0; field <= TT_ENERGY_COLUMN; field++) {
+        converts_all |= choice->exponent[field] != 0;
+    }
+    const tt_segments steps = tt_buffer_segments(chunk);
+    int64_t bad = INT64_MAX;
+#pragma omp parallel for reduction(min : bad) if (converts_all && steps.count > STEPS_WORTH_THREADS)
+    for (int64_t index = 0; index < steps.count; index++) {
+        if (!converts_all && steps.length[index] != 0) {
+            continue;
+        }
+        tt_segment step = tt_segment_at(&steps, index);
+        if (convert(choice, &step, NULL) == TT_OK) {
+            tt_buffer_put(chunk, index, &step);
+        } else {
+            bad = tt_min(bad, index);
+        }
+    }
+    if (bad == INT64_MAX) {
+        return TT_OK;
+    }
+    tt_segment step = tt_segment_at(&steps, bad);
+    convert(choice, &step, error);
+    error->segment = bad;
+    return TT_BAD_INPUT;
+}

@@ -1,0 +1,222 @@
+/* Which column of a track file holds what, in which unit, and for which kind of particle. */
+#include "io/text/units.h"
+#include "tests/support/command.h"
+#include "tests/support/openmc.h"
+#include "tests/support/random.h"
+#include "tests/support/tracks.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#define TABLE OPTIONS(PATHS("t.csv"))
+#define PLAIN "x,y,z,u,v,w,length"
+#define ROW_IN_MM "0,10,20,30,1,0,0,15,4.1,0.25\n"
+
+static void expect_the_segment(const tt_track_details *details)
+{
+    const tt_buffer *read = &read_tracks_with(TABLE, details)->segments;
+    assert_int_equal(read->count, 1);
+    const double values[] = {*read->x, *read->y,      *read->z,      *read->u,     *read->v,
+                             *read->w, *read->length, *read->energy, *read->weight};
+    assert_memory_equal(values, ((double[]){1, 2, 3, 1, 0, 0, 1.5, 4.1e6, 0.25}), sizeof values);
+}
+
+static void a_column_that_looks_like_a_missing_one_is_refused_by_name(void **state)
+{
+    (void)state;
+    static const char *const lookalikes[][2] = {{"particle_weight", "weight"}, {"WGT", "weight"},
+                                                {"preWght", "weight"},         {"wt", "weight"},
+                                                {"eventID", "history"},        {"NPS", "history"},
+                                                {"History No", "history"},     {"evt", "history"}};
+    for (size_t index = 0; index < sizeof lookalikes / sizeof *lookalikes; index++) {
+        const char *name = lookalikes[index][0];
+        const char *role = lookalikes[index][1];
+        const bool is_weight = strcmp(role, "weight") == 0;
+        char text[128];
+        snprintf(text, sizeof text, PLAIN ",%s\n0,0,0,1,0,0,1,7\n0,0,0,1,0,0,1,7\n", name);
+        write_text_file("t.csv", text);
+        snprintf(text, sizeof text, "%s=%s", role, name);
+        expect_refusal(TABLE, text);
+        const tracks_read *read = read_tracks_with(TABLE, DETAILS(.columns = text));
+        assert_true(is_weight ? read->segments.weight[1] == 7 : read->histories == 1);
+        snprintf(text, sizeof text, "%s=", role);
+        read = read_tracks_with(TABLE, DETAILS(.columns = text));
+        assert_true(read->segments.weight == NULL && read->histories == 2);
+    }
+    write_text_file("t.csv", "history,event," PLAIN ",wgt,weight\n0,5,0,0,0,1,0,0,1,7,2\n");
+    assert_true(*read_tracks(TABLE)->segments.weight == 2);
+}
+
+static void columns_under_a_header_are_never_read_by_position(void **state)
+{
+    (void)state;
+    static const char *const tables[] = {
+        "posX,posY,posZ,dirX,dirY,dirZ,ekin,stepLen\n0,0,0,1,0,0,5,2\n",
+        "# posX posY posZ dirX dirY dirZ ekin stepLen\n0 0 0 1 0 0 5 2\n",
+        "Run 7\nposX;posY;posZ;dirX;dirY;dirZ;ekin;stepLen\n\n0;0;0;1;0;0;5;2\n"};
+    const char *columns = "x=posX,y=posY,z=posz, u = dirX,v=dirY,w=dirZ,energy=ekin,length=stepLen";
+    for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
+        write_text_file("t.csv", tables[index]);
+        expect_refusal(TABLE, "--columns x=COLUMN which of these it is: posX, posY");
+        const tt_buffer *read = &read_tracks_with(TABLE, DETAILS(.columns = columns))->segments;
+        assert_true(*read->length == 2 && *read->energy == 5);
+    }
+}
+
+static void bad_options_are_refused(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", PLAIN ",a\n0,0,0,1,0,0,1,1\n");
+    static const char *const faults[][2] = {{"mass=a", "expected NAME=COLUMN"},
+                                            {"weight", "expected NAME=COLUMN"},
+                                            {"weight=b", "no column \"b\""},
+                                            {"weight=a,weight=x", "gives weight twice"},
+                                            {"weight=a,energy=a", "to both energy and weight"}};
+    for (size_t index = 0; index < sizeof faults / sizeof *faults; index++) {
+        expect_refusal_with(TABLE, DETAILS(.columns = faults[index][0]), faults[index][1]);
+    }
+    expect_refusal_with(TABLE, DETAILS(.length_unit = "km"), "expected um, mm, cm or m");
+    expect_refusal_with(TABLE, DETAILS(.energy_unit = "meV"), "expected eV, keV, MeV or GeV");
+    expect_refusal_with(TABLE, DETAILS(.time_unit = "mm"), "expected ns, us, ms or s");
+    expect_refusal_with(TABLE, DETAILS(.statepoint = "s.h5"), "--statepoint needs OpenMC's");
+    expect_refusal_with(TABLE, &(tt_track_details){0}, "has a size of 0");
+}
+
+static void units_come_from_names_and_options(void **state)
+{
+    (void)state;
+    static const char *const tables[] = {
+        "history,x (mm),y (mm),z (mm),u,v,w,length (mm),Energy (MeV),weight (-)\n" ROW_IN_MM,
+        "history,x[mm],y[mm],z[mm],u,v,w,length[mm],E[MeV],weight\n" ROW_IN_MM,
+        "history,X_MM,Y_MM,Z_MM,u,v,w,length/mm,energy_mev,weight\n" ROW_IN_MM,
+        "history x (m) y (um) z (cm) u v w length (mm) E (keV) weight\n"
+        "0 0.01 2e4 3 1 0 0 15 4100 0.25\n"};
+    for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
+        write_text_file("t.csv", tables[index]);
+        expect_the_segment(NULL);
+    }
+    write_text_file("t.csv", "history," PLAIN ",energy,weight\n" ROW_IN_MM);
+    expect_the_segment(DETAILS(.length_unit = "mm", .energy_unit = "MeV"));
+}
+
+static void units_in_doubt_are_refused(void **state)
+{
+    (void)state;
+    static const char *const faults[][2] = {
+        {"x (in),y (in),z (in),u,v,w,length (in),energy\n", "column \"x (in)\" is in \"in\""},
+        {"x (mm),y (mm),z (mm),u,v,w,length,energy\n", "has a unit and \"length\" has none"},
+        {PLAIN ",energy (meV)\n", "is in \"meV\""},
+        {PLAIN ",energy\n# mm,mm,mm,,,,mm,MeV\n", "line 2 holds units"}};
+    for (size_t index = 0; index < sizeof faults / sizeof *faults; index++) {
+        write_text_file("t.csv", faults[index][0]);
+        expect_refusal_with(TABLE, DETAILS(.needed = TT_ENERGY), faults[index][1]);
+    }
+    write_text_file("t.csv", "x_mm,y_mm,z_mm,u,v,w,length_mm\n");
+    expect_refusal_with(TABLE, DETAILS(.length_unit = "m"), "in mm, but --length-unit says m");
+}
+
+/* So an energy that is written as a group edge stays on it. */
+static void a_unit_moves_the_decimal_mark_exactly(void **state)
+{
+    (void)state;
+    random_stream stream = {3};
+    for (int trial = 0; trial < 20000; trial++) {
+        const long long digits = random_integer(&stream, -99999999, 99999999);
+        const int exponent = (int)random_integer(&stream, -12, 3);
+        const int shift = (int)random_integer(&stream, -4, 9);
+        char text[2][48];
+        snprintf(text[0], sizeof *text, "%llde%d", digits, exponent);
+        snprintf(text[1], sizeof *text, "%llde%d", digits, exponent + shift);
+        assert_true(tt_shift_decimal(strtod(text[0], NULL), shift) == strtod(text[1], NULL));
+    }
+}
+
+static void a_geant4_ntuple_needs_its_units(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "#class tools::wcsv::ntuple\n#title x y steps\n#separator 44\n"
+                             "#vector_separator 59\n#column int eventID\n#column double preX\n"
+                             "#column double y0\n#column double z0\n#column double x1\n"
+                             "#column double y1\n#column double z1\n#column string process\n"
+                             "#column double ekin\n#column float weight\n"
+                             "0,10,20,30,25,20,30,compt,4.1,0.25\n");
+    expect_refusal(TABLE, "--columns x0=COLUMN");
+    tt_track_details *details = DETAILS(.columns = "history=eventID,x0=preX,energy=ekin");
+    expect_refusal_with(TABLE, details, "does not state its units; give --length-unit");
+    details->length_unit = "mm";
+    assert_null(read_tracks_with(TABLE, details)->segments.energy);
+    details->needed = TT_ENERGY;
+    expect_refusal_with(TABLE, details, "give --energy-unit");
+    details->energy_unit = "MeV";
+    expect_the_segment(details);
+}
+
+static void the_particle_column_selects_rows_but_not_histories(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "history," PLAIN ",Particle\n0,0,0,0,1,0,0,1,gamma\n"
+                             "1,0,0,0,1,0,0,1,Neutron\n2,0,0,0,1,0,0,1,22\n2,0,0,0,1,0,0,1,C12\n");
+    const tracks_read *read = read_tracks(OPTIONS(PATHS("t.csv"), .particle = "photon"));
+    expect_positions(read, "0 2");
+    assert_true(read->histories == 3 && *read->warning == '\0');
+    assert_string_equal(read->particle, "photon");
+    expect_positions(read_tracks(OPTIONS(PATHS("t.csv"), .particle = "1000060120")), "2");
+    read = read_tracks(OPTIONS(PATHS(piped("t.csv")), .particle = "2112"));
+    assert_true(read->segments.count == 1 && read->histories == 3);
+    read = read_tracks(TABLE);
+    expect_positions(read, "0 1 2 2");
+    expect_text(read->warning, "(1000060120+neutron+photon), and all are summed");
+    expect_refusal(OPTIONS(PATHS("t.csv"), .particle = "e-"), "no particle of the kind electron");
+
+    expect_status(0, "echo 3,0,0,0,1,0,0,1,geantino >> t.csv");
+    assert_int_equal(read_tracks(TABLE)->segments.count, 5);
+    expect_refusal(OPTIONS(PATHS("t.csv"), .particle = "22"), "line 6: column 9 (Particle) holds");
+    write_text_file("t.csv", "history," PLAIN ",PDGcode\n0,0,0,0,1,0,0,1,22\n");
+    expect_text(read_tracks(TABLE)->warning, "\"PDGcode\" of t.csv looks like the kind");
+    expect_refusal(OPTIONS(PATHS("t.csv"), .particle = "22"), "--columns particle=COLUMN");
+}
+
+static void datasets_follow_the_rules_of_columns(void **state)
+{
+    (void)state;
+    const hid_t file = create_openmc_file("t.h5", "tracktally_tracks");
+    H5Adelete(file, "version");
+    put_attribute(file, "version", 2, (int32_t[]){1, 0});
+    static const struct {
+        const char *name;
+        double values[2];
+    } columns[] = {{"history", {0, 1}}, {"x0_mm", {0, 10}},   {"y0_mm", {0, 0}},
+                   {"z0_mm", {0, 0}},   {"x1_mm", {5, 10}},   {"y1_mm", {0, 30}},
+                   {"z1_mm", {0, 0}},   {"wgt", {0.5, 0.25}}, {"particle", {2112, 22}}};
+    for (size_t index = 0; index < sizeof columns / sizeof *columns; index++) {
+        put_dataset(file, columns[index].name, H5T_NATIVE_DOUBLE, 1, &(hsize_t){2},
+                    columns[index].values);
+    }
+    H5Fclose(file);
+    const tt_track_options *options = OPTIONS(PATHS("t.h5"), .particle = "photon");
+    expect_refusal(options, "t.h5: column \"wgt\" looks like the weight");
+    const tt_buffer *read = &read_tracks_with(options, DETAILS(.columns = "weight=wgt"))->segments;
+    assert_true(read->count == 1 && *read->x == 1 && *read->v == 1 && *read->length == 3);
+    assert_true(*read->weight == 0.25);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_column_that_looks_like_a_missing_one_is_refused_by_name),
+        cmocka_unit_test(columns_under_a_header_are_never_read_by_position),
+        cmocka_unit_test(bad_options_are_refused),
+        cmocka_unit_test(units_come_from_names_and_options),
+        cmocka_unit_test(units_in_doubt_are_refused),
+        cmocka_unit_test(a_unit_moves_the_decimal_mark_exactly),
+        cmocka_unit_test(a_geant4_ntuple_needs_its_units),
+        cmocka_unit_test(the_particle_column_selects_rows_but_not_histories),
+        cmocka_unit_test(datasets_follow_the_rules_of_columns),
+    };
+    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+}
