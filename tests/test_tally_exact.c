@@ -157,7 +157,7 @@ static void a_sphere_gives_the_known_digest(const tt_kernel_info *kernel)
         .axis = {EVEN_AXIS(0, 8, 8), EVEN_AXIS(0, M_PI, 5), EVEN_AXIS(0, 2 * M_PI, 7)},
         .origin = {0.5, 0, -1}};
     expect_digest((tt_tally_options){.mesh = make_mesh(&sphere), .kernel = kernel->name},
-                  make_walk(&medium), 3000, 7, UINT64_C(0x68da38add075829a));
+                  make_walk(&medium), 3000, 7, UINT64_C(0xd45bce7d9f798b18));
 }
 
 static void a_problem_gives_the_known_digest(const tt_kernel_info *kernel)
