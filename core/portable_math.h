@@ -52,8 +52,8 @@ TT_INLINE double tt_log(double x)
     return tt_log_normal(subnormal ? x * 0x1p54 : x, subnormal ? -54 : 0);
 }
 
-/* e^x, within 2 units in the last place. */
-TT_INLINE double tt_exp(double x)
+/* e^x for |x| < 750. No branches. */
+TT_INLINE double tt_exp_bounded(double x)
 {
     /* (e^r - 1 - r) / r^2 */
     const double terms[] = {0.5,
@@ -67,9 +67,6 @@ TT_INLINE double tt_exp(double x)
                             2.7557273594799413e-07,
                             2.510524515390137e-08,
                             2.0914707069612355e-09};
-    if (!(fabs(x) < 750)) {
-        return x < 0 ? 0 : x > 0 ? (double)INFINITY : (double)NAN;
-    }
     const double rounded = x * 1.4426950408889634 + TT_ROUNDER;
     const double octaves = rounded - TT_ROUNDER;
     const double r = (x - octaves * TT_LN2_HIGH) - octaves * TT_LN2_LOW;
@@ -77,6 +74,15 @@ TT_INLINE double tt_exp(double x)
     /* Two factors, as one cannot reach the subnormals or the largest numbers. */
     const int exponent = (int32_t)(uint32_t)tt_bits_of(rounded);
     return mantissa * tt_power_of_two(exponent / 2) * tt_power_of_two(exponent - exponent / 2);
+}
+
+/* e^x, within 2 units in the last place. */
+TT_INLINE double tt_exp(double x)
+{
+    if (!(fabs(x) < 750)) {
+        return x < 0 ? 0 : x > 0 ? (double)INFINITY : (double)NAN;
+    }
+    return tt_exp_bounded(x);
 }
 
 /* The sine and cosine of 2 pi turns, within 3e-16, for |turns| up to 2^40. No branches. */

@@ -31,7 +31,7 @@ TT_LANE_FUNCTION tt_reals tt_azimuth_aim(tt_azimuth *phi, const tt_grid_axis *ax
     const tt_mask crosses =
         tt_exceeds(phi->edges_left, 0) &
         ((rises & behind & tt_is_positive(rate)) | (tt_not(rises | behind) & tt_is_negative(rate)));
-    return tt_any(crosses) ? tt_pick(crosses, -side / rate * phi->pace, TT_NEVER) : TT_NEVER;
+    return tt_often(crosses) ? tt_pick(crosses, -side / rate * phi->pace, TT_NEVER) : TT_NEVER;
 }
 
 TT_LANE_FUNCTION void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis,
@@ -68,7 +68,7 @@ TT_LANE_FUNCTION void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis
 
 TT_LANE_FUNCTION void tt_azimuth_advance(tt_azimuth *phi, const tt_grid_axis *axis, tt_mask moves)
 {
-    if (tt_any(moves)) {
+    if (tt_often(moves)) {
         tt_change_bin(&phi->sweep, moves);
         phi->edges_left = tt_pick_integers(moves, phi->edges_left - 1, phi->edges_left);
         phi->sweep.next = tt_pick(moves, tt_azimuth_aim(phi, axis), phi->sweep.next);

@@ -13,12 +13,6 @@
 #include "mesh/cartesian.h"
 #include "mesh/curved.h"
 
-#define TT_CURVED_CURSORS(X)                                                                       \
-    X(rings, TT_CURSOR_RINGS)                                                                      \
-    X(cylinder, TT_CURSOR_CYLINDER)                                                                \
-    X(shells, TT_CURSOR_SHELLS)                                                                    \
-    X(sphere, TT_CURSOR_SPHERE)
-
 /* For plain loops, which choose the kind at every step. `curved` is a constant at every call. */
 typedef struct tt_cursor {
     tt_cartesian_cursor cartesian;

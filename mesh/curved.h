@@ -14,6 +14,12 @@
 #include "mesh/polar.h"
 #include "mesh/radius.h"
 
+#define TT_CURVED_CURSORS(X)                                                                       \
+    X(rings, TT_CURSOR_RINGS)                                                                      \
+    X(cylinder, TT_CURSOR_CYLINDER)                                                                \
+    X(shells, TT_CURSOR_SHELLS)                                                                    \
+    X(sphere, TT_CURSOR_SPHERE)
+
 /* What is left of a segment, as distances along it. */
 typedef struct tt_stretch {
     tt_reals at, end;

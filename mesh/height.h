@@ -33,7 +33,7 @@ TT_LANE_FUNCTION void tt_height_start(tt_height *height, const tt_grid_axis *axi
 
 TT_LANE_FUNCTION void tt_height_advance(tt_height *height, const tt_grid_axis *axis, tt_mask moves)
 {
-    if (tt_any(moves)) {
+    if (tt_often(moves)) {
         tt_change_bin(&height->sweep, moves);
         height->sweep.next = tt_pick(moves, tt_height_reach(height, axis), height->sweep.next);
     }

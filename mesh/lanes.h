@@ -1,7 +1,8 @@
 /* The curved cursors are written once, on "lanes": numbers that are a plain double here, for a GPU
  * thread and the reference, and a vector in the CPU kernel, which defines TT_LANES and these names
  * for itself. Lanes take + - * /, and masks & and |. Work that few lanes need goes under
- * `if (tt_any(...))`, which for one lane is an ordinary branch. */
+ * `if (tt_any(...))`, which for one lane is an ordinary branch. Work that some lane of a vector
+ * often needs goes under `tt_often`, which vectors take as true, as they would mispredict it. */
 #ifndef TT_MESH_LANES_H
 #define TT_MESH_LANES_H
 
@@ -35,6 +36,7 @@ typedef tt_crossing tt_lane_crossings;
 #define tt_in_range(index, count) ((uint32_t)(index) < (uint32_t)(count))
 #define tt_not(which) (!(which))
 #define tt_any(which) (which)
+#define tt_often(which) (which)
 
 #define tt_fma fma
 #define tt_root sqrt

@@ -55,7 +55,7 @@ TT_LANE_FUNCTION tt_reals tt_polar_aim(tt_polar *theta, const tt_grid_axis *axis
         cone = tt_cone_ahead(theta, axis);
     }
     const tt_mask reached = cone.reached & tt_exceeds(theta->pieces, 0);
-    if (!tt_any(reached)) {
+    if (!tt_often(reached)) {
         return TT_NEVER;
     }
     const tt_reals size = tt_root(tt_abs(cone.discriminant));
@@ -141,7 +141,7 @@ TT_LANE_FUNCTION void tt_polar_start(tt_polar *theta, const tt_grid_axis *axis, 
 TT_LANE_FUNCTION void tt_polar_advance(tt_polar *theta, const tt_grid_axis *axis,
                                        tt_reals to_nearest, tt_mask moves)
 {
-    if (tt_any(moves)) {
+    if (tt_often(moves)) {
         tt_change_bin(&theta->sweep, moves);
         theta->sweep.next =
             tt_pick(moves, tt_polar_aim(theta, axis, to_nearest), theta->sweep.next);

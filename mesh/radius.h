@@ -87,7 +87,7 @@ TT_LANE_FUNCTION tt_mask tt_radius_start(tt_radius *radius, const tt_grid_axis *
     const tt_chord chord = tt_radius_aim(radius, axis);
     const tt_mask cancels = (tt_is_negative(to_least) & tt_rises(sweep)) | tt_not(tt_rises(sweep));
     tt_reals root = to_least + chord.half;
-    if (tt_any(cancels)) {
+    if (tt_often(cancels)) {
         const tt_reals product = tt_square_less(chord.edge, start_square);
         root = tt_pick(cancels, product / (chord.half - to_least), root);
     }
@@ -123,7 +123,7 @@ TT_LANE_FUNCTION tt_mask tt_cylinder_radius_start(tt_radius *radius, const tt_gr
 TT_LANE_FUNCTION void tt_radius_advance(tt_radius *radius, const tt_grid_axis *axis, tt_reals pace,
                                         tt_mask moves)
 {
-    if (tt_any(moves)) {
+    if (tt_often(moves)) {
         tt_change_bin(&radius->sweep, moves);
         const tt_chord chord = tt_radius_aim(radius, axis);
         const tt_reals next =

@@ -18,7 +18,8 @@ enum {
     TT_GATHER = 512,
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
-    TT_AVX2 = 1 << 17
+    TT_AVX2 = 1 << 17,
+    TT_EXCHANGE = 1 << 18 /* reported, and cannot be switched off */
 };
 
 /* Zeros are what tt_tally_create uses. */

@@ -64,27 +64,51 @@ TT_INLINE bool tt_interval_holds(const tt_interval *interval, double energy)
     return interval->low <= energy;
 }
 
+/* Whether the value at an energy takes a logarithm. If so it is tt_power_law's, and the tables keep
+ * the arguments of both of these within the ranges that need no branch. */
+TT_INLINE bool tt_needs_power_law(const tt_interval *interval, double energy)
+{
+    return tt_interval_holds(interval, energy) && interval->law == TT_LOG_LOG &&
+           energy != interval->high;
+}
+
+TT_INLINE double tt_log_above(double low, double energy)
+{
+    return tt_log_normal(energy / low, 0);
+}
+
+TT_INLINE double tt_power_law(double value, double slope, double log_above)
+{
+    return value * tt_exp_bounded(slope * log_above);
+}
+
+/* The value everywhere else. Clears `covered` if there is none. */
+TT_INLINE double tt_plain_value(const tt_interval *interval, double energy, bool *covered)
+{
+    if (!tt_interval_holds(interval, energy)) {
+        *covered = false;
+        return 0;
+    }
+    if (interval->law == TT_CONSTANT || energy == interval->high) {
+        return interval->high_value;
+    }
+    return interval->value + interval->slope * (energy - interval->low);
+}
+
 /* Clears `covered` if the response has no value for the segment. */
 TT_INLINE double tt_response_at(const tt_responses *responses, int response,
                                 const tt_segment *segment, tt_shared_log *log, bool *covered)
 {
     const double energy = segment->energy;
     const tt_interval interval = *tt_interval_of(responses, response, segment);
-    if (!tt_interval_holds(&interval, energy)) {
-        *covered = false;
-        return 0;
-    }
-    if (interval.law == TT_CONSTANT || energy == interval.high) {
-        return interval.high_value;
-    }
-    if (interval.law == TT_LINEAR) {
-        return interval.value + interval.slope * (energy - interval.low);
+    if (!tt_needs_power_law(&interval, energy)) {
+        return tt_plain_value(&interval, energy, covered);
     }
     if (log->low != interval.low) {
         log->low = interval.low;
-        log->value = tt_log(energy / interval.low);
+        log->value = tt_log_above(interval.low, energy);
     }
-    return interval.value * tt_exp(interval.slope * log->value);
+    return tt_power_law(interval.value, interval.slope, log->value);
 }
 
 TT_BEGIN_C

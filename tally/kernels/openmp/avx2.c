@@ -1,12 +1,12 @@
-/* The vector traversal in four lanes. */
+/* The scoring body in four lanes. */
 #include "tally/kernels/openmp/worker.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>
 
-#define TARGET __attribute__((target("avx2")))
+#define TARGET __attribute__((target("avx2,fma")))
 #define LANE_FUNCTION TT_INLINE TARGET
-enum { LANES = 4 };
+enum { LANES = 4, WIDTH_TECHNIQUES = TT_VECTORS | TT_AVX2 };
 typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
 typedef integers mask;
@@ -19,6 +19,16 @@ LANE_FUNCTION mask less(reals a, reals b)
 LANE_FUNCTION mask equal(reals a, reals b)
 {
     return (mask)_mm256_cmp_pd(a, b, _CMP_EQ_OQ);
+}
+
+LANE_FUNCTION mask at_most(reals a, reals b)
+{
+    return (mask)_mm256_cmp_pd(a, b, _CMP_LE_OQ);
+}
+
+LANE_FUNCTION mask less_integers(integers a, integers b)
+{
+    return a < b;
 }
 
 LANE_FUNCTION unsigned lanes_of(mask which)
@@ -46,6 +56,11 @@ LANE_FUNCTION reals square_root(reals values)
     return _mm256_sqrt_pd(values);
 }
 
+LANE_FUNCTION reals fused(reals a, reals b, reals c)
+{
+    return _mm256_fmadd_pd(a, b, c);
+}
+
 LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
 {
     const double *from = words;
@@ -62,10 +77,10 @@ LANE_FUNCTION void store_pairs(void *pairs, reals first, reals second)
     _mm256_storeu2_m128d(words + 6, words + 2, _mm256_unpackhi_pd(first, second));
 }
 
-#include "tally/kernels/openmp/trace.h"
+#include "tally/kernels/openmp/body.h"
 
-TARGET void tt_trace_avx2(tt_worker *worker)
+TARGET void tt_score_bundle_avx2(tt_worker *worker)
 {
-    trace(worker);
+    score_bundle(worker);
 }
 #endif

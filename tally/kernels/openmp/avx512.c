@@ -1,4 +1,4 @@
-/* The vector traversal in eight lanes. */
+/* The scoring body in eight lanes. */
 #include "tally/kernels/openmp/worker.h"
 
 #ifdef __x86_64__
@@ -6,7 +6,7 @@
 
 #define TARGET __attribute__((target("avx512f,avx512dq")))
 #define LANE_FUNCTION TT_INLINE TARGET
-enum { LANES = 8 };
+enum { LANES = 8, WIDTH_TECHNIQUES = TT_VECTORS | TT_AVX512 };
 typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
 typedef __mmask8 mask;
@@ -19,6 +19,16 @@ LANE_FUNCTION mask less(reals a, reals b)
 LANE_FUNCTION mask equal(reals a, reals b)
 {
     return _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ);
+}
+
+LANE_FUNCTION mask at_most(reals a, reals b)
+{
+    return _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ);
+}
+
+LANE_FUNCTION mask less_integers(integers a, integers b)
+{
+    return _mm512_cmplt_epi64_mask((__m512i)a, (__m512i)b);
 }
 
 LANE_FUNCTION unsigned lanes_of(mask which)
@@ -46,6 +56,11 @@ LANE_FUNCTION reals square_root(reals values)
     return _mm512_sqrt_pd(values);
 }
 
+LANE_FUNCTION reals fused(reals a, reals b, reals c)
+{
+    return _mm512_fmadd_pd(a, b, c);
+}
+
 LANE_FUNCTION reals every_other_pair(const double *words, const int64_t *index)
 {
     __m512d pairs = _mm512_castpd128_pd512(_mm_loadu_pd(words + index[0]));
@@ -70,10 +85,10 @@ LANE_FUNCTION void store_pairs(void *pairs, reals first, reals second)
     _mm512_storeu_pd(words + LANES, _mm512_permutex2var_pd(first, low + LANES / 2, second));
 }
 
-#include "tally/kernels/openmp/trace.h"
+#include "tally/kernels/openmp/body.h"
 
-TARGET void tt_trace_avx512(tt_worker *worker)
+TARGET void tt_score_bundle_avx512(tt_worker *worker)
 {
-    trace(worker);
+    score_bundle(worker);
 }
 #endif

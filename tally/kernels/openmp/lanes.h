@@ -1,12 +1,14 @@
 /* Vectors of any width.
  *
- * One source serves every vector width. The file for a width defines LANES, the qualifier
- * LANE_FUNCTION, the types `reals`, `integers` and `mask` (which has & | and ~), and these:
+ * One source serves every vector width. The file for a width defines LANES, the
+ * WIDTH_TECHNIQUES that it reports, the qualifier LANE_FUNCTION, the types `reals`, `integers` and
+ * `mask` (which has & | and ~), and these:
  *
- *     less, equal, lanes_of     compare, and turn a mask into bits
+ *     less, equal, at_most, less_integers
+ *     lanes_of                  turns a mask into bits
  *     pick                      the ?: operator
  *     smaller, larger           give their second argument if either is NaN
- *     square_root
+ *     square_root, fused        fused(a, b, c) is fma
  *     load_pairs                for each lane, the two words at an index; faster than a gather
  *     store_pairs               interleaves two vectors */
 #ifndef TT_TALLY_KERNELS_OPENMP_LANES_H
@@ -39,15 +41,36 @@ LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
     return (integers)pick(which, (reals)yes, (reals)no);
 }
 
-/* The word after each must be readable too. */
+LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
+{
+    reals values = {0};
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++) {
+        double word;
+        memcpy(&word, (const double *)words + index[lane], sizeof word);
+        values[lane] = word;
+    }
+    return values;
+}
+
+/* Makes the compiler load lanes from memory one by one, which is faster than extracting them. */
+LANE_FUNCTION void spill(int64_t lanes[LANES], integers values)
+{
+    store(lanes, (reals)values);
+    __asm__("" : "+m"(*(int64_t(*)[LANES])lanes));
+}
+
 LANE_FUNCTION reals gather(const void *words, integers index)
 {
     int64_t lanes[LANES];
-    reals wanted;
-    reals unwanted;
-    store(lanes, (reals)index);
-    load_pairs(words, lanes, &wanted, &unwanted);
-    return wanted;
+    spill(lanes, index);
+    return gather_from(words, lanes);
+}
+
+LANE_FUNCTION mask first_lanes(int count)
+{
+    static const double numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return less(load(numbers), all(count));
 }
 
 /* Adding this to a number from 0 to 2^52 rounds it, and leaves it in the low bits. */

@@ -2,7 +2,7 @@
  *
  * - The reference spends most of its time on mispredicted branches: which axis comes next, and
  *   where a segment ends. Here each vector lane follows a segment, without branches, and segments
- *   are sorted by their number of crossings so that the lanes finish together (rays.h, trace.h).
+ *   are sorted by their number of crossings so that the lanes finish together (body.h).
  * - Scores are listed before they are added, so their sums can be prefetched (scores.h).
  * - No addition is atomic. Threads have private sums where those are small and the call is large
  *   (copies.h); otherwise each score goes to the thread that owns its address (exchange.h). */
@@ -29,27 +29,28 @@ typedef struct team {
     _Alignas(TT_CACHE_LINE) uint64_t claimed;
     int64_t bundle_segments;
     const tt_segments *segments;
-    tt_trace_function *trace;
+    tt_bundle_function *body;
     const tt_call *call;
     int threads;
     tt_copies copies;     /* in use if it has threads */
     tt_exchange exchange; /* likewise */
 } team;
 
-static tt_trace_function *widest_trace(const tt_call *call)
+static tt_bundle_function *widest_body(const tt_call *call)
 {
-    if (call->job.grid.kind != TT_CARTESIAN || (call->disabled & TT_VECTORS)) {
-        return tt_trace_scalar;
+    if (call->disabled & TT_VECTORS) {
+        return tt_score_bundle_scalar;
     }
 #ifdef __x86_64__
     if (!(call->disabled & TT_AVX512) && __builtin_cpu_supports("avx512dq")) {
-        return tt_trace_avx512;
+        return tt_score_bundle_avx512;
     }
-    if (!(call->disabled & TT_AVX2) && __builtin_cpu_supports("avx2")) {
-        return tt_trace_avx2;
+    if (!(call->disabled & TT_AVX2) && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        return tt_score_bundle_avx2;
     }
 #endif
-    return tt_trace_portable;
+    return tt_score_bundle_portable;
 }
 
 static int threads_for(double work)
@@ -73,7 +74,7 @@ static tt_status organise(team *all, tt_error *error)
     all->bundle_segments =
         tt_min(tt_divide_up(all->segments->count, bundles * TT_LINE_WORDS) * TT_LINE_WORDS,
                TT_BUNDLE_SEGMENTS);
-    if (all->trace != tt_trace_scalar) {
+    if (job->grid.kind == TT_CARTESIAN) {
         TT_TRY(tt_routes_build(job, &call->scratch[ROUTES_BLOCK], error));
     }
     TT_TRY(
@@ -112,17 +113,20 @@ static void work(team *all, int thread)
     worker->thread = thread;
     worker->prefetch = !(call->disabled & TT_PREFETCH);
     worker->fetch_as_listed = worker->prefetch && worker->exchange == NULL &&
-                              all->trace != tt_trace_scalar &&
                               !(tt_features_of(&call->job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
     worker->counters = (tt_counters){0};
+    worker->paths = (worker->prefetch ? TT_PREFETCH : 0) |
+                    (all->copies.threads > 0 ? TT_PRIVATE_SUMS : 0) |
+                    (worker->exchange != NULL ? TT_EXCHANGE : 0);
     for (tt_segments segments = claim_bundle(all); segments.count > 0;) {
-        tt_admit_bundle(worker, &segments);
+        worker->segments = segments;
         segments = claim_bundle(all);
         worker->upcoming = worker->prefetch ? segments : (tt_segments){0};
-        all->trace(worker);
+        all->body(worker);
     }
     tt_pass_scores_on(worker);
     tt_report_counters(&call->job, &worker->counters);
+    tt_note_path(&call->job, worker->paths);
 }
 
 tt_status tt_score_openmp(const tt_call *call, const tt_segments *segments, tt_error *error)
@@ -130,7 +134,7 @@ tt_status tt_score_openmp(const tt_call *call, const tt_segments *segments, tt_e
     if (segments->count < LEAST_SEGMENTS) {
         return tt_score_sequential(call, segments, error);
     }
-    team all = {.call = call, .segments = segments, .trace = widest_trace(call)};
+    team all = {.call = call, .segments = segments, .body = widest_body(call)};
     TT_TRY(organise(&all, error));
     if (all.threads == 1) {
         work(&all, 0);

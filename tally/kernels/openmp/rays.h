@@ -1,17 +1,11 @@
-/* Clips a bundle's segments in vector lanes, and sorts them by their number of crossings. */
+/* Clips a bundle's segments in vector lanes, and counts their crossings of a Cartesian mesh. */
 #ifndef TT_TALLY_KERNELS_OPENMP_RAYS_H
 #define TT_TALLY_KERNELS_OPENMP_RAYS_H
 
 #include "tally/kernels/openmp/lanes.h"
 #include "tally/kernels/openmp/worker.h"
 
-enum {
-    /* A ray's rank is its number of crossings up to EXACT_RANKS, and then rises more slowly. */
-    EXACT_RANKS = 32,
-    CROSSINGS_PER_HIGH_RANK = 8,
-    RANKS = 64,
-    STOP_WORDS = sizeof(tt_stop) / sizeof(double)
-};
+enum { STOP_WORDS = sizeof(tt_stop) / sizeof(double) };
 
 /* A tt_ray in each lane. */
 typedef struct ray_lanes {
@@ -23,10 +17,7 @@ typedef struct ray_lanes {
 typedef struct rays {
     _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
     double span[TT_BUNDLE_ROW][2];                            /* enter and leave */
-    tt_word scoring[TT_BUNDLE_ROW][2];                        /* weight and base address */
     int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
-    int64_t rank[TT_BUNDLE_ROW];    /* 0 if it misses the mesh */
-    int64_t order[TT_BUNDLE_ROW];   /* twice the index of each, by falling rank */
 } rays;
 
 /* Guesses the stop at a coordinate. One that is on an edge leans towards the bin ahead. */
@@ -73,16 +64,14 @@ LANE_FUNCTION void clip(const tt_worker *worker, int first, ray_lanes *ray)
     ray->leave = leave;
 }
 
-/* Clips the segments from `first`, guesses where they enter and leave, and ranks them by the bins
- * in between. */
-LANE_FUNCTION void prepare(const tt_worker *worker, rays *clipped, int first)
+/* Clips the segments from `first`, and guesses where they enter and leave. Returns the number of
+ * bins in between, which is 0 only for a miss. */
+LANE_FUNCTION reals cartesian_survey(const tt_worker *worker, rays *clipped, int first)
 {
     const tt_bundle *bundle = &worker->bundle;
     ray_lanes ray;
     clip(worker, first, &ray);
     store_pairs(clipped->span[first], ray.enter, ray.leave);
-    store_pairs(clipped->scoring[first], load(&bundle->factor[0][first]),
-                load(&bundle->base[first]));
     integers planes = {0};
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
@@ -95,31 +84,7 @@ LANE_FUNCTION void prepare(const tt_worker *worker, rays *clipped, int first)
         store_pairs(clipped->line[a][first], ray.position[a], ray.reciprocal[a]);
         store(&clipped->stop[a][first], (reals)(in * STOP_WORDS));
     }
-    const reals crossings = larger(as_reals(planes + 1), all(1));
-    const reals high_rank =
-        EXACT_RANKS + (crossings - EXACT_RANKS) * (1.0 / CROSSINGS_PER_HIGH_RANK);
-    const reals ranks = smaller(smaller(crossings, high_rank), all(RANKS - 1));
-    store(&clipped->rank[first], pick(less(ray.enter, ray.leave), (reals)rounded(ranks), all(0)));
-}
-
-/* A counting sort, so that the lanes of a pack finish together. Returns how many hit the mesh. */
-LANE_FUNCTION int sort(rays *clipped, int count)
-{
-    int place[RANKS] = {0};
-    int within_rank[TT_BUNDLE_SEGMENTS];
-    for (int n = 0; n < count; n++) {
-        within_rank[n] = place[clipped->rank[n]]++;
-    }
-    int before = 0;
-    for (int rank = RANKS - 1; rank >= 0; rank--) {
-        const int members = place[rank];
-        place[rank] = before;
-        before += members;
-    }
-    for (int n = 0; n < count; n++) {
-        clipped->order[place[clipped->rank[n]] + within_rank[n]] = 2 * n;
-    }
-    return place[0];
+    return pick(less(ray.enter, ray.leave), larger(as_reals(planes + 1), all(1)), all(0));
 }
 
 #endif

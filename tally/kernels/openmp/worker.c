@@ -1,7 +1,5 @@
 #include "tally/kernels/openmp/worker.h"
 
-#include "mesh/cursor.h"
-
 static void admit_each(tt_worker *worker, const tt_segments *segments)
 {
     const tt_job *job = &worker->job;
@@ -10,9 +8,6 @@ static void admit_each(tt_worker *worker, const tt_segments *segments)
     for (int n = 0; n < bundle->count; n++) {
         tt_segment segment = tt_segment_at(segments, n);
         const int64_t base = tt_admit(job, &segment, &counters, TT_FOR_ANY_SUMS);
-        if (base >= 0) {
-            tt_response_factors(job, &segment, &bundle->factor[1][n], TT_BUNDLE_ROW, &counters);
-        }
         for (int a = 0; a < 3; a++) {
             bundle->position[a][n] = segment.position[a];
             bundle->direction[a][n] = segment.direction[a];
@@ -28,7 +23,7 @@ static void admit_each(tt_worker *worker, const tt_segments *segments)
 static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
 {
     const tt_job *job = &worker->job;
-    if (job->filters.count > 0 || job->responses.count > 0 || job->copies.batches > 0) {
+    if (job->filters.count > 0 || job->copies.batches > 0) {
         return false;
     }
     tt_bundle *bundle = &worker->bundle;
@@ -66,8 +61,9 @@ static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
     return true;
 }
 
-void tt_admit_bundle(tt_worker *worker, const tt_segments *segments)
+void tt_admit_bundle(tt_worker *worker)
 {
+    const tt_segments *segments = &worker->segments;
     tt_bundle *bundle = &worker->bundle;
     bundle->count = (int)segments->count;
     if (!admit_at_once(worker, segments)) {
@@ -85,51 +81,4 @@ void tt_pass_scores_on(tt_worker *worker)
                       worker->prefetch && !worker->fetch_as_listed);
     }
     worker->listed = 0;
-}
-
-TT_INLINE void list_crossing(tt_worker *worker, int n, const tt_crossing *crossing)
-{
-    const tt_layout *layout = &worker->job.layout;
-    const int64_t address = worker->bundle.base[n] + tt_voxel_address(layout, crossing->index);
-    worker->counters.crossings++;
-    for (int column = 0; column < layout->columns; column++) {
-        worker->scores[worker->listed++] =
-            (tt_score){address + column * layout->column_stride,
-                       crossing->length * worker->bundle.factor[column][n]};
-        if (worker->listed == TT_LIST_SCORES) {
-            tt_pass_scores_on(worker);
-        }
-    }
-}
-
-TT_INLINE void trace_each(tt_worker *worker, bool curved)
-{
-    const tt_bundle *bundle = &worker->bundle;
-    const tt_grid grid = worker->job.grid;
-    for (int n = 0; n < bundle->count; n++) {
-        tt_segment segment = {.length = bundle->length[n]};
-        for (int a = 0; a < 3; a++) {
-            segment.position[a] = bundle->position[a][n];
-            segment.direction[a] = bundle->direction[a][n];
-        }
-        tt_cursor cursor;
-        if (segment.length == 0 || !tt_cursor_start(&cursor, curved, &grid, &segment)) {
-            continue;
-        }
-        tt_crossing crossing;
-        while (tt_cursor_next(&cursor, curved, &grid, &crossing)) {
-            if (crossing.length > 0) {
-                list_crossing(worker, n, &crossing);
-            }
-        }
-    }
-}
-
-void tt_trace_scalar(tt_worker *worker)
-{
-    if (worker->job.grid.kind != TT_CARTESIAN) {
-        trace_each(worker, true);
-    } else {
-        trace_each(worker, false);
-    }
 }

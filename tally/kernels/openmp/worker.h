@@ -1,4 +1,4 @@
-/* What one thread works with: it admits a bundle of segments, traces it and passes the
+/* What one thread works with: it admits a bundle of segments, follows them and passes the
  * scores on. */
 #ifndef TT_TALLY_KERNELS_OPENMP_WORKER_H
 #define TT_TALLY_KERNELS_OPENMP_WORKER_H
@@ -20,26 +20,29 @@ typedef struct tt_bundle {
 } tt_bundle;
 
 typedef struct tt_worker {
-    tt_job job; /* its sums may be a private copy */
-    const tt_routes *routes;
+    tt_job job;                  /* its sums may be a private copy */
+    const tt_routes *routes;     /* of a Cartesian mesh */
     const tt_exchange *exchange; /* NULL if no other thread adds to the job's sums */
     int thread;
     bool prefetch;
-    bool fetch_as_listed; /* the trace prefetches sums itself, as an address is their place here */
+    bool fetch_as_listed; /* the body prefetches sums itself, as an address is their place here */
     tt_counters counters;
+    unsigned paths;       /* the techniques that have run */
+    tt_segments segments; /* no more than a bundle holds */
     tt_segments upcoming; /* the next bundle, to prefetch */
     int listed;           /* scores in the list */
     _Alignas(TT_CACHE_LINE) tt_score scores[TT_LIST_SCORES];
     tt_bundle bundle;
 } tt_worker;
 
-/* Counts segments, no more than a bundle holds, and makes them the worker's bundle. */
-void tt_admit_bundle(tt_worker *worker, const tt_segments *segments);
+/* Counts the worker's segments and makes them its bundle, but for the factors of responses. */
+void tt_admit_bundle(tt_worker *worker);
 /* Empties the worker's list of scores. */
 void tt_pass_scores_on(tt_worker *worker);
 
-/* Lists the scores of the worker's bundle. All but the first need a Cartesian mesh's routes. */
-typedef void tt_trace_function(tt_worker *worker);
-tt_trace_function tt_trace_scalar, tt_trace_portable, tt_trace_avx2, tt_trace_avx512;
+/* Lists the scores of the worker's segments: body.h at each width. */
+typedef void tt_bundle_function(tt_worker *worker);
+tt_bundle_function tt_score_bundle_scalar, tt_score_bundle_portable, tt_score_bundle_avx2,
+    tt_score_bundle_avx512;
 
 #endif
