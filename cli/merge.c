@@ -59,7 +59,7 @@ const command merge_command = {
     .name = "merge",
     .usage = "A.h5 B.h5... -o OUT",
     .summary = "Add up the results of separate runs.",
-    .details = "The runs must share the problem, the mesh and the scoring, and no history:\n"
+    .details = "The runs must share the problem, particle, mesh and scoring, and no history:\n"
                "give each its own --first-history or --seed. A single input is converted.",
     .groups = {{"Options", merge_options}},
     .min_operands = 1,

@@ -1,4 +1,5 @@
 /* tracktally tally */
+#include "cli/job/origin.h"
 #include "cli/job/report.h"
 #include "cli/job/same_input.h"
 #include "cli/job/share.h"
@@ -32,7 +33,7 @@ static tt_status read_chunk(tally_state *state, tt_error *error)
     if (options->groups > 0 || options->response_count > 0) {
         extent_add_energies(&job->extent, &state->chunk);
     }
-    return TT_OK;
+    return origin_add(job, &state->chunk, error);
 }
 
 /* Turns the index of a segment that the tally refused into a file and line. */
@@ -180,17 +181,15 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     const char *statepoint = option_text(line, "statepoint");
     TRY(check_same_files(statepoint != NULL, &statepoint, error));
     TRY(open_tracks(state, line, error));
+    TRY(origin_open(job, error));
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
     job->extent.has_energy_unit = tt_track_reader_states_energy_unit(state->reader);
     TRY(extent_gather(&job->extent, error));
+    TRY(origin_gather(job, state->reader, error));
     if (rank_index() > 0) {
         return TT_OK;
     }
     TRY(job_add_to_series(job, error));
-    if (job_writes(job, ".h5")) { /* reads the files again, and other formats have no use for it */
-        job_enter(job, STAGE_WRITE);
-        TRY(tt_provenance_of_files(line->operand_count, line->operands, &job->provenance, error));
-    }
     TRY(job_finish(job, error));
     const char *warning = tt_track_reader_info(state->reader).warning;
     if (warning != NULL) {

@@ -1,9 +1,11 @@
 #include "io/fingerprint.h"
 
 #include "io/core.h"
+#include "io/results/rows.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <unistd.h>
 
 enum { SAMPLES = 64, SAMPLE_BYTES = 16384, SAMPLE_BINS = 64 };
@@ -57,4 +59,20 @@ tt_status tt_fingerprint_tally(tt_tally *tally, uint64_t *fingerprint, tt_error 
         *fingerprint = hash_more(*fingerprint, &rounded, sizeof rounded);
     }
     return TT_OK;
+}
+
+tt_status tt_fingerprint_result(const char *path, uint64_t *fingerprint, tt_error *error)
+{
+    tt_rows rows = {.path = path};
+    tt_status status = tt_rows_open_hdf5(&rows, error);
+    *fingerprint = TT_NO_SCORES;
+    while (status == TT_OK && (status = tt_rows_next(&rows, error)) == TT_OK && !rows.ended) {
+        int exponent = 0;
+        const float rounded = (float)frexp(*tt_rows_score(&rows, 0), &exponent);
+        *fingerprint = hash_more(*fingerprint, rows.row, TT_ROW_CENTRE * sizeof *rows.row);
+        *fingerprint = hash_more(*fingerprint, &rounded, sizeof rounded);
+        *fingerprint = hash_more(*fingerprint, &exponent, sizeof exponent);
+    }
+    tt_rows_close(&rows);
+    return status;
 }

@@ -8,5 +8,8 @@
 tt_status tt_fingerprint_file(const char *path, uint64_t *fingerprint, tt_error *error);
 /* From the counts and the first scored bins, in single precision to leave out rounding. */
 tt_status tt_fingerprint_tally(tt_tally *tally, uint64_t *fingerprint, tt_error *error);
+/* Likewise from all scored bins of an HDF5 result. TT_NO_SCORES if it has none. */
+tt_status tt_fingerprint_result(const char *path, uint64_t *fingerprint, tt_error *error);
+#define TT_NO_SCORES UINT64_C(1)
 
 #endif

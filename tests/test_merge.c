@@ -1,5 +1,7 @@
 /* tracktally merge */
+#include "io/results/sample.h"
 #include "tests/support/command.h"
+#include "tests/support/walks.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -77,6 +79,147 @@ static void track_files_are_known_by_their_contents(void **state)
     expect_text(expect_status(2, MERGE "t.h5 -o m.h5")->err, "not a tracktally result");
 }
 
+#define TALLY "tracktally tally --cube 3,4 "
+
+/* Tallies a.csv and b.csv, and merges them. */
+static const char *merge_tracks(int status)
+{
+    expect_status(0, TALLY "a.csv -o a.h5 && " TALLY "b.csv -o b.h5");
+    return expect_status(status, MERGE "a.h5 b.h5 -o m.h5")->err;
+}
+
+static void the_same_tracks_are_known_in_any_file(void **state)
+{
+    (void)state;
+    expect_status(0, "tracktally walk --histories 500 -o a.csv && " TALLY "a.csv -o a.h5");
+    static const char *const tallies[] = {
+        "tracktally walk --histories 500 -o t.h5 && " TALLY "t.h5 --batches 3",
+        "sed 's/,/;/g' a.csv >t.csv && " TALLY "t.csv --histories 900", "cat a.csv | " TALLY "-",
+        "(grep ^hist a.csv && grep '^[0-9]' a.csv | sort -t, -k4) >t.csv && " TALLY "t.csv",
+        "awk -F, -v OFS=, '/^[0-9]/ { for (n = 2; n <= NF; n++) $n = sprintf(\"%.15g\", $n) } 1' "
+        "a.csv >t.csv && " TALLY "t.csv"};
+    for (size_t n = 0; n < sizeof tallies / sizeof *tallies; n++) {
+        expect_status(0, "%s -o b.hdf5", tallies[n]);
+        expect_text(expect_status(2, MERGE "a.h5 b.hdf5 -o m.h5")->err, "a.h5 and b.hdf5 overlap");
+    }
+}
+
+static void a_part_of_the_same_tracks_is_known(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *a, *b;
+    } overlaps[] = {
+        {"--histories 20 --first-history 0", "--histories 20 --first-history 18"},
+        {"--histories 3000 --first-history 0", "--histories 3000 --first-history 2950"},
+        {"--histories 30000", "--histories 2"},
+        {"--histories 900 --first-history 0 --scatter-ratio 0 --source beam:0,0,0,1,0,0",
+         "--histories 900 --first-history 600 --scatter-ratio 0 --source beam:0,0,0,1,0,0"}};
+    for (size_t n = 0; n < sizeof overlaps / sizeof *overlaps; n++) {
+        expect_status(0, "tracktally walk %s -o a.csv && tracktally walk %s -o b.csv",
+                      overlaps[n].a, overlaps[n].b);
+        expect_text(merge_tracks(2), "some segments are in both");
+    }
+    const char *run = TALLY "\"$TT_ROOT/tests/openmc/eigenvalue/tracks.h5\"";
+    expect_status(0, "%s -o a.h5 && %s --inactive 2 -o b.h5", run, run);
+    expect_text(expect_status(2, MERGE "a.h5 b.h5 -o m.h5")->err, "overlap");
+}
+
+static void a_total_remembers_its_runs_in_any_order(void **state)
+{
+    (void)state;
+    for (int n = 0; n < 3; n++) {
+        expect_status(0,
+                      "tracktally walk --histories 200 --first-history %d -o t.csv && " TALLY
+                      "t.csv --exact -o %d.h5",
+                      200 * n, n);
+    }
+    expect_status(0, MERGE "0.h5 1.h5 2.h5 -o all.h5 && " MERGE "2.h5 0.h5 -o m.h5 && " MERGE
+                           "1.h5 m.h5 -o m.h5 && cmp m.h5 all.h5");
+    expect_status(0, "tracktally walk --histories 9 --first-history 300 -o t.h5 && " TALLY
+                     "t.h5 --exact -o part.h5");
+    expect_text(expect_status(2, MERGE "part.h5 all.h5 -o n.h5")->err, "overlap");
+}
+
+static void independent_runs_merge_whatever_they_have_in_common(void **state)
+{
+    (void)state;
+    expect_status(0, "tracktally walk --histories 500 --seed 1 -o a.csv && "
+                     "tracktally walk --histories 500 --seed 2 -o b.csv");
+    expect_text(merge_tracks(0), "1000 histories");
+    /* Two oblique beams enter, and in each run one particle of each crosses two layers whole. */
+#define BEAMS(first, second)                                                                       \
+    "history,x,y,z,u,v,w,length\n0,0,0,0,.6,.8,0,1\n0,.6,.8,0,.6,.8,0,1\n1,0,0,0,0,.6,.8,1\n"      \
+    "1,0,.6,.8,0,.6,.8,1\n2,0,0,0,.6,.8,0," first "\n3,0,0,0,0,.6,.8," second "\n"
+    write_text_file("a.csv", BEAMS("0.31", "0.77"));
+    write_text_file("b.csv", BEAMS("0.52", "0.18"));
+    merge_tracks(0);
+    write_text_file("a.csv", "x,y,z,u,v,w,length\n0,0,0,1,0,0,1\n0,0,0,0,1,0,1\n0,0,0,0,0,1,1\n");
+    write_text_file("b.csv", "x,y,z,u,v,w,length\n0,0,0,1,0,0,1\n0,0,0,0,1,0,1\n0,0,0,0,0,1,2\n");
+    merge_tracks(0);
+}
+
+static void tally_particles(const char *first, const char *second, const char *option, int seed)
+{
+    expect_status(0,
+                  "printf 'particle,x,y,z,u,v,w,length\\n%s,0,0,0,1,0,0,1.%d\\n"
+                  "%s,0,0,0,0,1,0,2.%d\\n' >t.csv && " TALLY "t.csv %s -o %d.h5",
+                  first, seed, second, seed, option, seed);
+}
+
+static void different_particles_are_refused(void **state)
+{
+    (void)state;
+    tally_particles("neutron", "gamma", "--particle neutron", 0);
+    tally_particles("neutron", "gamma", "--particle 22", 1);
+    tally_particles("2112", "n", "", 2);
+    tally_particles("neutron", "gamma", "", 3);
+    tally_particles("neutron", "mu+", "", 4);
+    tally_particles("mu+", "mu+", "", 5);
+    tally_particles("e-", "e+", "", 6);
+    expect_status(0, "tracktally walk --histories 9 -o t.csv && " TALLY "t.csv -o unknown.h5");
+    expect_status(0, MERGE "unknown.h5 0.h5 2.h5 -o neutrons.h5 && " MERGE "3.h5 4.h5 -o sums.h5");
+    static const char *const refused[][2] = {
+        {"unknown.h5 0.h5 1.h5", "0.h5 and 1.h5 are of different particles, neutron and photon"},
+        {"neutrons.h5 1.h5", "neutron and photon"},
+        {"0.h5 3.h5", "neutron and neutron+photon"},
+        {"5.h5 4.h5", "mu+ and mu++neutron"},
+        {"sums.h5 6.h5", "mu++neutron+photon and electron+positron"}};
+    for (size_t n = 0; n < sizeof refused / sizeof *refused; n++) {
+        expect_text(expect_status(2, MERGE "%s -o m.h5", refused[n][0])->err, refused[n][1]);
+    }
+}
+
+static void a_result_without_samples_is_known_by_its_scores(void **state)
+{
+    (void)state;
+    expect_status(0, "cp -r \"$TT_ROOT/tests/released/files/.\" . && sed 's/,/;/g' "
+                     "tracks/shield.csv | tracktally tally - --cube 3,20 --energy 1e-5,5e5,2e7 "
+                     "--response ranges.csv --exact -o again.h5");
+    expect_text(expect_status(2, MERGE "from_csv.h5 again.h5 -o m.h5")->err,
+                "same counts and scores");
+}
+
+/* Results of every release must pick and hash segments alike. */
+static void the_sample_is_that_of_the_format(void **state)
+{
+    (void)state;
+    const tt_walk_options options = tt_walk_defaults();
+    tt_buffer segments = use_up_walk(make_walk(&options), 600);
+    const tt_segments all = tt_buffer_segments(&segments);
+    tt_sampler parts[2] = {0};
+    for (int n = 0; n < 2; n++) {
+        const tt_segments half = tt_segments_slice(&all, 2500 * (1 - n), 2500);
+        tt_sampler_add(&parts[n], &half);
+    }
+    tt_sampler_join(&parts[0], &parts[1]);
+    assert_int_equal(parts[0].start.count, 474);
+    assert_int_equal(parts[0].whole.digest, UINT64_C(0xe465e4ef99757d69));
+    assert_int_equal(parts[0].whole.segments[TT_SAMPLE_SIZE - 1].hash,
+                     UINT64_C(0x349ced33051a12ff));
+    tt_buffer_free(&segments);
+}
+
 static void a_checkpoint_merges_as_the_histories_that_it_holds(void **state)
 {
     (void)state;
@@ -107,6 +250,13 @@ int main(void)
         scratch_test(runs_of_unequal_size_are_weighted_by_their_histories),
         scratch_test(runs_that_do_not_belong_together_are_refused),
         scratch_test(track_files_are_known_by_their_contents),
+        scratch_test(the_same_tracks_are_known_in_any_file),
+        scratch_test(a_part_of_the_same_tracks_is_known),
+        scratch_test(a_total_remembers_its_runs_in_any_order),
+        scratch_test(independent_runs_merge_whatever_they_have_in_common),
+        scratch_test(different_particles_are_refused),
+        scratch_test(a_result_without_samples_is_known_by_its_scores),
+        cmocka_unit_test(the_sample_is_that_of_the_format),
         scratch_test(a_checkpoint_merges_as_the_histories_that_it_holds),
         scratch_test(damaged_sums_are_noticed),
         scratch_test(a_file_of_version_1_still_opens),

@@ -38,9 +38,11 @@ static void expect_once(const char *text, const char *part)
 /* The summary's line of segments and crossings must be the same too. */
 static void expect_the_bytes_of_one_rank(int ranks, const char *arguments)
 {
-    expect_status(0, "tracktally %s --exact -o one.csv 2>one.log", arguments);
-    expect_status(0, MPIRUN "%d tracktally %s --exact -o many.csv 2>many.log || ! cat many.log",
-                  ranks, arguments);
+    expect_status(0, "tracktally %s --exact -o one.csv -o one.h5 2>one.log", arguments);
+    expect_status(
+        0, MPIRUN "%d tracktally %s --exact -o many.csv -o many.h5 2>many.log || ! cat many.log",
+        ranks, arguments);
+    expect_status(0, "cmp one.h5 many.h5");
     expect_status(0, "cmp one.csv many.csv && grep -Fx \"$(grep crossings one.log)\" many.log");
 }
 

@@ -18,6 +18,18 @@ TT_API tt_status tt_provenance_of_walk(const tt_walk *walk, int64_t first_histor
 /* The provenance of track files, which are known by their contents. "-" is standard input. */
 TT_API tt_status tt_provenance_of_files(int count, const char *const *paths,
                                         tt_provenance **provenance, tt_error *error);
+/* Notes the segments that are scored, on the host and in any order, with positions as their
+ * `history` if they have any. A merge then knows them from whatever file they came. */
+TT_API tt_status tt_provenance_add_segments(tt_provenance *provenance, const tt_segments *segments,
+                                            tt_error *error);
+/* Notes their kind, as tt_track_reader_particle spells it, so that a merge can refuse another. */
+TT_API tt_status tt_provenance_add_particle(tt_provenance *provenance, const char *particle,
+                                            tt_error *error);
+/* Returns the size of what has been noted of segments, and writes it to `bytes` if it fits. */
+TT_API size_t tt_provenance_export(const tt_provenance *provenance, void *bytes, size_t capacity);
+/* Adds that from another thread or process, which scored another part of the same run. */
+TT_API tt_status tt_provenance_import(tt_provenance *provenance, const void *bytes, size_t size,
+                                      tt_error *error);
 /* Frees a provenance. */
 TT_API void tt_provenance_destroy(tt_provenance *provenance);
 
@@ -76,8 +88,8 @@ TT_API const tt_result_info *tt_result_describe(const tt_result *result);
 /* Adds the result's batches and counts to a tally. Refuses one with other options, naming them. */
 TT_API tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error);
 
-/* Adds up HDF5 results in a new tally. Refuses different options or problems, and histories that
- * occur twice. Both objects are the caller's to destroy. */
+/* Adds up HDF5 results in a new tally. Refuses different options, problems or particles, and
+ * histories that occur twice. Both objects are the caller's to destroy. */
 TT_API tt_status tt_results_merge(int count, const char *const *paths, tt_tally **tally,
                                   tt_provenance **provenance, tt_error *error);
 

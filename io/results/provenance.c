@@ -30,6 +30,12 @@ void tt_provenance_destroy(tt_provenance *provenance)
         for (int64_t n = 0; n < provenance->count; n++) {
             free(provenance->origins[n].file);
         }
+        for (int64_t n = 0; n < provenance->sample_count; n++) {
+            free(provenance->samples[n].sample);
+        }
+        free(provenance->samples);
+        free(provenance->sampler);
+        free(provenance->particle);
         free(provenance->origins);
         free(provenance->problem);
         free(provenance);
@@ -127,7 +133,7 @@ static tt_status fail_overlap(const tt_origin *a, const tt_origin *b, const char
                    inputs[a->input], inputs[b->input], b->first, tt_min(a->last, b->last), a->key);
 }
 
-tt_status tt_provenance_join(tt_provenance *provenance, const char *const *inputs, tt_error *error)
+static tt_status join_origins(tt_provenance *provenance, const char *const *inputs, tt_error *error)
 {
     tt_origin *origins = provenance->origins;
     if (provenance->count < 2) {
@@ -148,5 +154,13 @@ tt_status tt_provenance_join(tt_provenance *provenance, const char *const *input
         }
     }
     provenance->count = kept - origins + 1;
+    return TT_OK;
+}
+
+tt_status tt_provenance_join(tt_provenance *provenance, const char *const *inputs, tt_error *error)
+{
+    TT_TRY(join_origins(provenance, inputs, error));
+    TT_TRY(tt_refuse_overlap(provenance->sample_count, provenance->samples, inputs, error));
+    tt_provenance_sort_samples(provenance);
     return TT_OK;
 }

@@ -1,0 +1,99 @@
+#include "io/results/sample.h"
+
+#include "io/core.h"
+
+#include <string.h>
+
+enum { START_HISTORIES = 64, IGNORED_BITS = 16 };
+
+static uint64_t mix(uint64_t hash, uint64_t word)
+{
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ (hash >> 32);
+}
+
+/* Keeps 11 digits, as a spreadsheet or a change of unit rounds the last ones. */
+static uint64_t mix_number(uint64_t hash, double number)
+{
+    number += 0.0; /* never -0 */
+    uint64_t bits = 0;
+    memcpy(&bits, &number, sizeof bits);
+    return mix(hash, (bits + (1U << (IGNORED_BITS - 1))) >> IGNORED_BITS);
+}
+
+static tt_sampled hash_segment(const tt_segments *segments, int64_t n)
+{
+    const double u = segments->u[n];
+    const double v = segments->v[n];
+    const double w = segments->w[n];
+    const uint64_t direction = mix_number(mix_number(mix_number(1, u), v), w);
+    const uint64_t start =
+        mix_number(mix_number(mix_number(2, segments->x[n]), segments->y[n]), segments->z[n]);
+    uint64_t rest = mix_number(3, segments->length[n]);
+    rest = mix_number(rest, segments->weight ? segments->weight[n] : 1);
+    rest = mix_number(rest, segments->energy ? segments->energy[n] : 0);
+    const bool is_oblique = (u != 0) + (v != 0) + (w != 0) > 1;
+    return (tt_sampled){.hash = mix(mix(mix(0, direction), start), rest),
+                        .direction = is_oblique ? (uint32_t)direction : 0,
+                        .times = 1};
+}
+
+static void offer(tt_sample *sample, tt_sampled segment)
+{
+    tt_sampled *kept = sample->segments;
+    if (sample->count == TT_SAMPLE_SIZE && segment.hash > kept[TT_SAMPLE_SIZE - 1].hash) {
+        return;
+    }
+    int64_t at = 0;
+    for (int64_t end = sample->count; at < end;) {
+        const int64_t middle = (at + end) / 2;
+        if (kept[middle].hash < segment.hash) {
+            at = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    if (at < sample->count && kept[at].hash == segment.hash) {
+        kept[at].times = 2;
+        return;
+    }
+    sample->count = tt_min(sample->count + 1, TT_SAMPLE_SIZE);
+    memmove(kept + at + 1, kept + at, (sample->count - 1 - at) * sizeof *kept);
+    kept[at] = segment;
+}
+
+void tt_sampler_add(tt_sampler *sampler, const tt_segments *segments)
+{
+    for (int64_t n = 0; n < segments->count; n++) {
+        const tt_sampled segment = hash_segment(segments, n);
+        const int64_t position = segments->history ? segments->history[n] : INT64_MAX;
+        sampler->whole.digest += mix(segment.hash, position);
+        offer(&sampler->whole, segment);
+        if (position < START_HISTORIES) {
+            offer(&sampler->start, segment);
+        }
+    }
+}
+
+static void join(tt_sample *sample, const tt_sample *other)
+{
+    sample->digest += other->digest;
+    for (int64_t n = 0; n < other->count; n++) {
+        offer(sample, other->segments[n]);
+    }
+}
+
+void tt_sampler_join(tt_sampler *sampler, const tt_sampler *other)
+{
+    join(&sampler->whole, &other->whole);
+    join(&sampler->start, &other->start);
+}
+
+bool tt_sample_is_sound(const tt_sample *sample)
+{
+    bool sound = sample->count >= 0 && sample->count <= TT_SAMPLE_SIZE;
+    for (int64_t n = 1; sound && n < sample->count; n++) {
+        sound = sample->segments[n - 1].hash < sample->segments[n].hash;
+    }
+    return sound;
+}
