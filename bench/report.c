@@ -78,7 +78,9 @@ static tt_status run_gnuplot(const char *folder, const char *script, const repor
     const bool drawn = fprintf(input, "%s\n%s\n", plot_style, script) > 0 &&
                        fseek(input, 0, SEEK_SET) == 0 && process_run(&gnuplot) == 0;
     fclose(input);
-    return drawn ? TT_OK : TT_FAIL(error, TT_NO_RESOURCE, "gnuplot failed on %s", picture->path);
+    return drawn ? TT_OK
+                 : TT_FAIL(error, TT_NO_RESOURCE, "gnuplot failed on %s; is it 5.4 or newer?",
+                           picture->path);
 }
 
 tt_status report_plot(const report *folders, const char *name, const char *script, tt_error *error)

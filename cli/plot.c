@@ -38,12 +38,12 @@ static tt_status run_gnuplot(int script, int image, tt_error *error)
     posix_spawn_file_actions_destroy(&actions);
     if (cause != 0) {
         return FAIL(error, TT_BAD_INPUT,
-                    "cannot start gnuplot: %s; install it (apt-get install gnuplot-nox)",
+                    "cannot start gnuplot: %s; install 5.4 or newer (apt-get install gnuplot-nox)",
                     strerror(cause));
     }
     int status = 0;
     if (waitpid(child, &status, 0) < 0 || status != 0) {
-        return FAIL(error, TT_NO_RESOURCE, "gnuplot failed to draw the slice");
+        return FAIL(error, TT_NO_RESOURCE, "gnuplot failed to draw the slice; is it 5.4 or newer?");
     }
     return TT_OK;
 }

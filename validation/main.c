@@ -142,7 +142,7 @@ static tt_status write_report(const report *folders, const findings *found, tt_e
     printf("%d points checked, %d missed; %d had too few tracks to check. Wrote %s\n",
            table_rows(&found->checked), found->misses, table_rows(&found->unresolved), path);
     if (!report_can_plot()) {
-        printf("No plots: install gnuplot and run this again.\n");
+        printf("No plots: install gnuplot 5.4 or newer and run this again.\n");
         return TT_OK;
     }
     TT_TRY(report_plot(folders, "validation_point_source", point_source_script, error));

@@ -28,10 +28,11 @@ static void draw(const report *folders, const char *data, const char *picture, c
 static tt_status draw_plots(const report *folders, tt_error *error)
 {
     if (!report_can_plot()) {
-        fprintf(stderr,
-                "No plots, as gnuplot is not installed. Install it (gnuplot-nox), then run\n"
-                "`make plots MACHINE=%s` or `tracktally-bench plots --machine %s`.\n",
-                folders->machine, folders->machine);
+        fprintf(
+            stderr,
+            "No plots, as gnuplot is not installed. Install 5.4 or newer (gnuplot-nox), then run\n"
+            "`make plots MACHINE=%s` or `tracktally-bench plots --machine %s`.\n",
+            folders->machine, folders->machine);
         return TT_OK;
     }
     tt_status status = TT_OK;
