@@ -15,7 +15,7 @@ class BuildLibrary(build_ext):
 
     def build_extension(self, extension: Extension) -> None:
         library = f"{self.build_temp}/libtracktally.so"
-        subprocess.run(["make", f"BUILD={self.build_temp}", "WERROR=", library], check=True)
+        subprocess.run(["make", f"BUILD={self.build_temp}", library], check=True)
         bundled = Path(self.get_ext_fullpath(extension.name))
         bundled.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(library, bundled)

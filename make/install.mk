@@ -11,12 +11,18 @@ HEADERS = $(wildcard include/*.h)
 EXAMPLES = $(wildcard examples/*.*)
 MANUAL = $(wildcard docs/*.md)
 
-# The run path lets a caller's program start from any prefix. nvcc takes -Xlinker, but not -Wl.
+# The run path lets a caller's program start from any prefix. The flags must suit nvcc too, which
+# takes -Xlinker and -l, but not -Wl, -pthread or -fopenmp.
 PC_RUN_PATH = $(if $(filter /usr,$(prefix)),,-Xlinker -rpath=$${libdir})
 pc_path = $(subst $() ,\\ ,$(subst &,\&,$(1)))
+comma = ,
+OPENMP_LIBS = $(if $(CC_IS_CLANG),-L$(abspath $(shell $(CC) -print-resource-dir)/../..) -lomp,-lgomp)
+pc_libs = $(subst $(comma), -Xlinker ,$(subst -Wl$(comma),-Xlinker , \
+              $(patsubst -pthread,-lpthread,$(patsubst -fopenmp,$(OPENMP_LIBS),$(1)))))
 PC_VALUES = -e 's|@PREFIX@|$(call pc_path,$(prefix))|' -e 's|@LIBDIR@|$(call pc_path,$(libdir))|' \
             -e 's|@VERSION@|$(VERSION)|' -e 's|@RUN_PATH@|$(PC_RUN_PATH)|' \
-            -e 's|@CORE_LIBS@|$(CORE_LIBS)|' -e 's|@IO_LIBS@|$(IO_LIBS)|'
+            -e 's|@CORE_LIBS@|$(call pc_libs,$(CORE_LIBS))|' \
+            -e 's|@IO_LIBS@|$(call pc_libs,$(IO_LIBS))|'
 
 all: $(PROGRAMS:%=$(BUILD)/%)
 

@@ -41,6 +41,17 @@ try_libraries() {
     (cd "$checkout" && tests/exports.sh "$prefix/lib")
 }
 
+# shellcheck disable=SC2046
+try_nvcc() {
+    local -x PKG_CONFIG_PATH=$1/lib/pkgconfig
+    local nvcc=${NVCC:-nvcc}
+    "$nvcc" -c "$1/share/doc/tracktally/examples/embed.cu" $(pkg-config --cflags tracktally)
+    "$nvcc" embed.o $(pkg-config --libs tracktally) -o embed-cuda
+    "$nvcc" embed.o $(static_flags tracktally) -o embed-cuda-static
+    "$nvcc" "$checkout/tests/installed/io.c" $(static_flags tracktally-io) -o io-nvcc
+    ./io-nvcc "$1/share/doc/tracktally/examples/shield.json"
+}
+
 static_flags() {
     pkg-config --cflags --libs --static "$1" | sed -E 's/-l(tracktally[-a-z]*)/-l:lib\1.a/g'
 }
@@ -57,13 +68,11 @@ try_prefix() {
 echo "-- From the archive, CUDA=$cuda"
 mkdir source
 tar -xf "$archive" -C source --strip-components=1
-make -s -C source install PREFIX="$scratch/from-archive" CUDA="$cuda" GPUS="${GPUS:-80}" >/dev/null
+make -s -C source install PREFIX="$scratch/from-archive" CUDA="$cuda" GPUS="${GPUS:-90}" >/dev/null
 rm -rf source
 try_prefix "$scratch/from-archive"
 if ((cuda)); then
-    # shellcheck disable=SC2046
-    "${NVCC:-nvcc}" from-archive/share/doc/tracktally/examples/embed.cu -o embed-cuda \
-        $(PKG_CONFIG_PATH=from-archive/lib/pkgconfig pkg-config --cflags --libs tracktally)
+    try_nvcc "$scratch/from-archive"
 fi
 
 echo "-- From git, CUDA=0, staged through DESTDIR"
@@ -75,10 +84,12 @@ cp -a "stage area$scratch/from-git" from-git
 test -z "$(find "stage area" ! -type d)"
 
 # The system's NumPy and setuptools spare the check a download.
-echo "-- With pip"
+echo "-- With pip, from the sdist"
 "${PYTHON:-/usr/bin/python3}" -m venv --system-site-packages venv
-CUDA=0 venv/bin/pip install --quiet --no-index --no-build-isolation ./source
+(cd source && ../venv/bin/python -c 'from setuptools.build_meta import *; build_sdist("../sdist")') \
+    >sdist.log 2>&1 || { cat sdist.log && false; }
 rm -rf source
+CUDA=0 venv/bin/pip install --quiet --no-index --no-build-isolation sdist/*.tar.gz
 try_prefix "$scratch/from-git"
 (cd "$checkout" && "$scratch/venv/bin/python" -B -m unittest discover python/tests)
 echo "Install check passed."
