@@ -1,11 +1,9 @@
 # The libraries, the command and the tests. make/*.mk add the other targets; `make help` lists all.
 BUILD ?= build
-NVCC ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
-CUDA ?= $(if $(NVCC),1,0)
 CFLAGS ?= -O3 -g
 CXXFLAGS ?= $(CFLAGS)
 NVCCFLAGS ?= -O3 -lineinfo
-WERROR ?= -Werror
+include make/cuda.mk
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -27,13 +25,7 @@ IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(IO_PACKAGE
 IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++
 
 ifeq ($(CUDA),1)
-CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
-COMMON_GPUS = 75 80 86 90
-GPUS ?= $(or $(sort $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
-                            sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p')),$(COMMON_GPUS))
-CUDA_ARCH := $(foreach gpu,$(GPUS),-gencode=arch=compute_$(gpu),code=sm_$(gpu)) \
-             -gencode=arch=compute_$(lastword $(GPUS)),code=compute_$(lastword $(GPUS))
-CORE_LIBS += -L$(CUDA_HOME)/lib64 -lcudart_static -lstdc++ -ldl -lrt -lpthread
+CORE_LIBS += $(CUDA_LIBRARY_FLAGS) -lcudart_static -lstdc++ -ldl -lrt -lpthread
 sources = $(filter-out %_nocuda.c,$(wildcard $(foreach type,c cpp cu,$(1:%=%/*.$(type)))))
 else
 sources = $(wildcard $(foreach type,c cpp,$(1:%=%/*.$(type))))
@@ -57,10 +49,11 @@ all: $(BUILD)/tracktally ## build the command and the libraries
 DEPFLAGS = -MMD -MP -MT $@
 
 # Rebuilds everything when a setting changes.
-SETTINGS := $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) $(DEPFLAGS) CUDA=$(CUDA) $(CUDA_ARCH)
+SETTINGS := $(CC) $(CPPFLAGS) $(CFLAGS) $(CXXFLAGS) $(NVCCFLAGS) $(DEPFLAGS) CUDA=$(CUDA) $(CUDA_SETTINGS)
 $(BUILD)/settings: FORCE
 	@mkdir -p $(@D)
-	@echo '$(SETTINGS)' | cmp -s - $@ || echo '$(SETTINGS)' > $@
+	@echo '$(SETTINGS)' | cmp -s - $@ || { echo '$(SETTINGS)' > $@ $(if $(CUDA_TARGETS),&& \
+	    echo 'GPU code is for compute capability $(CUDA_TARGETS) and newer; GPUS= names others.'); }
 
 $(BUILD)/obj/%.c.o: %.c $(BUILD)/settings
 	@mkdir -p $(@D) && echo "  CC    $<"
@@ -94,11 +87,15 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.c.o $(BUILD)/obj/test_support.a $(INTERNA
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.cu.o $(BUILD)/obj/test_support.a $(INTERNAL_LIBS)
 	$(TEST_RECIPE)
 
+# This test plays the CUDA runtime, to show the library GPUs that the machine lacks.
+$(BUILD)/tests/test_device: TEST_LIBS += $(patsubst %,-Xlinker --wrap=%,tt_device_is_started \
+    cudaGetDeviceCount cudaGetDevice cudaDeviceGetAttribute cudaDriverGetVersion)
+
 test: all $(TESTS) ## build and run the tests
 	@tests/run $(BUILD) $(TESTS) $(TEST_SCRIPTS)
 
 clean: ## remove the build folder
 	rm -rf $(BUILD)
 
--include $(wildcard make/*.mk)
+include $(filter-out make/cuda.mk,$(wildcard make/*.mk))
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -3,10 +3,11 @@ BUILD_PACKAGES = gcc:cc g++:g++ binutils:objcopy libc6-dev pkg-config:pkg-config
                  libhdf5-dev libjansson-dev libcsv-dev libfast-float-dev libbenchmark-dev \
                  gnuplot-nox:gnuplot
 MPI_PACKAGES = libopenmpi-dev:mpicc openmpi-bin:mpirun
-TEST_PACKAGES = libcmocka-dev python3-numpy python3-h5py python3-vtk9
-CHECK_PACKAGES = clang:clang clang-format:clang-format clang-tidy:clang-tidy libclang-rt-dev \
+TEST_PACKAGES = libcmocka-dev python3-numpy python3-h5py
+# Ubuntu 22.04 has clang's runtimes in clang itself. VTK, for one test, outweighs all the rest.
+CHECK_PACKAGES = clang:clang clang-format:clang-format clang-tidy:clang-tidy libclang-rt-dev:- \
                  libomp-dev mypy shellcheck:shellcheck git:git man-db:man python3-venv \
-                 python3-setuptools python3-wheel
+                 python3-setuptools python3-wheel python3-vtk9 abigail-tools:abidiff
 
 # Beside other goals, deps installs only what they need.
 OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
@@ -14,7 +15,7 @@ PACKAGES = $(BUILD_PACKAGES)
 ifneq ($(OTHER_GOALS),bench)
 PACKAGES += $(MPI_PACKAGES)
 endif
-ifneq ($(if $(OTHER_GOALS),$(filter lint fuzz installcheck,$(OTHER_GOALS)),everything),)
+ifneq ($(if $(OTHER_GOALS),$(filter lint fuzz installcheck abi,$(OTHER_GOALS)),everything),)
 PACKAGES += $(TEST_PACKAGES) $(CHECK_PACKAGES)
 else ifneq ($(filter test sanitize,$(OTHER_GOALS)),)
 PACKAGES += $(TEST_PACKAGES)
@@ -54,6 +55,7 @@ $(BUILD)/found/%:
 	@mkdir -p $(@D) && touch $@
 
 $(call objects,walk): | $(call found,librandom123-dev)
-$(IO_OBJECTS): | $(call found,libhdf5-dev libjansson-dev libcsv-dev libfast-float-dev)
+$(IO_OBJECTS): | $(call found,libhdf5-dev libjansson-dev libfast-float-dev)
 $(filter %.cpp.o,$(call objects,bench bench/*)): | $(call found,libbenchmark-dev)
+$(call objects,bench/publish): | $(call found,libcsv-dev)
 $(call objects,tests tests/support): | $(call found,libcmocka-dev)

@@ -7,8 +7,8 @@ help: ## list the targets and settings
 	@printf '  %-26s%s\n' \
 	    'CUDA=$(CUDA)' '0 builds without the CUDA toolkit' \
 	    'MPI=$(MPI)' '0 builds without MPI; MPICC names its compiler wrapper' \
-	    'GPUS=$(if $(GPUS),"$(GPUS)")' 'compute capabilities to build for' \
+	    'GPUS=$(if $(GPUS),"$(GPUS)")' 'compute capabilities to build for; common is $(COMMON_GPUS)' \
 	    'BUILD=$(BUILD)' 'the build folder' \
 	    'CFLAGS="$(CFLAGS)"' 'likewise CC, CXX, NVCC, CPPFLAGS, NVCCFLAGS and LDFLAGS' \
-	    'WERROR=$(WERROR)' 'empty lets compiler warnings pass' \
+	    'WERROR=$(WERROR)' '-Werror makes compiler warnings errors' \
 	    'PREFIX=$(PREFIX)' 'where to install; also DESTDIR and LIBDIR'

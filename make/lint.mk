@@ -3,6 +3,7 @@ CLANG_FORMAT ?= clang-format
 CLANG_TIDY ?= clang-tidy
 MYPY ?= mypy
 SHELLCHECK ?= shellcheck
+CUDA_HOME ?= $(abspath $(dir $(realpath $(NVCC)))..)
 .PHONY: lint
 
 ifneq ($(filter lint,$(MAKECMDGOALS)),)
@@ -26,7 +27,7 @@ TIDY_FLAGS.cpp = -std=c++17 -fopenmp
 TIDY_FLAGS.cu = -std=c++17 -x cuda --cuda-host-only --cuda-path=$(CUDA_HOME) -nocudalib \
                 -Wno-unknown-cuda-version -Xclang -fcuda-allow-variadic-functions \
                 -D__CLANG_CUDA_TEXTURE_INTRINSICS_H__ -isystem $(CUDA_HOME)/include/cccl \
-                -idirafter make/lint -include intrinsics.cuh
+                -D__CUDA_ARCH_LIST__=750 -idirafter make/lint -include intrinsics.cuh
 
 $(BUILD)/lint/%.tidy: % .clang-tidy make/lint.mk
 	@mkdir -p $(@D) && echo "  TIDY  $<"

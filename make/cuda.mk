@@ -1,0 +1,52 @@
+# The CUDA toolkit, and the GPUs to build for. The Makefile reads this before its rules.
+OLDEST_CUDA = 12.0
+OLDEST_GPU = 70
+COMMON_GPUS = 75 80 86 90
+
+# Said once, by the make that the user started.
+note = $(if $(MAKE_RESTARTS)$(filter-out 0,$(MAKELEVEL)),,$(info $(1)))
+
+NVCC ?= $(or $(shell command -v nvcc),$(wildcard /usr/local/cuda/bin/nvcc))
+NVCC := $(NVCC)
+ifndef CUDA
+NVCC_RELEASE := $(if $(NVCC),$(shell $(NVCC) --version | sed -n 's/.*release \([0-9.]*\).*/\1/p'))
+CUDA := $(if $(NVCC),$(shell printf '%s\n' $(OLDEST_CUDA) $(NVCC_RELEASE) | sort -CV && echo 1 || echo 0),0)
+ifeq ($(CUDA)$(if $(NVCC),+nvcc),0+nvcc)
+$(call note,Building without the GPU kernels: they need CUDA $(OLDEST_CUDA) and $(NVCC) is $(NVCC_RELEASE).)
+endif
+endif
+
+ifeq ($(CUDA),1)
+ifeq ($(NVCC),)
+$(error CUDA=1 needs nvcc: put it on the PATH, or name it with NVCC=)
+endif
+# Every packager lays the toolkit out in another way, and tells nvcc.
+CUDA_LIBRARY_FLAGS := $(shell $(NVCC) --dryrun -x cu -c /dev/null 2>&1 | \
+    sed -n 's/^.. LIBRARIES=//p' | xargs -n 1 | sed -n '/stubs$$/d; s/^-L//p' | xargs -r realpath -qe | sed 's/^/-L/')
+
+GPUS_HERE := $(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | \
+                     sed -n 's/^\([0-9]*\)\.\([0-9]\)$$/\1\2/p' | sort -nu)
+# The newest target of nvcc's that a GPU can run: its driver translates code for an older one.
+target_for = $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n | \
+                     awk '$$1 >= $(OLDEST_GPU) && $$1 <= $(1) { best = $$1 } END { print best }')
+ifndef GPUS
+$(foreach gpu,$(GPUS_HERE),$(if $(call target_for,$(gpu)),, \
+    $(call note,A GPU here (sm_$(gpu)) is too old for this nvcc or for the kernels: the CPU will do its work.)))
+GPUS := $(or $(strip $(foreach gpu,$(GPUS_HERE),$(call target_for,$(gpu)))),$(firstword $(COMMON_GPUS)))
+endif
+CUDA_TARGETS := $(shell printf '%s\n' $(subst .,,$(GPUS:common=$(COMMON_GPUS))) | sort -Vu)
+CUDA_ARCH := $(foreach gpu,$(CUDA_TARGETS),-gencode=arch=compute_$(gpu),code=sm_$(gpu)) \
+             -gencode=arch=compute_$(lastword $(CUDA_TARGETS)),code=compute_$(lastword $(CUDA_TARGETS))
+CUDA_SETTINGS = $(NVCC) $(CUDA_ARCH)
+endif
+
+.PHONY: oldest-cuda
+OLDEST_TOOLKIT ?= $(abspath $(BUILD))/cuda-$(OLDEST_CUDA)
+$(OLDEST_TOOLKIT)/bin/nvcc:
+	micromamba create --quiet --yes --prefix $(OLDEST_TOOLKIT) --override-channels -c conda-forge \
+	    cuda-version=$(OLDEST_CUDA) cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl
+oldest-cuda: $(OLDEST_TOOLKIT)/bin/nvcc ## build with the oldest CUDA toolkit, which micromamba fetches
+	@$(MAKE) --no-print-directory all examples CUDA=1 NVCC=$< BUILD=$(BUILD)/oldest \
+	    GPUS='$(OLDEST_GPU) $(lastword $(COMMON_GPUS))'
+
+TEST_SCRIPTS += tests/build_settings.sh
