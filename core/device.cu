@@ -2,20 +2,85 @@
 #include "core/device.h"
 
 #include <dlfcn.h>
+#include <initializer_list>
+
+namespace
+{
+
+/* 0 without a driver. */
+int driver_version()
+{
+    int version = 0;
+    return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
+}
+
+/* The build holds machine code for each listed architecture, and PTX for the last. Trying a
+ * kernel would tell too, but would take a context on a GPU that may be another rank's. */
+const char *code_obstacle(int device)
+{
+    int major = 0;
+    int minor = 0;
+    if (cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device) != cudaSuccess ||
+        cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device) != cudaSuccess) {
+        return cudaGetErrorString(cudaGetLastError());
+    }
+    const int gpu = 100 * major + 10 * minor;
+    int newest = 0;
+    for (const int built : {__CUDA_ARCH_LIST__}) {
+        if (built / 100 == major && built <= gpu) {
+            return nullptr;
+        }
+        newest = built;
+    }
+    if (gpu < newest) {
+        return "this build has no code for this GPU (rebuild on this machine, or with GPUS= set "
+               "to its compute capability)";
+    }
+    return driver_version() >= CUDART_VERSION
+               ? nullptr
+               : "this build has no code for this GPU, and the driver is too old to translate any "
+                 "(rebuild on this machine, or with GPUS= set to its compute capability)";
+}
+
+const char *driver_obstacle(int *count)
+{
+    const cudaError_t result = cudaGetDeviceCount(count);
+    if (result == cudaSuccess && *count > 0) {
+        return nullptr;
+    }
+    *count = 0;
+    cudaGetLastError();
+    if (result == cudaErrorInsufficientDriver) {
+        return driver_version() == 0 ? "no NVIDIA driver"
+                                     : "the NVIDIA driver is older than this build's CUDA";
+    }
+    return result == cudaSuccess || result == cudaErrorNoDevice ? "no NVIDIA GPU found"
+                                                                : cudaGetErrorString(result);
+}
+
+} // namespace
 
 const char *tt_device_obstacle(void)
 {
     int count = 0;
+    const char *obstacle = driver_obstacle(&count);
+    if (obstacle != nullptr) {
+        return obstacle;
+    }
+    int device = 0;
+    return cudaGetDevice(&device) == cudaSuccess ? code_obstacle(device)
+                                                 : cudaGetErrorString(cudaGetLastError());
+}
+
+bool tt_device_is_present(void)
+{
+    int count = 0;
     const cudaError_t result = cudaGetDeviceCount(&count);
-    if (result == cudaSuccess && count > 0) {
-        return nullptr;
+    if (result == cudaSuccess) {
+        return count > 0;
     }
     cudaGetLastError();
-    if (result == cudaErrorInsufficientDriver) {
-        return "no NVIDIA driver, or one older than this build's CUDA";
-    }
-    return result == cudaSuccess || result == cudaErrorNoDevice ? "no NVIDIA GPU found"
-                                                                : cudaGetErrorString(result);
+    return result != cudaErrorNoDevice && driver_version() > 0;
 }
 
 bool tt_device_is_started(void)
@@ -31,7 +96,14 @@ bool tt_device_is_started(void)
 int tt_device_count(void)
 {
     int count = 0;
-    return tt_device_obstacle() == nullptr && cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+    driver_obstacle(&count);
+    /* Callers pick by index, so one GPU that can be used makes all count. */
+    for (int device = 0; device < count; device++) {
+        if (code_obstacle(device) == nullptr) {
+            return count;
+        }
+    }
+    return 0;
 }
 
 tt_status tt_device_select(int index, tt_error *error)

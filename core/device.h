@@ -6,8 +6,10 @@
 #include "tracktally.h"
 
 TT_BEGIN_C
-/* Why no GPU can be used, or NULL if one can. Starts the driver. */
+/* Why the current GPU cannot be used, or NULL if it can. Starts the driver. */
 const char *tt_device_obstacle(void);
+/* Whether the machine shows a GPU, usable or not: if so, an obstacle is news to the user. */
+bool tt_device_is_present(void);
 /* Whether this process has paid for starting the GPU. Cheap, and does not start it. */
 bool tt_device_is_started(void);
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error);

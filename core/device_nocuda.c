@@ -12,6 +12,11 @@ static tt_status refuse(tt_error *error)
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
+bool tt_device_is_present(void)
+{
+    return false;
+}
+
 bool tt_device_is_started(void)
 {
     return false;

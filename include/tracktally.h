@@ -380,6 +380,10 @@ typedef struct tt_summary {
 /* Sums up the tally, in one pass over its bins. */
 TT_API tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error);
 
+/* Why kernel "auto" stayed on the CPU though this machine's GPU would have paid, as when the build
+ * has no code for it or the sums do not fit. Otherwise NULL. Valid as long as the tally. */
+TT_API const char *tt_tally_gpu_obstacle(const tt_tally *tally);
+
 typedef struct tt_phase {
     const char *name;
     double seconds;

@@ -81,6 +81,31 @@ static tt_status bring_store(tt_tally *tally, const tt_kernel *kernel, tt_error 
     return tt_profile_lap(&tally->profile, "set up", error);
 }
 
+static tt_status choose_gpu(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
+                            tt_error *error)
+{
+    TT_TRY(tt_kernel_require(feed->walk != NULL ? "cuda-fused" : "cuda-track",
+                             tally->bins.grid.kind, kernel, error));
+    return bring_store(tally, *kernel, error);
+}
+
+/* There is none, it cannot run this build, or the sums do not fit in it. */
+static void rule_out_gpu(tt_choice *choice, const tt_error *failure)
+{
+    choice->gpu_ruled_out = true;
+    if (tt_device_is_present()) {
+        const char *obstacle = tt_device_obstacle();
+        tt_describe_error(&choice->gpu_obstacle, failure->status, "%s",
+                          obstacle != NULL ? obstacle : failure->message);
+    }
+}
+
+const char *tt_tally_gpu_obstacle(const tt_tally *tally)
+{
+    const tt_error *obstacle = &tally->choice.gpu_obstacle;
+    return obstacle->status != TT_OK ? obstacle->message : NULL;
+}
+
 static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
                                tt_error *error)
 {
@@ -91,16 +116,16 @@ static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_ke
                        "kernel %s cannot read device memory; use kernel auto or host arrays",
                        (*kernel)->name);
     }
-    if (*kernel == NULL && (on_device || gpu_pays(tally, feed))) {
-        const tt_kernel *gpu = NULL;
-        tt_status status = tt_kernel_require(feed->walk != NULL ? "cuda-fused" : "cuda-track",
-                                             tally->bins.grid.kind, &gpu, error);
-        status = status == TT_OK ? bring_store(tally, gpu, error) : status;
-        if (status == TT_OK || on_device) {
-            *kernel = gpu;
-            return status;
+    if (*kernel == NULL && on_device) {
+        return choose_gpu(tally, feed, kernel, error);
+    }
+    if (*kernel == NULL && gpu_pays(tally, feed)) {
+        tt_error failure;
+        if (choose_gpu(tally, feed, kernel, &failure) == TT_OK) {
+            return TT_OK;
         }
-        tally->choice.gpu_ruled_out = true; /* there is none, or the sums do not fit in it */
+        rule_out_gpu(&tally->choice, &failure);
+        *kernel = NULL;
     }
     *kernel = *kernel != NULL ? *kernel : tt_kernel_named("openmp");
     return bring_store(tally, *kernel, error);

@@ -11,6 +11,7 @@ typedef struct tt_choice {
     const tt_kernel *last;
     double seconds_forgone; /* what auto has lost by not moving to the other processor */
     bool gpu_ruled_out;
+    tt_error gpu_obstacle; /* why, if the machine has a GPU; otherwise its status is TT_OK */
 } tt_choice;
 
 /* Picks the kernel and the storage for a feed, and brings the store to the kernel. */

@@ -156,6 +156,10 @@ static bool warn_of_response(const tally_job *job, const tt_response *response, 
 
 void print_warnings(const tally_job *job, const tt_summary *summary)
 {
+    const char *obstacle = tt_tally_gpu_obstacle(job->tally);
+    if (obstacle != NULL) {
+        fprintf(stderr, "warning: the CPU did the scoring: %s\n", obstacle);
+    }
     const tt_counts *counts = &summary->counts;
     if (counts->segments == 0) {
         fputs("warning: nothing hit the mesh, as the histories left no segments\n", stderr);

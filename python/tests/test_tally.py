@@ -8,11 +8,13 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
 import tracktally as tt
+from tracktally._library import library
 
 
 def random_segments(count: int, seed: int = 1) -> dict[str, Any]:
@@ -143,6 +145,12 @@ class ScoringTest(unittest.TestCase):
             list(pool.map(lambda _: tally.score(**segments), range(8)))
         tally.end_batch(8)
         assert_allclose(tally.flux().mean, one_batch(mesh, segments).flux().mean, rtol=1e-12)
+
+    def test_a_gpu_that_stays_idle_is_warned_of(self) -> None:
+        tally = tt.Tally(tt.Mesh.cube(2, 1))
+        with mock.patch.object(library, "tt_tally_gpu_obstacle", return_value=b"no code for it"):
+            with self.assertWarnsRegex(RuntimeWarning, "CPU does the scoring: no code for it"):
+                tally.score(**random_segments(4))
 
 
 class InputTest(unittest.TestCase):

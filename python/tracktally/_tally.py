@@ -1,6 +1,7 @@
 """Scoring segments and reading the results."""
 
 import threading
+import warnings
 from collections.abc import Sequence
 from ctypes import addressof, byref
 from dataclasses import dataclass
@@ -116,6 +117,7 @@ class Tally:
         )
         function = library.tt_tally_score if history is None else library.tt_tally_score_histories
         self._call(function, byref(tt_segments(len(starts), **_arrays.addresses(arrays))))
+        self._warn_of_idle_gpu()
 
     def end_batch(self, histories: int) -> None:
         """Ends the open batch, which stood for that many source histories."""
@@ -166,6 +168,12 @@ class Tally:
     def _call(self, function: Any, *arguments: object) -> None:
         with self._lock:
             call(function, self._handle, *arguments)
+
+    def _warn_of_idle_gpu(self) -> None:
+        with self._lock:
+            obstacle = library.tt_tally_gpu_obstacle(self._handle)
+        if obstacle is not None:
+            warnings.warn(f"the CPU does the scoring: {obstacle.decode()}", RuntimeWarning, 3)
 
     def _read(self, column: int, box: tuple[slice, ...]) -> Estimate:
         counts = tt_counts()
