@@ -44,9 +44,13 @@ endif
 OLDEST_TOOLKIT ?= $(abspath $(BUILD))/cuda-$(OLDEST_CUDA)
 $(OLDEST_TOOLKIT)/bin/nvcc:
 	micromamba create --quiet --yes --prefix $(OLDEST_TOOLKIT) --override-channels -c conda-forge \
-	    cuda-version=$(OLDEST_CUDA) cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl
+	    cuda-version=$(OLDEST_CUDA) cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl libcurand-dev
+# As on a user's machine, warnings pass: an old nvcc has false ones. It also refuses a newer gcc
+# than the one that comes with it.
+oldest-cuda: export NVCC_APPEND_FLAGS = \
+    -ccbin $(OLDEST_TOOLKIT)/bin/$(shell uname -m)-conda-linux-gnu-g++
 oldest-cuda: $(OLDEST_TOOLKIT)/bin/nvcc ## build with the oldest CUDA toolkit, which micromamba fetches
-	@$(MAKE) --no-print-directory all examples CUDA=1 NVCC=$< BUILD=$(BUILD)/oldest \
-	    GPUS='$(OLDEST_GPU) $(lastword $(COMMON_GPUS))'
+	@$(MAKE) --no-print-directory all examples CUDA=1 NVCC=$< BUILD=$(BUILD)/oldest WERROR= \
+	    GPUS=$(OLDEST_GPU)
 
 TEST_SCRIPTS += tests/build_settings.sh
