@@ -88,8 +88,9 @@ static tt_status run_round(run_state *run, double *batches, tt_error *error)
 }
 
 /* A run keeps no tracks, so the warnings quote its first few histories. */
-static tt_status sample_extent(walk_request *request, track_extent *extent, tt_error *error)
+static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *error)
 {
+    track_extent *extent = &job->extent;
     TRY(walk_next_chunk(request, SAMPLE_SEGMENTS, error));
     const int64_t count = request->chunk.count;
     const tt_segments chunk = tt_buffer_segments(&request->chunk);
@@ -98,6 +99,7 @@ static tt_status sample_extent(walk_request *request, track_extent *extent, tt_e
     const tt_segments sample = tt_segments_slice(&chunk, 0, taken);
     extent_add_positions(extent, &sample);
     extent_add_energies(extent, &sample);
+    edge_watch_add(&job->edges, &sample);
     extent->sample = taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
     return TT_OK;
 }
@@ -140,7 +142,7 @@ static tt_status run_to_end(run_state *run, const command_line *line, tt_error *
         return TT_OK;
     }
     job_enter(job, STAGE_WRITE);
-    TRY(sample_extent(&run->request, &job->extent, error));
+    TRY(sample_tracks(&run->request, job, error));
     TRY(tt_provenance_of_walk(run->request.walk, run->request.first_history, job->histories,
                               &job->provenance, error));
     return job_finish(job, error);

@@ -32,6 +32,7 @@ static tt_status read_chunk(tally_state *state, tt_error *error)
     const tt_tally_options *options = tt_tally_describe(job->tally);
     if (options->groups > 0 || options->response_count > 0) {
         extent_add_energies(&job->extent, &state->chunk);
+        edge_watch_add(&job->edges, &state->chunk);
     }
     return origin_add(job, &state->chunk, error);
 }
@@ -186,6 +187,7 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     job->extent.has_energy_unit = tt_track_reader_states_energy_unit(state->reader);
     TRY(extent_gather(&job->extent, error));
     TRY(origin_gather(job, state->reader, error));
+    TRY(edge_watch_gather(&job->edges, error));
     if (rank_index() > 0) {
         return TT_OK;
     }

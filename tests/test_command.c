@@ -291,6 +291,33 @@ static void energies_that_look_like_mev_draw_a_warning(void **state)
     expect_text(expect_status(0, "%s", tally)->err, "must be in eV, not MeV");
 }
 
+static void a_source_on_an_energy_edge_draws_a_warning(void **state)
+{
+    (void)state;
+    write_text_file("e.csv", HEADER "0,0,0,0,1,0,0,1,4.1,1\n1,0,0,0,1,0,0,1,1,1\n");
+    write_text_file("ranges.csv", "energy_low,energy_high,a,b\n4.1e6,2e7,2,2\n0,4.1e6,1,1\n");
+    write_text_file("points.csv", "energy,a\n1,1\n4.1e6,2\n");
+    static const struct {
+        const char *options;
+        bool warns;
+    } cases[] = {{"--energy 0,4.1e6,2e7", true},
+                 {"--energy 0,4.1e6", true},
+                 {"--response ranges.csv", true},
+                 {"--energy 1e6,4100000.000001,2e7", false},
+                 {"--response points.csv", false},
+                 {"--energy 0,4.1e6,2e7 --on-edge upper", false},
+                 {"--energy 0,4.1e6,2e7 --on-edge lower", false}};
+    for (size_t index = 0; index < sizeof cases / sizeof *cases; index++) {
+        const command_result *result =
+            expect_status(0, "tracktally tally e.csv --cube 1,4 --energy-unit MeV %s -o flux.csv",
+                          cases[index].options);
+        assert_int_equal(strstr(result->err, "exactly 4100000 eV") != NULL, cases[index].warns);
+        assert_int_equal(strstr(result->err, "warning") != NULL, cases[index].warns);
+    }
+    expect_text(expect_status(0, RUN "--cube 3,1 --energy 0,1e6,2e7 -o flux.csv")->err,
+                "--on-edge lower");
+}
+
 static void a_repeated_file_counts_twice_with_a_warning(void **state)
 {
     (void)state;
@@ -369,6 +396,7 @@ int main(void)
         IN_SCRATCH(a_long_history_is_scored_whole),
         IN_SCRATCH(warns_of_results_that_were_not_meant),
         IN_SCRATCH(energies_that_look_like_mev_draw_a_warning),
+        IN_SCRATCH(a_source_on_an_energy_edge_draws_a_warning),
         IN_SCRATCH(a_repeated_file_counts_twice_with_a_warning),
         IN_SCRATCH(a_series_has_a_file_per_batch),
         IN_SCRATCH(the_profile_names_each_stage),

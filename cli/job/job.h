@@ -3,6 +3,7 @@
 #define TT_CLI_JOB_H
 
 #include "cli/command.h"
+#include "cli/job/edge_watch.h"
 
 extern const option_row output_rows[];
 
@@ -31,6 +32,7 @@ typedef struct tally_job {
     int64_t histories, batches;
     int64_t resumed_histories; /* came from a checkpoint */
     track_extent extent;
+    edge_watch edges; /* idle once the user has chosen an edge rule */
 
     int path_count;
     const char **paths;
