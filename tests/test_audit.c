@@ -80,12 +80,16 @@ static void write_run(int track_batches, double strength, double fault)
 static void real_runs_agree(void **state)
 {
     (void)state;
-    static const char *const runs[] = {"eigenvalue", "periodic", "spherical", "ww_shared_bank"};
+    static const char *const runs[] = {"eigenvalue",    "never_split",   "periodic",
+                                       "periodic_cold", "periodic_late", "photons",
+                                       "spherical",     "split",         "ww_shared_bank"};
     for (size_t run = 0; run < sizeof runs / sizeof *runs; run++) {
         const command_result *result = expect_status(
             0, "cd \"$TT_ROOT/tests/openmc/%s\" && tracktally audit tracks.h5 statepoint.h5",
             runs[run]);
-        expect_text(result->out, "source strength 1\ntally 1: agrees");
+        expect_text(result->out, "source strength 1\ntally 1");
+        expect_text(result->out, ": agrees in all");
+        assert_string_equal(result->err, "");
     }
 }
 

@@ -2,6 +2,7 @@
 #include "io/tracks/particles.h"
 #include "tests/support/command.h"
 #include "tests/support/openmc.h"
+#include "tests/support/random.h"
 #include "tests/support/tracks.h"
 
 #include <math.h>
@@ -75,6 +76,49 @@ static void a_shared_bank_is_counted_by_its_source_particles(void **state)
     expect_refusal(&(tt_track_options){PATHS("ww.h5"), .batches = 120}, "must divide its 10");
 }
 
+static void copy_run(const char *run)
+{
+    expect_status(0, "cp \"$TT_ROOT\"/tests/openmc/%s/*.h5 .", run);
+}
+
+static void a_cut_among_secondaries_is_noticed(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *run, *particle;
+        int64_t histories;
+    } runs[] = {{"split", "neutron", 10}, {"photons", "photon", 12}};
+    for (size_t index = 0; index < sizeof runs / sizeof *runs; index++) {
+        copy_run(runs[index].run);
+        tt_track_options *options = OPTIONS(PATHS("tracks.h5"), .particle = runs[index].particle);
+        const tt_track_details *details = DETAILS(.statepoint = "statepoint.h5");
+        assert_string_equal(read_tracks(options)->warning, "");
+        assert_int_equal(read_tracks_with(options, details)->histories, runs[index].histories);
+        options->paths = (const char *[]){"cut.h5"};
+        expect_text(read_tracks(options)->warning, "seems cut short");
+        expect_refusal_with(options, details, "max_tracks");
+        options->histories = runs[index].histories;
+        expect_refusal(options, "max_tracks");
+    }
+    copy_run("split"); /* the weights prove this cut, though all its source particles are there */
+    expect_refusal(OPTIONS(PATHS("cut.h5"), .histories = 5), "lacks particles that weight windows");
+    copy_run("never_split");
+    assert_string_equal(read_tracks(OPTIONS(PATHS("tracks.h5")))->warning, "");
+}
+
+static void a_statepoint_gives_the_inactive_batches(void **state)
+{
+    (void)state;
+    copy_run("eigenvalue");
+    const tt_track_details *details = DETAILS(.statepoint = "statepoint.h5");
+    expect_status(0,
+                  "t='tracktally tally tracks.h5 --cube 3,4 --exact'; $t --inactive 2 -o a.csv && "
+                  "$t --statepoint statepoint.h5 -o b.csv && cmp a.csv b.csv");
+    expect_refusal_with(OPTIONS(PATHS("tracks.h5"), .inactive = 1), details, "has 2 inactive");
+    expect_refusal_with(OPTIONS(PATHS("tracks.h5", "tracks.h5")), details, "each file of that run");
+    expect_refusal_with(OPTIONS(PATHS("tracks.h5")), DETAILS(.length_unit = "mm"), "leave out");
+}
+
 static void mixed_particles_need_a_choice(void **state)
 {
     (void)state;
@@ -108,6 +152,66 @@ static void periodic_flights_take_their_length_from_the_time(void **state)
     states[2].material = 2;
     write_history(1, (int32_t[]){0, 4}, (int32_t[]){TT_NEUTRON}, 4, states);
     expect_refusal(&(tt_track_options){PATHS("t.h5")}, "track_1_1_1: a flight crosses a periodic");
+}
+
+enum { WALL_FLIGHTS = 60 };
+
+/* Flights that each leave a cell through a wall of this normal, at a time that has no digits left
+ * for them. The wall shifts a particle by 4 cm, or else turns it about z by `angle`. */
+static void write_wall_flights(random_stream *stream, const double normal[3], double angle,
+                               double lengths[WALL_FLIGHTS])
+{
+    tt_buffer random =
+        random_segments((uint64_t)random_integer(stream, 0, 1 << 30), WALL_FLIGHTS, 5, 3);
+    const hid_t file = create_openmc_file("t.h5", "track");
+    for (int n = 0; n < WALL_FLIGHTS; n++) {
+        const double point[3] = {random.x[n], random.y[n], random.z[n]};
+        const double u[3] = {random.u[n], random.v[n], random.w[n]};
+        double height = 0;
+        double slope = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            height += point[axis] * normal[axis];
+            slope += u[axis] * normal[axis];
+        }
+        const double wall = copysign(2, slope);
+        lengths[n] = 0.1 + random.length[n];
+        tt_state states[] = {state_at(0, 1, 1e12), state_at(0, 1, 1e12)};
+        for (int axis = 0; axis < 3; axis++) {
+            const double end = point[axis] + (wall - height) * normal[axis];
+            states[0].position[axis] = end - lengths[n] * u[axis];
+            states[1].position[axis] = angle != 0 ? end : end - 2 * wall * normal[axis];
+            states[0].direction[axis] = states[1].direction[axis] = u[axis];
+        }
+        double *const turned[] = {states[1].position, states[1].direction};
+        for (int which = 0; which < 2; which++) {
+            const double x = turned[which][0];
+            turned[which][0] = cos(angle) * x - sin(angle) * turned[which][1];
+            turned[which][1] = sin(angle) * x + cos(angle) * turned[which][1];
+        }
+        put_history(file, &(openmc_history){1, n + 1, 1, 2, (int32_t[]){0, 2},
+                                            (int32_t[]){TT_NEUTRON}, states});
+    }
+    H5Fclose(file);
+    tt_buffer_free(&random);
+}
+
+static void walls_give_the_length_where_the_time_is_rounded(void **state)
+{
+    (void)state;
+    random_stream stream = {5};
+    static const double normals[][3] = {{1, 0, 0}, {0, 0, 1}, {0.6, 0.8, 0}, {0.48, 0.6, 0.64}};
+    for (int trial = 0; trial < 24; trial++) {
+        double lengths[WALL_FLIGHTS];
+        write_wall_flights(&stream, normals[trial % 4], trial % 3 == 2 ? M_PI / 3 : 0, lengths);
+        const tt_buffer *read = &read_tracks(OPTIONS(PATHS("t.h5")))->segments;
+        assert_int_equal(read->count, WALL_FLIGHTS);
+        for (int n = 0; n < WALL_FLIGHTS; n++) {
+            assert_true(fabs(read->length[n] - lengths[n]) < 1e-12);
+            lengths[n] = read->length[n];
+        }
+        read = &read_positions(OPTIONS(PATHS("t.h5")), 40, WALL_FLIGHTS)->segments;
+        assert_memory_equal(read->length, lengths + 40, 20 * sizeof *lengths);
+    }
 }
 
 static void continuous_energies_follow_relativity(void **state)
@@ -148,8 +252,11 @@ int main(void)
         cmocka_unit_test(the_files_of_an_mpi_run_make_up_its_batches),
         cmocka_unit_test(a_file_cut_short_by_max_tracks_is_noticed),
         cmocka_unit_test(a_shared_bank_is_counted_by_its_source_particles),
+        cmocka_unit_test(a_cut_among_secondaries_is_noticed),
+        cmocka_unit_test(a_statepoint_gives_the_inactive_batches),
         cmocka_unit_test(mixed_particles_need_a_choice),
         cmocka_unit_test(periodic_flights_take_their_length_from_the_time),
+        cmocka_unit_test(walls_give_the_length_where_the_time_is_rounded),
         cmocka_unit_test(continuous_energies_follow_relativity),
         cmocka_unit_test(damage_gives_one_message),
     };
