@@ -17,18 +17,24 @@ TT_INLINE uint64_t tt_atomic_add(uint64_t *target, uint64_t value)
 #endif
 }
 
-/* The same, after this thread's earlier writes. A fence would also empty a GPU's L1 cache. */
-TT_INLINE uint64_t tt_atomic_add_release(uint64_t *target, uint64_t value)
+/* Takes the next number from a counter, after this thread's earlier writes. The lanes of a warp
+ * that come together, all for one counter, make one request. A fence would empty a GPU's L1. */
+TT_INLINE uint64_t tt_take_number(uint64_t *counter)
 {
 #ifdef __CUDA_ARCH__
-    uint64_t before;
-    asm volatile("atom.release.gpu.add.u64 %0, [%1], %2;"
-                 : "=l"(before)
-                 : "l"(target), "l"(value)
-                 : "memory");
-    return before;
+    const unsigned lanes = __activemask();
+    const int rank = __popc(lanes & ((1U << threadIdx.x % 32) - 1));
+    uint64_t first = 0;
+    __syncwarp(lanes);
+    if (rank == 0) {
+        asm volatile("atom.release.gpu.add.u64 %0, [%1], %2;"
+                     : "=l"(first)
+                     : "l"(counter), "l"((uint64_t)__popc(lanes))
+                     : "memory");
+    }
+    return __shfl_sync(lanes, first, __ffs((int)lanes) - 1) + rank;
 #else
-    return __atomic_fetch_add(target, value, __ATOMIC_RELEASE);
+    return __atomic_fetch_add(counter, 1, __ATOMIC_RELEASE);
 #endif
 }
 

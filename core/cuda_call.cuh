@@ -28,8 +28,9 @@ static inline tt_status tt_device_limit(cudaDeviceAttr limit, int *value, tt_err
 }
 
 struct tt_launch_shape {
-    int64_t work;      /* threads that would have something to do */
-    int threads = 256; /* per block */
+    static constexpr int USUAL_THREADS = 256;
+    int64_t work;                /* threads that would have something to do */
+    int threads = USUAL_THREADS; /* per block */
     int shared_bytes = 0;
 };
 

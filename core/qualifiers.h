@@ -14,9 +14,12 @@
 /* Arrays stay in a GPU's registers only if the loops over them are unrolled. */
 #if defined(__CUDA_ARCH__)
 #define TT_UNROLL _Pragma("unroll")
+#define TT_NO_UNROLL _Pragma("unroll 1")
 #elif defined(__CUDACC__)
 #define TT_UNROLL
+#define TT_NO_UNROLL
 #else
+#define TT_NO_UNROLL
 #define TT_UNROLL _Pragma("GCC unroll 4")
 #endif
 

@@ -30,6 +30,17 @@ void tt_segment_explain(const tt_segment *segment, char *text, size_t size)
              sqrt(tt_square_norm(segment->direction)), TT_DIRECTION_TOLERANCE);
 }
 
+tt_status tt_segment_refuse(const tt_segment *segment, int64_t index, tt_error *error)
+{
+    char cause[160];
+    tt_segment_explain(segment, cause, sizeof cause);
+    tt_describe_error(error, TT_BAD_INPUT, "segment %" PRId64 ": %s", index, cause);
+    if (error != NULL) {
+        error->segment = index;
+    }
+    return TT_BAD_INPUT;
+}
+
 tt_status tt_segments_check(const tt_segments *segments, tt_error *error)
 {
     const tt_segments all = *segments;
@@ -45,11 +56,5 @@ tt_status tt_segments_check(const tt_segments *segments, tt_error *error)
         return TT_OK;
     }
     const tt_segment segment = tt_segment_at(segments, first_bad);
-    char cause[160];
-    tt_segment_explain(&segment, cause, sizeof cause);
-    tt_describe_error(error, TT_BAD_INPUT, "segment %" PRId64 ": %s", first_bad, cause);
-    if (error != NULL) {
-        error->segment = first_bad;
-    }
-    return TT_BAD_INPUT;
+    return tt_segment_refuse(&segment, first_bad, error);
 }

@@ -319,8 +319,10 @@ TT_API tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batch
 TT_API int64_t tt_batch_of(int64_t histories, int64_t batches, int64_t position);
 /* The first position of a batch; `histories` for the one after the last. */
 TT_API int64_t tt_batch_start(int64_t histories, int64_t batches, int64_t batch);
-/* Scores host segments whose `history` holds positions, and ends the batches that they leave
- * behind. Any order within a batch is fine; a segment of an ended batch is a bad segment. */
+/* Scores segments whose `history` holds positions, and ends the batches that they leave behind.
+ * Any order within a batch is fine; a segment of an ended batch is a bad segment. A bad segment
+ * leaves the tally as it was. Device arrays are checked first, for which the call waits, and are
+ * then read in place, in stream order. */
 TT_API tt_status tt_tally_score_histories(tt_tally *tally, const tt_segments *segments,
                                           tt_error *error);
 /* Ends every planned batch that lies wholly before `position`; `histories` ends them all. */

@@ -106,15 +106,24 @@ const char *tt_tally_gpu_obstacle(const tt_tally *tally)
     return obstacle->status != TT_OK ? obstacle->message : NULL;
 }
 
+tt_status tt_require_readable(const tt_choice *choice, const tt_segments *segments, tt_error *error)
+{
+    if (segments->count > 0 && segments->memory == TT_DEVICE && choice->fixed != NULL &&
+        !choice->fixed->on_gpu) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "kernel %s cannot read device memory; use kernel auto or host arrays",
+                       choice->fixed->name);
+    }
+    return TT_OK;
+}
+
 static tt_status choose_kernel(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
                                tt_error *error)
 {
     const bool on_device = feed->walk == NULL && feed->segments->memory == TT_DEVICE;
     *kernel = tally->choice.fixed;
-    if (*kernel != NULL && on_device && !(*kernel)->on_gpu) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "kernel %s cannot read device memory; use kernel auto or host arrays",
-                       (*kernel)->name);
+    if (on_device) {
+        TT_TRY(tt_require_readable(&tally->choice, feed->segments, error));
     }
     if (*kernel == NULL && on_device) {
         return choose_gpu(tally, feed, kernel, error);

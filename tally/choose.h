@@ -14,6 +14,9 @@ typedef struct tt_choice {
     tt_error gpu_obstacle; /* why, if the machine has a GPU; otherwise its status is TT_OK */
 } tt_choice;
 
+/* Refuses device segments if the kernel that was asked for runs on the CPU. */
+tt_status tt_require_readable(const tt_choice *choice, const tt_segments *segments,
+                              tt_error *error);
 /* Picks the kernel and the storage for a feed, and brings the store to the kernel. */
 tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
                     tt_error *error);

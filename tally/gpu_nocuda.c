@@ -2,6 +2,7 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "tally/source/gather.h"
+#include "tally/source/runs.h"
 #include "tally/source/upload.h"
 #include "tally/store/passes.h"
 
@@ -40,5 +41,18 @@ tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_la
                            void *stream, tt_error *error)
 {
     (void)gather, (void)segments, (void)labels, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_queue_run_check(const tt_batch_map *map, const tt_segments *segments,
+                             uint64_t *lowest_bad, void *stream, tt_error *error)
+{
+    (void)map, (void)segments, (void)lowest_bad, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_queue_run_search(const tt_run_query *query, tt_run *run, void *stream, tt_error *error)
+{
+    (void)query, (void)run, (void)stream;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }

@@ -9,7 +9,7 @@ bool tt_open_batch_is_blank(const tt_tally *tally);
 /* Scores and folds the whole batches from the plan's open one on that a feed holds. */
 tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                                  tt_error *error);
-/* Scores host segments that have been checked: into the open batch, or as whole, small batches. */
+/* Scores segments that have been checked: into the open batch, or as whole, small batches. */
 tt_status tt_score_checked(tt_tally *tally, tt_segments segments, bool small, tt_error *error);
 /* Puts the segments that the plan holds into the open sums. */
 tt_status tt_release_held(tt_tally *tally, tt_error *error);

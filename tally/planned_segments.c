@@ -2,8 +2,7 @@
 #include "core/error.h"
 #include "core/fields.h"
 #include "tally/planned.h"
-
-#include <inttypes.h>
+#include "tally/source/runs.h"
 
 enum { MOST_HELD_SEGMENTS = 1 << 18 };
 
@@ -22,62 +21,28 @@ static tt_status add_to_open_batch(tt_tally *tally, const tt_segments *segments,
     return tt_buffer_append(held, segments, error);
 }
 
-/* The index after the run of segments, from `first`, that share a batch. */
-static int64_t end_of_run(const tt_batch_map *map, const tt_segments *segments, int64_t first)
+/* Scores a pass of small batches from `first`, or else one batch's segments, and moves past them.
+ */
+static tt_status score_run(tt_tally *tally, tt_run_finder finder, const tt_segments *segments,
+                           int64_t *first, tt_error *error)
 {
-    const int64_t limit = tt_map_start(map, tt_map_batch(map, segments->history[first]) + 1);
-    if (segments->history[segments->count - 1] < limit) {
-        return segments->count;
+    tt_plan *plan = &tally->plan;
+    const tt_run_query query = {plan->map, *segments, *first, (int64_t)plan->pass_segments,
+                                tt_most_copies(&tally->batches)};
+    tt_run run;
+    TT_TRY(tt_find_run(finder, &query, &run, error));
+    TT_TRY(tt_end_batches_before(tally, run.batch, error));
+    /* The first batch stands for the rest: a pass is short, whatever their sizes. */
+    const bool small = tt_open_batch_is_blank(tally) && run.end < segments->count &&
+                       tt_batch_is_small(&tally->batches, plan, (double)(run.end - *first));
+    const tt_segments slice =
+        tt_segments_slice(segments, *first, (small ? run.pass_end : run.end) - *first);
+    *first += slice.count;
+    if (!small) {
+        return add_to_open_batch(tally, &slice, error);
     }
-    while (segments->history[first] < limit) {
-        first++;
-    }
-    return first;
-}
-
-/* The index after the whole, small batches from `first` that make one pass. */
-static int64_t end_of_pass(const tt_tally *tally, const tt_segments *segments, int64_t first)
-{
-    const tt_plan *plan = &tally->plan;
-    int64_t end = first;
-    while (end == first || (double)(end - first) < plan->pass_segments) {
-        const int64_t next = end_of_run(&plan->map, segments, end);
-        const int64_t copy =
-            tt_map_batch(&plan->map, segments->history[end]) - plan->map.first_batch;
-        if (next == segments->count || copy >= tt_most_copies(&tally->batches) ||
-            !tt_batch_is_small(&tally->batches, &tally->plan, (double)(next - end))) {
-            break;
-        }
-        end = next;
-    }
-    return end;
-}
-
-static tt_status check_order(const tt_batch_map *map, const tt_segments *segments, tt_error *error)
-{
-    int64_t start = tt_map_start(map, map->first_batch);
-    int64_t limit = start;
-    for (int64_t index = 0; index < segments->count; index++) {
-        const int64_t position = segments->history[index];
-        if (position < start || position >= map->histories) {
-            tt_describe_error(error, TT_BAD_INPUT,
-                              "segment %" PRId64 ": its history, at position %" PRId64 ", %s",
-                              index, position,
-                              position < 0 || position >= map->histories
-                                  ? "is outside the planned histories"
-                                  : "is out of order: its batch has ended; sort by history, or "
-                                    "use one batch");
-            if (error != NULL) {
-                error->segment = index;
-            }
-            return TT_BAD_INPUT;
-        }
-        if (position >= limit) {
-            const int64_t batch = tt_map_batch(map, position);
-            start = tt_map_start(map, batch);
-            limit = tt_map_start(map, batch + 1);
-        }
-    }
+    TT_TRY(tt_score_checked(tally, slice, true, error));
+    tt_pass_to(plan, run.batch_after_pass, &tally->batches.counts);
     return TT_OK;
 }
 
@@ -87,28 +52,16 @@ tt_status tt_tally_score_histories(tt_tally *tally, const tt_segments *segments,
     tt_segments all;
     TT_TRY(tt_select_fields(&tally->intake, segments, &all, error));
     all.history = segments->history;
-    if (all.count > 0 && (all.history == NULL || all.memory == TT_DEVICE)) {
-        return TT_FAIL(error, TT_BAD_INPUT, "planned batches need host segments with histories");
+    if (all.count > 0 && all.history == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "planned batches need segments with histories");
     }
-    const tt_batch_map *map = &tally->plan.map;
+    TT_TRY(tt_require_readable(&tally->choice, &all, error));
+    const tt_run_finder finder = {&tally->intake.run_answer, tally->options.stream};
     tt_profile_start(&tally->profile);
-    TT_TRY(tt_segments_check(&all, error));
-    TT_TRY(check_order(map, &all, error));
+    TT_TRY(tt_check_runs(finder, &tally->plan.map, &all, error));
     TT_TRY(tt_profile_lap(&tally->profile, "check", error));
     for (int64_t first = 0; first < all.count;) {
-        TT_TRY(tt_end_batches_before(tally, tt_map_batch(map, all.history[first]), error));
-        const int64_t pass_end =
-            tt_open_batch_is_blank(tally) ? end_of_pass(tally, &all, first) : first;
-        const int64_t end = pass_end > first ? pass_end : end_of_run(map, &all, first);
-        const tt_segments slice = tt_segments_slice(&all, first, end - first);
-        if (pass_end > first) {
-            TT_TRY(tt_score_checked(tally, slice, true, error));
-            tt_pass_to(&tally->plan, tt_map_batch(map, all.history[end - 1]) + 1,
-                       &tally->batches.counts);
-        } else {
-            TT_TRY(add_to_open_batch(tally, &slice, error));
-        }
-        first = end;
+        TT_TRY(score_run(tally, finder, &all, &first, error));
     }
     return TT_OK;
 }

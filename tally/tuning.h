@@ -8,14 +8,17 @@
 enum {
     TT_BRICKS = 1,
     TT_HOT_CACHE = 2,
-    TT_TRACK_QUEUE = 4,
     TT_SECTOR_MERGE = 8,
-    TT_REGION_SORT = 16,
+    TT_BUCKET_SORT = 16,
     TT_VECTORS = 32,
     TT_PRIVATE_SUMS = 64,
     TT_PREFETCH = 128,
-    TT_TURNED_COPIES = 256,
+    TT_SLAB_TABLE = 256,
     TT_GATHER = 512,
+    /* These three are reported, and cannot be switched off. */
+    TT_TRACK_QUEUE = 1 << 12,
+    TT_CROSSING_LIST = 1 << 13,
+    TT_CACHED_DOUBLES = 1 << 14,
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17,
@@ -24,9 +27,8 @@ enum {
 
 /* Zeros are what tt_tally_create uses. */
 typedef struct tt_tuning {
-    unsigned disabled;    /* techniques */
-    bool groups_inside;   /* a voxel's groups lie together, not a group's voxels */
-    bool columns_outside; /* a column's bins lie together, not a bin's columns */
+    unsigned disabled;  /* techniques */
+    bool groups_inside; /* a voxel's groups lie together, not a group's voxels */
 } tt_tuning;
 
 typedef struct tt_technique {

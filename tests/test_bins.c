@@ -5,6 +5,7 @@
 #include "tests/support/walks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { GROUPS = 3, FORMS = 4 };
 static const double edges[GROUPS + 1] = {10, 1e3, 1e5, 5e6};
@@ -79,8 +80,7 @@ static void every_layout_gives_the_direct_sums(const tt_kernel_info *kernel)
         tt_tally_options options = options_with(mesh, kernel->name, responses, counts[n / 2]);
         options.storage = n % 3 ? TT_STORAGE_DENSE : TT_STORAGE_SPARSE;
         options.exact = n % 5 == 0;
-        tt_tally *tally =
-            make_tuned_tally(&options, (tt_tuning){n & 4 ? TT_BRICKS : 0, n & 1, n & 2});
+        tt_tally *tally = make_tuned_tally(&options, (tt_tuning){n & 4 ? TT_BRICKS : 0, n & 1});
         score_batch(tally, &segments, 1);
         expected.count = voxel_count(mesh) * GROUPS * (1 + counts[n / 2]);
         expect_bins("groups and responses", read_means(tally), expected, 1e-8, 0);
@@ -146,10 +146,13 @@ static void columns_of_unlike_size_share_a_hot_spot(const tt_kernel_info *kernel
     EXPECT_OK(tt_tally_end_batch(reference, times, &error));
     const uint64_t digest = final_digest(reference);
     options.kernel = kernel->name;
-    for (int n = 0; n < 8; n++) {
-        options.exact = n & 4;
-        tt_tally *tally = make_tuned_tally(&options, (tt_tuning){0, n & 1, n & 2});
+    for (int n = 0; n < 4; n++) {
+        options.exact = n & 2;
+        tt_tally *tally = make_tuned_tally(&options, (tt_tuning){0, n & 1});
         score_batch(tally, &segments, times);
+        if (strcmp(kernel->name, "cuda-track") == 0 && !inputs_are_shrunk()) {
+            assert_true(tt_tally_paths(tally) & TT_HOT_CACHE);
+        }
         expect_bins("hot spot", read_means(tally), expected, 1e-10, 0);
         assert_true(!options.exact || digest_of(tally) == digest);
         tt_tally_destroy(tally);

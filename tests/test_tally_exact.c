@@ -188,64 +188,6 @@ static void a_problem_gives_the_known_digest(const tt_kernel_info *kernel)
                   make_problem_walk(&problem), 17000, 1, UINT64_C(0xcbaec72fb2e483e8));
 }
 
-/* The tally with each of the kernel's techniques off in turn, then with all of them off. */
-static void expect_techniques_to_agree(const tt_tally_options *options, const tt_buffer *segments,
-                                       unsigned tried)
-{
-    tt_tally *tally = make_tally(options);
-    score_batch(tally, segments, 1);
-    const bin_values expected = read_means(tally);
-    tt_tally_destroy(tally);
-    for (int n = 0; n <= tt_technique_count; n++) {
-        const bool all = n == tt_technique_count;
-        if (all || (tt_techniques[n].flag & tried &&
-                    strcmp(tt_techniques[n].kernel, options->kernel) == 0)) {
-            tally = make_tuned_tally(options,
-                                     (tt_tuning){.disabled = all ? ~0U : tt_techniques[n].flag});
-            score_batch(tally, segments, 1);
-            expect_bins(all ? "no technique" : tt_techniques[n].name, read_means(tally), expected,
-                        0, 0);
-            tt_tally_destroy(tally);
-        }
-    }
-    free(expected.value);
-}
-
-static void techniques_change_no_bit(const tt_kernel_info *kernel)
-{
-    tt_mesh *mesh = make_cube(41, 0.25);
-    tt_buffer segments = random_segments(3, many_segments(kernel) / 4, 0.3, 3);
-    tt_buffer own = {.memory = kernel->on_gpu ? TT_DEVICE : TT_HOST, .fields = TT_WEIGHT};
-    const tt_segments all = tt_buffer_segments(&segments);
-    EXPECT_OK(tt_buffer_append(&own, &all, &error));
-    expect_techniques_to_agree(
-        &(tt_tally_options){.mesh = mesh, .kernel = kernel->name, .exact = true}, &own, ~0U);
-    tt_buffer_free(&own);
-    tt_buffer_free(&segments);
-    tt_mesh_destroy(mesh);
-}
-
-/* Sums far beyond the GPU's cache, and segments enough that it sorts them by region. */
-static void sorting_by_region_changes_no_bit(const tt_kernel_info *kernel)
-{
-    if (strcmp(kernel->name, "cuda-track") != 0) {
-        skip();
-    }
-    tt_mesh *mesh = make_cube(280, 0.25);
-    tt_buffer distinct = random_segments(4, many_segments(kernel) / 4, 36, 2);
-    const tt_segments once = tt_buffer_segments(&distinct);
-    tt_buffer segments = repeat_segments(&once, 16, TT_DEVICE);
-    tt_tally_options options = {.mesh = mesh, .kernel = kernel->name, .storage = TT_STORAGE_DENSE};
-    const bin_values unsorted = tally_once(&options, &distinct, 1);
-    expect_bins("sorted", tally_once(&options, &segments, 16), unsorted, 1e-10, 0);
-    free(unsorted.value);
-    options.exact = true;
-    expect_techniques_to_agree(&options, &segments, 0);
-    tt_buffer_free(&segments);
-    tt_buffer_free(&distinct);
-    tt_mesh_destroy(mesh);
-}
-
 int main(void)
 {
     static const kernel_test tests[] = {KERNEL_TEST(the_whole_range_is_accurate),
@@ -254,8 +196,6 @@ int main(void)
                                         KERNEL_TEST(order_chunks_and_carries_change_no_bit),
                                         KERNEL_TEST(one_medium_gives_the_known_digests),
                                         KERNEL_TEST(a_sphere_gives_the_known_digest),
-                                        KERNEL_TEST(a_problem_gives_the_known_digest),
-                                        KERNEL_TEST(techniques_change_no_bit),
-                                        KERNEL_TEST(sorting_by_region_changes_no_bit)};
+                                        KERNEL_TEST(a_problem_gives_the_known_digest)};
     return run_kernel_tests("exact sums", tests, sizeof tests / sizeof *tests);
 }

@@ -37,9 +37,7 @@ static int64_t take_stride(int64_t *size, int64_t extent)
 static void set_strides(tt_layout *layout, tt_tuning tuning)
 {
     int64_t size = 1;
-    if (!tuning.columns_outside) {
-        layout->column_stride = take_stride(&size, layout->columns);
-    }
+    layout->column_stride = take_stride(&size, layout->columns);
     if (tuning.groups_inside) {
         layout->group_stride = take_stride(&size, layout->groups);
     }
@@ -47,10 +45,8 @@ static void set_strides(tt_layout *layout, tt_tuning tuning)
     if (!tuning.groups_inside) {
         layout->group_stride = take_stride(&size, layout->groups);
     }
-    if (tuning.columns_outside) {
-        layout->column_stride = take_stride(&size, layout->columns);
-    }
-    layout->words = tt_divide_up(size, TT_PAGE_WORDS) * TT_PAGE_WORDS;
+    const int64_t whole = (int64_t)TT_PAGE_WORDS * layout->columns;
+    layout->words = tt_divide_up(size, whole) * whole;
 }
 
 static int64_t offset_of(const tt_layout *layout, int a, int32_t index)

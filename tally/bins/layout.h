@@ -13,7 +13,7 @@ enum { TT_BRICK_BITS = 6 };
 typedef struct tt_layout {
     const int64_t *offset[3]; /* by axis and index; a voxel's address is the sum of its three */
     int64_t voxel_stride, group_stride, column_stride;
-    int64_t words; /* the size of the address space, in whole pages */
+    int64_t words; /* the size of the address space, in whole pages and whole bins */
     int32_t count[3], groups, columns;
     int32_t bricks[3];
     int32_t brick_bits;

@@ -98,27 +98,51 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
     return segment->weight != 0 ? base : -1;
 }
 
+/* What the factors of one segment share. Starts as zeros. */
+typedef struct tt_factor_memo {
+    tt_shared_log log;
+    bool uncovered;
+} tt_factor_memo;
+
 /* A crossing scores its length times a factor in each column: the weight in column 0, and the
- * weight times response n in column 1 + n. This gives those of columns `first` to `end` - 1,
- * `stride` apart. The range that holds column 1 counts the segment if any response at all has no
- * value for it. */
-TT_INLINE void tt_column_factors(const tt_job *job, const tt_segment *segment, int first, int end,
-                                 double *factors, int stride, tt_counters *counters)
+ * weight times response n in column 1 + n. */
+TT_INLINE double tt_column_factor(const tt_job *job, const tt_segment *segment, int column,
+                                  tt_factor_memo *memo)
+{
+    if (column == 0) {
+        return segment->weight;
+    }
+    bool covered = true;
+    const double response =
+        tt_response_at(&job->responses, column - 1, segment, &memo->log, &covered);
+    memo->uncovered |= !covered;
+    return segment->weight * response;
+}
+
+/* Call after the factors of columns `first` to `end` - 1. The range that holds column 1 counts the
+ * segment if any response at all has no value for it. */
+TT_INLINE void tt_count_uncovered(const tt_job *job, const tt_segment *segment, int first, int end,
+                                  const tt_factor_memo *memo, tt_counters *counters)
 {
     const tt_responses *responses = &job->responses;
-    tt_shared_log log = {0, 0};
-    bool covered = true;
-    for (int column = first; column < end; column++, factors += stride) {
-        *factors = column == 0 ? segment->weight
-                               : segment->weight *
-                                     tt_response_at(responses, column - 1, segment, &log, &covered);
-    }
     if (first <= 1 && end > 1) {
+        bool covered = !memo->uncovered;
         for (int n = end - 1; n < responses->count; n++) {
             covered &= tt_interval_holds(tt_interval_of(responses, n, segment), segment->energy);
         }
         counters->without_response += !covered;
     }
+}
+
+/* Gives the factors of columns `first` to `end` - 1, `stride` apart. */
+TT_INLINE void tt_column_factors(const tt_job *job, const tt_segment *segment, int first, int end,
+                                 double *factors, int stride, tt_counters *counters)
+{
+    tt_factor_memo memo = {{0, 0}, false};
+    for (int column = first; column < end; column++, factors += stride) {
+        *factors = tt_column_factor(job, segment, column, &memo);
+    }
+    tt_count_uncovered(job, segment, first, end, &memo, counters);
 }
 
 /* The factors of every column but 0. */

@@ -6,7 +6,8 @@
 #include "tally/kernels/job.h"
 #include "tally/profile.h"
 
-enum { TT_SCRATCH_BLOCKS = 4 };
+/* A tally keeps to one kernel in each memory, so others may use these blocks as they like. */
+enum { TT_CONTROL_SCRATCH, TT_SORT_SCRATCH, TT_ZEROED_SCRATCH, TT_SCRATCH_BLOCKS = 4 };
 
 /* How well a kernel knows where its segments go. Zeros: not at all. */
 typedef struct tt_survey_age {

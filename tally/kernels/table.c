@@ -52,10 +52,10 @@ static const tt_kernel kernels[] = {
 const tt_technique tt_techniques[] = {
     {TT_BRICKS, "bricks", "cuda-track"},
     {TT_HOT_CACHE, "hot-cache", "cuda-track"},
-    {TT_TRACK_QUEUE, "track-queue", "cuda-track"},
+    {TT_SLAB_TABLE, "slab-table", "cuda-track"},
     {TT_SECTOR_MERGE, "sector-merge", "cuda-track"},
-    {TT_TURNED_COPIES, "turned-copies", "cuda-track"},
-    {TT_REGION_SORT, "region-sort", "cuda-track"},
+    {TT_BUCKET_SORT, "bucket-sort", "cuda-track"},
+    {TT_GATHER, "gather", "cuda-track"},
     {TT_BRICKS, "bricks", "openmp"},
     {TT_VECTORS, "vectors", "openmp"},
     {TT_PRIVATE_SUMS, "private-sums", "openmp"},

@@ -19,6 +19,7 @@ void tt_intake_free(tt_intake *intake)
 {
     tt_upload_destroy(intake->upload);
     tt_block_free(&intake->gather.block);
+    tt_block_free(&intake->run_answer);
 }
 
 tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,

@@ -17,6 +17,7 @@ typedef struct tt_intake {
     unsigned fields; /* the optional arrays that it reads */
     tt_upload *upload;
     tt_gather gather;
+    tt_block run_answer;
     double segments_per_history; /* as last seen in a run */
 } tt_intake;
 

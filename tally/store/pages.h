@@ -8,7 +8,7 @@
 
 #include "core/atomic.h"
 
-enum { TT_PAGE_BITS = 6, TT_PAGE_WORDS = 1 << TT_PAGE_BITS };
+enum { TT_PAGE_BITS = 6, TT_PAGE_WORDS = 1 << TT_PAGE_BITS, TT_QUICK_PROBES = 8 };
 
 /* A table entry is 0, or the page's number plus one above its frame or one of these marks. */
 enum {
@@ -54,7 +54,7 @@ TT_INLINE uint64_t tt_claim_entry(const tt_pages *pages, uint64_t *entry, int64_
     if (rival != 0) {
         return rival;
     }
-    uint64_t frame = tt_atomic_add_release(pages->claims, 1);
+    uint64_t frame = tt_take_number(pages->claims);
     if (frame < (uint64_t)pages->capacity) {
         pages->page_in_frame[frame] = page;
     } else {
@@ -67,7 +67,7 @@ TT_INLINE uint64_t tt_claim_entry(const tt_pages *pages, uint64_t *entry, int64_
 }
 
 /* The page's frame, or -1 if it has none and, if `claim` is set, cannot get one. */
-TT_INLINE int64_t tt_frame_of(const tt_pages *pages, int64_t page, bool claim)
+TT_OUTLINE int64_t tt_seek_frame(const tt_pages *pages, int64_t page, bool claim)
 {
     for (int64_t probe = 0; probe >> pages->table_bits == 0; probe++) {
         uint64_t *entry = tt_page_entry(pages, page, probe);
@@ -87,6 +87,23 @@ TT_INLINE int64_t tt_frame_of(const tt_pages *pages, int64_t page, bool claim)
         }
     }
     return -1;
+}
+
+/* The same. Nearly every call finds a frame in a few probes, and needs none of the claim's code. */
+TT_INLINE int64_t tt_frame_of(const tt_pages *pages, int64_t page, bool claim)
+{
+    TT_NO_UNROLL
+    for (int probe = 0; probe < TT_QUICK_PROBES; probe++) {
+        const uint64_t found = tt_atomic_load(tt_page_entry(pages, page, probe));
+        const uint64_t frame = found ^ tt_page_key(page);
+        if (frame < TT_MAX_FRAMES) {
+            return (int64_t)frame;
+        }
+        if (found == 0 || frame <= TT_FRAME_MASK) {
+            break;
+        }
+    }
+    return tt_seek_frame(pages, page, claim);
 }
 
 /* Enters a frame that is already in use into a fresh table. */

@@ -64,6 +64,11 @@ bin_values read_deviations(tt_tally *tally)
     return read_all(tally, true, false);
 }
 
+bin_values read_cut_deviations(tt_tally *tally)
+{
+    return read_all(tally, true, true);
+}
+
 bin_values tally_once(const tt_tally_options *options, const tt_buffer *segments, int64_t histories)
 {
     const tt_segments all = tt_buffer_segments(segments);

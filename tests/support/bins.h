@@ -17,6 +17,7 @@ bin_values read_means(tt_tally *tally);
 /* The same, also of bins whose exact sums underflowed, as the slivers of lattice_segments do. */
 bin_values read_cut_means(tt_tally *tally);
 bin_values read_deviations(tt_tally *tally);
+bin_values read_cut_deviations(tt_tally *tally);
 /* The cut means of a new tally whose one batch is these segments. */
 bin_values tally_once(const tt_tally_options *options, const tt_buffer *segments,
                       int64_t histories);

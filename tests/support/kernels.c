@@ -62,6 +62,11 @@ int64_t many_segments(const tt_kernel_info *kernel)
     return asked >= 1 && asked < (double)usual ? (int64_t)asked : usual;
 }
 
+bool inputs_are_shrunk(void)
+{
+    return getenv("TT_TEST_SEGMENTS") != NULL;
+}
+
 tt_buffer repeat_segments(const tt_segments *segments, int64_t times, tt_memory memory)
 {
     tt_buffer buffer = {.memory = memory, .fields = tt_optional_fields(segments)};

@@ -40,6 +40,8 @@ int run_kernel_tests(const char *group, const kernel_test *tests, size_t count);
 
 /* How many segments it takes for a kernel's tuned paths to run: a million on a GPU. */
 int64_t many_segments(const tt_kernel_info *kernel);
+/* Whether TT_TEST_SEGMENTS is set, so that some paths are out of reach. */
+bool inputs_are_shrunk(void);
 /* A buffer in `memory` with host segments `times` over, for the caller to free. */
 tt_buffer repeat_segments(const tt_segments *segments, int64_t times, tt_memory memory);
 TT_END_C

@@ -8,9 +8,14 @@ tt_status tt_walk_fused(const tt_call *call, const tt_walk_model *model, int64_t
     TT_TRY(launch.prepare(error));
     const tt::walked_source<true> any_walk = {*model, first_history, {}};
     TT_TRY(launch.find_hot_spots(any_walk, count, error));
-    if (launch.in_tracks && launch.features == 0 && !model->has_regions) {
-        const tt::walked_source<false> one_medium = {*model, first_history, {}};
-        return launch.run_tracks<tt::TRACKS_PLAIN>(one_medium, count, error);
+    const unsigned features = tt_features_of(&call->job);
+    if (!launch.block.one_column) {
+        return launch.run_any(any_walk, count, error);
     }
-    return launch.run(any_walk, count, error);
+    if (features == 0 && !model->has_regions) {
+        const tt::walked_source<false> one_medium = {*model, first_history, {}};
+        return launch.run_one_column<tt::PLAIN>(one_medium, count, error);
+    }
+    return features & TT_FOR_EXACT ? launch.run_one_column<tt::EXACT>(any_walk, count, error)
+                                   : launch.run_one_column<tt::FILTERED>(any_walk, count, error);
 }

@@ -1,21 +1,38 @@
-/* A block's own sums for the most visited lines of the address space, in shared memory.
+/* A block's own sums for the most visited lines of bins, in shared memory.
  *
- * It is a direct-mapped cache whose contents a survey fixes before the launch. Sums are 64-bit
- * fixed point, added as two 32-bit atomics, since only those are native in shared memory. A score
- * that fixed point would round more than tt_round_score does goes to global memory instead, so the
+ * It is a direct-mapped cache whose contents are fixed before the launch. Sums are 64-bit fixed
+ * point, added as two 32-bit atomics, since only those are native in shared memory. A score that
+ * fixed point would round more than tt_round_score does goes to global memory instead, so the
  * cache costs no accuracy and is exact where the tally is. Where that would send too many scores
  * away, the sums are doubles, which are slower to add. */
 #ifndef TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 #define TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 
-#include "tally/kernels/track/hot_plan.cuh"
+#include "tally/kernels/track/cache_map.cuh"
 
 namespace tt
 {
 
-/* Where lanes that miss add, as that is quicker than a branch. */
-constexpr int WASTE_BYTES = (WARP + LINE_WORDS) * sizeof(uint32_t);
-constexpr int SLOT_BYTES = sizeof(uint64_t) + LINE_WORDS * sizeof(double);
+/* One column of a line: its doubles, or all the low halves of its sums and then the high. */
+constexpr int COLUMN_BYTES = LINE_BINS * sizeof(double);
+
+/* Where a launch has its cache in shared memory, and which columns it scores. */
+struct cache_shape {
+    const cache_map *map;
+    int start, slots;
+    int first_column, width;
+
+    static constexpr int slot_bytes(int width)
+    {
+        return static_cast<int>(sizeof(uint64_t)) + width * COLUMN_BYTES;
+    }
+
+    /* Before the slots lies room for lanes that miss to add in, which is quicker than a branch. */
+    static __host__ __device__ constexpr int waste_bytes(int width)
+    {
+        return width * COLUMN_BYTES + COLUMN_BYTES / 2;
+    }
+};
 
 /* What a count adds to the high half of a sum, with the carry from its low half. */
 __device__ __forceinline__ uint32_t high_part(int64_t count, uint32_t low_before)
@@ -42,143 +59,140 @@ __device__ __forceinline__ void deposit_quanta(const tt_job &job, int64_t addres
     }
 }
 
-/* `Address` is an unsigned type that holds every address of the job. */
-template <typename Address, unsigned FEATURES>
+/* A slot is the number of its first bin and then its columns. Its odd size spreads the banks. */
+template <typename Bin, unsigned FEATURES>
 struct hot_cache {
-    /* The odd sizes spread the slots over the banks. */
-    struct fixed_slot {
-        Address first_address;
-        uint32_t halves[2 * LINE_WORDS]; /* of the sums: all the low ones, then the high */
-    };
-    struct real_slot {
-        Address first_address;
-        double sums[LINE_WORDS];
-    };
-
-    char *memory;
+    const tt_job &job;
+    cache_shape shape;
+    bool in_doubles;
     uint32_t multiplier;
-    int slots;
-    /* For exact jobs, optionally, a fixed-point sum at every address: a miss is then one atomic
-     * add, where the digits take two or three. */
-    uint64_t *backing = nullptr;
 
-    template <typename Slot>
-    __device__ __forceinline__ Slot &slot(uint32_t number) const
+    template <typename T>
+    static __device__ __forceinline__ T &at(uint32_t offset)
     {
-        return reinterpret_cast<Slot *>(memory + WASTE_BYTES)[number];
+        return *reinterpret_cast<T *>(shared_memory() + offset);
     }
 
-    template <typename Slot>
-    __device__ __forceinline__ Slot &home_of(Address address) const
+    __device__ __forceinline__ uint32_t tag_bytes() const
     {
-        return slot<Slot>(slot_of(address >> LINE_BITS, multiplier, slots));
+        return in_doubles ? sizeof(double) : sizeof(Bin);
+    }
+
+    __device__ __forceinline__ uint32_t slot_start(uint32_t slot) const
+    {
+        return shape.start + cache_shape::waste_bytes(shape.width) +
+               slot * (tag_bytes() + shape.width * COLUMN_BYTES);
     }
 
     /* All threads of the block must call, and synchronise before adding. */
-    __device__ __forceinline__ void clear(const hot_plan &plan) const
+    __device__ __forceinline__ void clear() const
     {
-        for (unsigned n = threadIdx.x; n < slots; n += blockDim.x) {
-            const auto first_address = static_cast<Address>(plan.line_in_slot[n] << LINE_BITS);
-            if (plan.in_doubles) {
-                slot<real_slot>(n) = {first_address, {}};
-            } else {
-                slot<fixed_slot>(n) = {first_address, {}};
-            }
+        for (uint32_t offset = shape.start + threadIdx.x * sizeof(uint32_t);
+             offset < slot_start(shape.slots); offset += blockDim.x * sizeof(uint32_t)) {
+            at<uint32_t>(offset) = 0;
+        }
+        __syncthreads();
+        for (unsigned slot = threadIdx.x; slot < shape.slots; slot += blockDim.x) {
+            at<Bin>(slot_start(slot)) =
+                static_cast<Bin>(shape.map->line_in_slot[slot] << LINE_BITS);
         }
     }
 
-    __device__ __forceinline__ void add_real(const tt_job &job, Address address, double score) const
+    /* Whether a wanted bin is cached. `sum` is then where its first column is. */
+    __device__ __forceinline__ bool find(Bin bin, bool wanted, uint32_t &sum) const
     {
-        real_slot &home = home_of<real_slot>(address);
-        const Address word = address - home.first_address;
-        if (score != 0 && word < LINE_WORDS) {
-            atomicAdd(&home.sums[word], score);
-        } else if (score != 0) {
-            tt_deposit(&job, static_cast<int64_t>(address), score, FEATURES);
-        }
+        const uint32_t home = slot_start(slot_of(bin >> LINE_BITS, multiplier, shape.slots));
+        const Bin word = bin - at<Bin>(home);
+        const bool hit = (word < LINE_BINS) & wanted;
+        sum = home + tag_bytes() +
+              static_cast<uint32_t>(word) * (in_doubles ? sizeof(double) : sizeof(uint32_t));
+        sum = hit || in_doubles ? sum : shape.start + lane() * sizeof(uint32_t);
+        return hit;
     }
 
-    /* Adds scores, which may be 0. Each stage is done for all, so that the waits overlap. */
+    static __device__ __forceinline__ uint32_t add_half(uint32_t sum, uint32_t value)
+    {
+        return atomicAdd(&at<uint32_t>(sum), value);
+    }
+
+    /* Adds to one column of the launch, and sets the sign bit of `wraps` where a sum wraps around.
+     * Each stage is done for all, so that the waits overlap. */
     template <int COUNT>
-    __device__ __forceinline__ void add_fixed(const tt_job &job, const Address (&address)[COUNT],
-                                              const double (&score)[COUNT], quantum unit) const
+    __device__ __forceinline__ void
+    add_counts(const bool (&hit)[COUNT], const uint32_t (&sum)[COUNT], int column,
+               const int64_t (&count)[COUNT], uint32_t (&wraps)[COUNT]) const
     {
-        uint32_t *low[COUNT];
-        bool hit[COUNT], backed[COUNT];
-        int64_t count[COUNT];
-        uint64_t backed_before[COUNT] = {};
         uint32_t low_before[COUNT];
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            fixed_slot &home = home_of<fixed_slot>(address[n]);
-            const Address word = address[n] - home.first_address;
-            hit[n] = (word < LINE_WORDS) & unit.holds(score[n]);
-            backed[n] = FEATURES & TT_FOR_EXACT_ONLY && backing && unit.holds(score[n]) && !hit[n];
-            low[n] = hit[n] ? home.halves + static_cast<uint32_t>(word)
-                            : reinterpret_cast<uint32_t *>(memory) + lane();
-            count[n] = __double2ll_rn(score[n] * unit.per_score);
-            if (backed[n]) {
-                backed_before[n] = tt_atomic_add(backing + address[n], count[n]);
-            }
-            low_before[n] = atomicAdd(low[n], static_cast<uint32_t>(count[n]));
+            low_before[n] =
+                add_half(sum[n] + column * COLUMN_BYTES, static_cast<uint32_t>(count[n]));
         }
-        uint32_t wraps[COUNT]; /* in the sign bit */
-        uint32_t any_wraps = 0;
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
             const uint32_t part = high_part(count[n], low_before[n]);
-            const uint32_t wrap = wrap_of(atomicAdd(low[n] + LINE_WORDS, part), part);
-            const uint32_t backed_wrap =
-                wrap_of(static_cast<uint32_t>(backed_before[n] >> 32),
-                        high_part(count[n], static_cast<uint32_t>(backed_before[n])));
-            wraps[n] = hit[n] ? wrap : backed[n] ? backed_wrap : 0;
-            any_wraps |= wraps[n];
+            const uint32_t high = sum[n] + column * COLUMN_BYTES + COLUMN_BYTES / 2;
+            const uint32_t wrap = wrap_of(add_half(high, part), part);
+            wraps[n] = hit[n] ? wrap : 0;
         }
+    }
+
+    __device__ __forceinline__ void add_real(uint32_t sum, int column, double score) const
+    {
+        atomicAdd(&at<double>(sum + column * COLUMN_BYTES), score);
+    }
+
+    __device__ __forceinline__ int64_t address_of(Bin bin, int column) const
+    {
+        return FEATURES & TT_FOR_RESPONSES
+                   ? static_cast<int64_t>(bin) * job.layout.columns + (shape.first_column + column)
+                   : bin;
+    }
+
+    /* Global memory takes what a sum lost by wrapping around. */
+    template <int COUNT>
+    __device__ __forceinline__ void deposit_wraps(const uint32_t (&wraps)[COUNT],
+                                                  const Bin (&bin)[COUNT], int column, double sign,
+                                                  quantum unit) const
+    {
+        uint32_t any = 0;
 #pragma unroll
         for (int n = 0; n < COUNT; n++) {
-            if (!hit[n] && !backed[n] && score[n] != 0) {
-                tt_deposit(&job, static_cast<int64_t>(address[n]), score[n], FEATURES);
-            }
+            any |= wraps[n];
         }
-        if (any_wraps > INT32_MAX) {
+        if (any > INT32_MAX) {
 #pragma unroll
             for (int n = 0; n < COUNT; n++) {
-                if (wraps[n] > INT32_MAX) { /* global memory takes what the sum lost */
-                    tt_deposit(&job, static_cast<int64_t>(address[n]),
-                               copysign(unit.worth(64), score[n]), FEATURES);
+                if (wraps[n] > INT32_MAX) {
+                    tt_deposit(&job, address_of(bin[n], column), copysign(unit.worth(64), sign),
+                               FEATURES);
                 }
             }
         }
     }
 
-    __device__ __forceinline__ void flush_fixed(const tt_job &job, const hot_plan &plan,
-                                                const fixed_slot &home, unsigned word) const
-    {
-        const auto count = static_cast<int64_t>(uint64_t{home.halves[LINE_WORDS + word]} << 32 |
-                                                home.halves[word]);
-        if (count == 0) {
-            return;
-        }
-        const int64_t address = static_cast<int64_t>(home.first_address) + word;
-        const tt_layout &layout = job.layout;
-        const quantum unit =
-            plan.unit[FEATURES & TT_FOR_RESPONSES
-                          ? address % layout.words / layout.column_stride % layout.columns
-                          : 0];
-        deposit_quanta<FEATURES>(job, address, count, unit);
-    }
-
     /* All threads of the block must call, after synchronising. */
-    __device__ __forceinline__ void flush(const tt_job &job, const hot_plan &plan) const
+    __device__ __forceinline__ void flush() const
     {
-        for (unsigned n = threadIdx.x; n < slots * LINE_WORDS; n += blockDim.x) {
-            const unsigned word = n % LINE_WORDS;
-            if (!plan.in_doubles) {
-                flush_fixed(job, plan, slot<fixed_slot>(n / LINE_WORDS), word);
-            } else if (const real_slot &home = slot<real_slot>(n / LINE_WORDS);
-                       home.sums[word] != 0) {
-                tt_deposit(&job, static_cast<int64_t>(home.first_address) + word, home.sums[word],
-                           FEATURES);
+        const unsigned sums = shape.slots * LINE_BINS * shape.width;
+        for (unsigned n = threadIdx.x; n < sums; n += blockDim.x) {
+            const unsigned column = n % shape.width;
+            const unsigned word = n / shape.width % LINE_BINS;
+            const uint32_t home = slot_start(n / shape.width / LINE_BINS);
+            const uint32_t line = home + tag_bytes() + column * COLUMN_BYTES;
+            const int64_t address = address_of(at<Bin>(home) + word, column);
+            if (in_doubles) {
+                if (const double sum = at<double>(line + word * sizeof(double)); sum != 0) {
+                    tt_deposit(&job, address, sum, FEATURES);
+                }
+                continue;
+            }
+            const uint32_t low = line + word * sizeof(uint32_t);
+            const auto count = static_cast<int64_t>(
+                uint64_t{at<uint32_t>(low + COLUMN_BYTES / 2)} << 32 | at<uint32_t>(low));
+            if (count != 0) {
+                deposit_quanta<FEATURES>(job, address, count,
+                                         shape.map->unit[shape.first_column + column]);
             }
         }
     }

@@ -1,184 +1,149 @@
-/* Shapes, surveys and launches the tuned per-track kernels, whatever their source of segments.
- *
- * The survey's verdict stays on the device: the hot and the spread kernel are both queued, and one
- * of them returns at once. So a call need not wait. */
+/* Surveys and launches the tuned per-track kernels, whatever their source of segments. */
 #ifndef TT_TALLY_KERNELS_TRACK_LAUNCH_CUH
 #define TT_TALLY_KERNELS_TRACK_LAUNCH_CUH
 
 #include "core/device.h"
-#include "tally/kernels/track/general_kernel.cuh"
-#include "tally/kernels/track/hot_kernel.cuh"
-#include "tally/kernels/track/sources.cuh"
-#include "tally/kernels/track/spread_kernel.cuh"
+#include "tally/kernels/track/block_shape.cuh"
 #include "tally/kernels/track/survey.cuh"
 
 namespace tt
 {
 
-enum scratch_use { CONTROL_SCRATCH, SORT_SCRATCH, ZEROED_SCRATCH };
-
-/* Long grains hold this share of the work, and each warp gets several of them. */
-constexpr double LONG_GRAIN_SHARE = 0.9;
-constexpr int64_t LONG_GRAINS_PER_WARP = 16;
-constexpr int64_t SHORT_GRAIN_SEGMENTS = 4 * WARP;
-/* Shares of shared memory: the most for the slab table, and for the hot kernel's queues. */
-constexpr double TABLE_SHARE = 0.22, QUEUE_SHARE = 0.4;
-/* The general kernel reads its tables through L1, which gets what this share leaves. */
-constexpr double GENERAL_SHARE = 0.7;
+/* Long chunks hold this share of the work, and each warp gets several of them. */
+constexpr double LONG_CHUNK_SHARE = 0.9;
+constexpr int64_t LONG_CHUNKS_PER_WARP = 16;
+constexpr int64_t SHORT_CHUNK_SEGMENTS = 4 * WARP;
+/* With fewer segments for each thread, claiming chunks costs more than it evens out. */
+constexpr int64_t FEWEST_CLAIMED_PER_THREAD = 64;
+/* A survey costs as much as contention does in this many segments. Surveys are repeated as the
+ * segments so far multiply, and at least this often, since a source may move. */
+constexpr int64_t FIRST_SURVEY_SEGMENTS = 280000, MOST_UNSURVEYED_SEGMENTS = 1 << 25;
+constexpr int64_t SURVEY_GROWTH = 8;
 
 struct control {
-    uint32_t grains_claimed;
+    uint32_t chunks_claimed;
     survey found;
+    tt_report unread; /* of launches for further columns */
 };
 
-/* Call prepare, find_hot_spots and a run, in that order. */
+/* Call prepare, find_hot_spots and run, in that order. */
 struct track_launch {
     const tt_call &call;
-    unsigned features = 0;
-    bool in_tracks = false; /* the hot and spread kernels can take the job */
-    int shared_bytes = 0, hot_threads = 0, cache_start = 0, slots = 0;
+    block_shape block = {};
+    int processors = 0;
     control *device = nullptr;
-    const hot_plan *plan = nullptr;
-
-    static int threads_within(double bytes, size_t bytes_per_warp, int most)
-    {
-        return static_cast<int>(
-            tt_min(static_cast<int64_t>(bytes / static_cast<double>(bytes_per_warp)) * WARP, most));
-    }
-
-    bool fits(const slab_table &table) const
-    {
-        return table.bytes <= TABLE_SHARE * shared_bytes;
-    }
+    const cache_map *map = nullptr;
 
     tt_status prepare(tt_error *error)
     {
+        int shared_bytes = 0;
         TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, error));
-        const slab_table table = slab_table::lay_out(call.job.grid, 1);
-        features = tt_features_of(&call.job);
-        in_tracks = (features & ~TRACKS_EXACT) == 0 && call.job.layout.words <= INT32_MAX &&
-                    fits(table) && !(call.disabled & TT_TRACK_QUEUE);
-        int cache_end = shared_bytes;
-        if (in_tracks) {
-            hot_threads =
-                threads_within(QUEUE_SHARE * shared_bytes, WARP * sizeof(track), HOT_THREADS);
-            cache_start = table.bytes + hot_threads * static_cast<int>(sizeof(track));
-        } else {
-            const int stages = features & TT_FOR_RESPONSES ? general_threads(features) / WARP : 0;
-            cache_start = stages * static_cast<int>(sizeof(column_stage));
-            cache_end = static_cast<int>(GENERAL_SHARE * shared_bytes);
-        }
-        slots = static_cast<int>(
-            tt_min((cache_end - cache_start - WASTE_BYTES) / SLOT_BYTES, MOST_SLOTS));
-        tt_block &scratch = call.scratch[CONTROL_SCRATCH];
+        TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
+        block = block_shape::of(call, shared_bytes);
+        tt_block &scratch = call.scratch[TT_CONTROL_SCRATCH];
         TT_TRY(tt_block_reserve(&scratch, sizeof(control), call.stream, error));
         device = static_cast<control *>(scratch.data);
         return TT_OK;
     }
 
     template <typename Source>
-    tt_status find_hot_spots(const Source &source, int64_t count, tt_error *error)
+    tt_status take_survey(const Source &source, tt_error *error) const
     {
-        if (count < Source::FEWEST_SURVEYED || call.disabled & TT_HOT_CACHE) {
-            return TT_OK;
-        }
         census *counts = &device->found.counts;
         TT_TRY(tt_device_clear(counts, sizeof *counts, call.stream, error));
-        auto *kernel = features & TT_FOR_CURVED ? take_census<GENERAL_CURVED, Source>
-                                                : take_census<GENERAL_CARTESIAN, Source>;
+        auto *kernel = call.job.grid.kind == TT_CARTESIAN ? take_census<false, Source>
+                                                          : take_census<true, Source>;
         TT_TRY(tt_launch(kernel, {Source::SAMPLES, 2 * WARP}, call.stream, error, call.job, source,
-                         int{Source::SAMPLES}, counts));
-        TT_TRY(plan_hot_cache(call, &device->found, slots, error));
-        plan = &device->found.plan;
+                         bin_numbers::of(call.job), counts));
+        TT_TRY(map_hot_cache(call, &device->found, block.slots, error));
         return tt_profile_lap(call.profile, "find hot spots", error);
+    }
+
+    /* The last survey's map is kept for later calls. One that is out of date costs only speed. */
+    template <typename Source>
+    tt_status find_hot_spots(const Source &source, int64_t count, tt_error *error)
+    {
+        if (call.disabled & TT_HOT_CACHE || call.job.copies.batches > 0) {
+            return TT_OK;
+        }
+        tt_survey_age &age = *call.survey_age;
+        if (age.slots != block.slots) {
+            age = {0, 0, block.slots};
+        }
+        age.segments_since += count * Source::SEGMENTS_PER_ITEM;
+        const int64_t due = std::clamp<int64_t>((SURVEY_GROWTH - 1) * age.segments_before,
+                                                FIRST_SURVEY_SEGMENTS, MOST_UNSURVEYED_SEGMENTS);
+        if (age.segments_since >= due && count >= Source::SAMPLES) {
+            TT_TRY(take_survey(source, error));
+            age = {age.segments_before + age.segments_since, 0, block.slots};
+        }
+        map = age.segments_before > 0 ? &device->found.map : nullptr;
+        return TT_OK;
     }
 
     template <typename Source>
     tt_status share_out(Source &source, int64_t count, tt_error *error) const
     {
-        int processors = 0;
-        TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
-        const int64_t reads = tt_min(count / (LONG_GRAINS_PER_WARP * processors * HOT_THREADS),
-                                     source.longest_grain() / WARP);
-        const auto long_grain = static_cast<uint32_t>(tt_max(reads, 1) * WARP);
-        source.work = {
-            &device->grains_claimed, static_cast<uint32_t>(count),
-            static_cast<uint32_t>(LONG_GRAIN_SHARE * static_cast<double>(count) / long_grain),
-            long_grain,
-            static_cast<uint32_t>(
-                tt_min(long_grain, SHORT_GRAIN_SEGMENTS / Source::SEGMENTS_PER_ITEM))};
-        return tt_device_clear(&device->grains_claimed, sizeof device->grains_claimed, call.stream,
+        const int64_t per_thread = count / (int64_t{processors} * block.threads);
+        work_list &work = source.work;
+        work = {nullptr, static_cast<uint32_t>(count), 0, WARP, WARP, work.cancelled};
+        if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD) {
+            return TT_OK;
+        }
+        work.chunks_claimed = &device->chunks_claimed;
+        work.long_chunk = static_cast<uint32_t>(std::clamp<int64_t>(
+            per_thread / LONG_CHUNKS_PER_WARP * WARP, WARP, source.longest_chunk));
+        work.long_chunks =
+            static_cast<uint32_t>(LONG_CHUNK_SHARE * static_cast<double>(count) / work.long_chunk);
+        work.short_chunk = static_cast<uint32_t>(
+            tt_min(work.long_chunk, SHORT_CHUNK_SEGMENTS / Source::SEGMENTS_PER_ITEM));
+        return tt_device_clear(work.chunks_claimed, sizeof *work.chunks_claimed, call.stream,
                                error);
     }
 
     template <unsigned FEATURES, typename Source>
-    tt_status run_hot(const Source &source, int64_t count, tt_error *error) const
+    tt_status run_one_column(Source source, int64_t count, tt_error *error) const
     {
         const tt_job &job = call.job;
         uint64_t *backing = nullptr;
-        if (FEATURES == TRACKS_EXACT && count * Source::SEGMENTS_PER_ITEM >= job.layout.words) {
-            tt_block &zeroed = call.scratch[ZEROED_SCRATCH];
+        if (FEATURES == EXACT && map && count * Source::SEGMENTS_PER_ITEM >= job.layout.words) {
+            tt_block &zeroed = call.scratch[TT_ZEROED_SCRATCH];
             TT_TRY(
                 tt_block_reserve(&zeroed, job.layout.words * sizeof *backing, call.stream, error));
             backing = static_cast<uint64_t *>(zeroed.data);
         }
-        TT_TRY(tt_launch(score_hot<FEATURES, Source>, {count, hot_threads, shared_bytes},
-                         call.stream, error, job, source, slab_table::lay_out(job.grid, 1), plan,
-                         cache_start, slots, backing));
-        return tt_launch(drain_backing<TRACKS_EXACT>, {backing != nullptr ? job.layout.words : 0},
-                         call.stream, error, job, plan, backing);
+        TT_TRY(share_out(source, count, error));
+        TT_TRY(tt_launch(score_one_column<FEATURES, Source>, {count, block.threads, block.bytes},
+                         call.stream, error, job, source, slab_table::of(job),
+                         cache_shape{map, block.cache_start, block.slots, 0, 1}, backing,
+                         !(call.disabled & TT_SECTOR_MERGE)));
+        return tt_launch(drain_backing<EXACT>, {backing != nullptr ? job.layout.words : 0},
+                         call.stream, error, job, map, backing);
     }
 
-    template <unsigned FEATURES, typename Source>
-    tt_status run_spread(const Source &source, int64_t count, tt_error *error) const
+    template <unsigned FEATURES, typename Cursor, typename Source>
+    tt_status run_listed(Source source, int64_t count, tt_error *error) const
     {
         tt_job job = call.job;
-        bool turns = false;
-        TT_TRY(turning_pays(job, count * Source::SEGMENTS_PER_ITEM, &turns, error));
-        turns = turns && fits(slab_table::lay_out(job.grid, TURNS)) &&
-                !(call.disabled & TT_TURNED_COPIES);
-        if (turns) {
-            tt_block &copies = call.scratch[ZEROED_SCRATCH];
-            TT_TRY(tt_block_reserve(&copies, TURNS * job.layout.words * sizeof(tt_word),
-                                    call.stream, error));
-            job.sums.words = static_cast<tt_word *>(copies.data);
+        for (int first = 0; first < job.layout.columns; first += block.width) {
+            const int width = std::min(block.width, job.layout.columns - first);
+            TT_TRY(share_out(source, count, error));
+            TT_TRY(tt_launch(score_listed<FEATURES, Cursor, Source>,
+                             {count, block.threads, map ? block.bytes : block.cache_start},
+                             call.stream, error, job, source, Cursor::table_type::of(job),
+                             cache_shape{map, block.cache_start, block.slots, first, width},
+                             block.lists_start, static_cast<int>(tt_divide_up(1 << 16, width))));
+            job.report = &device->unread;
         }
-        const slab_table table = slab_table::lay_out(job.grid, turns ? TURNS : 1);
-        const int threads = threads_within(
-            shared_bytes - table.bytes, WARP * sizeof(track) + sizeof(score_stage), SPREAD_THREADS);
-        const int stages_start = table.bytes + threads * static_cast<int>(sizeof(track));
-        const int bytes = stages_start + threads / WARP * static_cast<int>(sizeof(score_stage));
-        TT_TRY(tt_launch(score_spread<FEATURES, Source>, {count, threads, bytes}, call.stream,
-                         error, job, source, table, plan, stages_start,
-                         !(call.disabled & TT_SECTOR_MERGE)));
-        return turns ? merge_turns(call, job.sums.words, plan, error) : TT_OK;
-    }
-
-    template <unsigned FEATURES, typename Source>
-    tt_status run_tracks(Source source, int64_t count, tt_error *error) const
-    {
-        TT_TRY(share_out(source, count, error));
-        TT_TRY(plan != nullptr ? run_hot<FEATURES>(source, count, error) : TT_OK);
-        return run_spread<FEATURES>(source, count, error);
+        return TT_OK;
     }
 
     template <typename Source>
-    tt_status run(Source source, int64_t count, tt_error *error) const
+    tt_status run_any(const Source &source, int64_t count, tt_error *error) const
     {
-        if (in_tracks && features == 0) {
-            return run_tracks<TRACKS_PLAIN>(source, count, error);
-        }
-        if (in_tracks) {
-            return features & TT_FOR_EXACT ? run_tracks<TRACKS_EXACT>(source, count, error)
-                                           : run_tracks<TRACKS_GROUPED>(source, count, error);
-        }
-        TT_TRY(share_out(source, count, error));
-        auto *kernel = features & TT_FOR_CURVED    ? score_general<GENERAL_CURVED, Source>
-                       : features & ~GENERAL_DENSE ? score_general<GENERAL_CARTESIAN, Source>
-                                                   : score_general<GENERAL_DENSE, Source>;
-        const int bytes = cache_start + (plan != nullptr ? WASTE_BYTES + slots * SLOT_BYTES : 0);
-        return tt_launch(kernel, {count, general_threads(features), bytes}, call.stream, error,
-                         call.job, source, plan, cache_start, slots);
+        return with_cursor(call.job.grid, block.tabled, [&](auto cursor) {
+            return run_listed<ANY_SUMS, decltype(cursor)>(source, count, error);
+        });
     }
 };
 

@@ -13,28 +13,39 @@ namespace tt
 
 constexpr uint32_t NO_ITEM = UINT32_MAX;
 
-/* Items to share out, a grain at a time. A launch has fewer than 2^31. Every claim takes time from
- * one slice of L2, so grains are long at first; the last are short, so that warps end together. */
+/* Items to share out, a chunk at a time. A launch has fewer than 2^31. Every claim takes time from
+ * one slice of L2, so chunks are long at first; the last are short, so that warps end together. */
 struct work_list {
-    uint32_t *grains_claimed;
-    uint32_t count, long_grains, long_grain, short_grain;
+    uint32_t *chunks_claimed; /* NULL: the warps take the chunks in turn, as a short launch does */
+    uint32_t count, long_chunks, long_chunk, short_chunk;
+    const bool *cancelled; /* optional: a choice made on the device leaves the launch idle */
+
+    __device__ __forceinline__ bool is_cancelled() const
+    {
+        return cancelled != nullptr && *cancelled;
+    }
 };
 
-/* The items that a warp has yet to begin. It claims a grain ahead, so as not to wait for one. */
+/* The items that a warp has yet to begin. It claims a chunk ahead, so as not to wait for one. */
 struct work_range {
-    uint32_t next = 0, end = 0, grain_ahead = 0;
+    uint32_t next = 0, end = 0;
+    uint32_t chunk_ahead = warp_in_block() * gridDim.x + blockIdx.x; /* of lane 0 */
 
     __device__ __forceinline__ explicit work_range(const work_list &list)
     {
-        claim_grain(list);
+        if (list.chunks_claimed != nullptr) {
+            claim_chunk(list);
+        }
         advance(list, 0);
     }
 
-    __device__ __forceinline__ void claim_grain(const work_list &list)
+    __device__ __forceinline__ void claim_chunk(const work_list &list)
     {
-        if (lane() == 0) {
+        if (list.chunks_claimed == nullptr) {
+            chunk_ahead += gridDim.x * (blockDim.x / WARP);
+        } else if (lane() == 0) {
             /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
-            grain_ahead = atomicInc(list.grains_claimed, INT32_MAX);
+            chunk_ahead = atomicInc(list.chunks_claimed, INT32_MAX);
         }
     }
 
@@ -47,12 +58,12 @@ struct work_range {
     {
         next = min(next + items, end);
         if (is_empty() && end < list.count) {
-            const uint32_t grain = __shfl_sync(ALL_LANES, grain_ahead, 0);
-            const uint32_t long_ones = min(grain, list.long_grains);
-            next = long_ones * list.long_grain + (grain - long_ones) * list.short_grain;
-            end = min(next + (grain < list.long_grains ? list.long_grain : list.short_grain),
+            const uint32_t chunk = __shfl_sync(ALL_LANES, chunk_ahead, 0);
+            const uint32_t long_ones = min(chunk, list.long_chunks);
+            next = long_ones * list.long_chunk + (chunk - long_ones) * list.short_chunk;
+            end = min(next + (chunk < list.long_chunks ? list.long_chunk : list.short_chunk),
                       list.count);
-            claim_grain(list);
+            claim_chunk(list);
         }
     }
 
@@ -69,23 +80,20 @@ struct work_range {
 struct stored_source {
     tt_segments segments;
     const uint32_t *order = nullptr; /* the indices to read in turn, if not 0, 1, 2... */
+    int longest_chunk = 1024;
     work_list work = {};
-    const double *arrays[8] = {
-        segments.x,      segments.y,
-        segments.z,      segments.u,
-        segments.v,      segments.w,
-        segments.length, segments.weight ? segments.weight : segments.length};
+    const double *arrays[9] = {segments.x,
+                               segments.y,
+                               segments.z,
+                               segments.u,
+                               segments.v,
+                               segments.w,
+                               segments.length,
+                               segments.weight ? segments.weight : segments.length,
+                               segments.energy ? segments.energy : segments.length};
 
     static constexpr int SAMPLES = 16384;
-    /* With less work than this, a survey costs more than contention does. */
-    static constexpr int FEWEST_SURVEYED = 280000;
     static constexpr int SEGMENTS_PER_ITEM = 1;
-
-    /* Long grains would spread the warps over many regions of a sorted input. */
-    int longest_grain() const
-    {
-        return order ? 192 : 1024;
-    }
 
     /* Calls `use` on the segments of one of `samples` even steps, until it returns false. */
     template <typename Use>
@@ -110,9 +118,10 @@ struct stored_source {
         }
 
         /* Two lanes for each array ask for the segments that come next. */
+        template <unsigned FEATURES>
         __device__ __forceinline__ void prefetch(const stored_source &source) const
         {
-            if (!source.order && lane() < WARP / 2) {
+            if (!source.order && lane() < 2 * (FEATURES & TT_FOR_GROUPS ? 9 : 8)) {
                 const uint32_t index =
                     min(range.next + lane() % 2 * (WARP / 2), source.work.count - 1);
                 asm volatile("prefetch.global.L2 [%0];" ::"l"(source.arrays[lane() / 2] + index));
@@ -155,13 +164,9 @@ struct walked_source {
     work_list work;
 
     static constexpr int SAMPLES = 4096;
-    static constexpr int FEWEST_SURVEYED = 4 * SAMPLES;
     static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
 
-    static int longest_grain()
-    {
-        return 128;
-    }
+    static constexpr int longest_chunk = 128;
 
     __device__ __forceinline__ bool has_regions() const
     {
@@ -194,7 +199,10 @@ struct walked_source {
             return !range.is_empty() || __any_sync(ALL_LANES, alive);
         }
 
-        __device__ __forceinline__ void prefetch(const walked_source &) const {}
+        template <unsigned FEATURES>
+        __device__ __forceinline__ void prefetch(const walked_source &) const
+        {
+        }
 
         /* Only a lane whose history has ended takes another. */
         __device__ __forceinline__ uint32_t deal(const walked_source &source, unsigned takers)

@@ -1,40 +1,66 @@
 /* cuda-track: survey the segments, sort them if the sums are far larger than L2, and score. */
+#include "core/fields.h"
+#include "tally/kernels/track/bucket_sort.cuh"
 #include "tally/kernels/track/launch.cuh"
-#include "tally/kernels/track/region_sort.cuh"
 
+#include <utility>
+
+namespace tt
+{
 namespace
 {
 
-tt_status should_sort(const tt::track_launch &launch, int64_t segments, bool *sorts,
-                      tt_error *error)
+tt_status run(const track_launch &launch, const stored_source &source, tt_error *error)
 {
-    const tt_call &call = launch.call;
-    TT_TRY(tt::sorting_may_pay(call.job, segments, sorts, error));
-    *sorts = *sorts && !(call.disabled & TT_REGION_SORT);
-    if (*sorts && launch.plan != nullptr) {
-        /* Tracks that keep to a hot spot use little of the mesh, however large it is. */
-        bool concentrated = false;
-        TT_TRY(tt_device_copy(&concentrated, &launch.plan->in_use, sizeof concentrated, call.stream,
-                              error));
-        *sorts = !concentrated;
+    const int64_t count = source.segments.count;
+    const unsigned features = tt_features_of(&launch.call.job);
+    if (launch.block.one_column) {
+        return features == 0             ? launch.run_one_column<PLAIN>(source, count, error)
+               : features & TT_FOR_EXACT ? launch.run_one_column<EXACT>(source, count, error)
+                                         : launch.run_one_column<FILTERED>(source, count, error);
     }
-    return TT_OK;
+    if (launch.block.tabled && (features & ~DENSE) == 0) {
+        return launch.run_listed<DENSE, slab_cursor>(source, count, error);
+    }
+    return launch.run_any(source, count, error);
+}
+
+tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, int64_t first,
+                       tt_error *error)
+{
+    tt_call call = launch.call;
+    call.job.first_label += first;
+    const track_launch of_piece = {call, launch.block, launch.processors, launch.device,
+                                   launch.map};
+    sorted_sources sources = {{segments}, {segments}};
+    TT_TRY(sort_into_buckets(call, launch.map, sources, error));
+    TT_TRY(run(of_piece, sources.as_given, error));
+    if (sources.sorted.order != nullptr) {
+        return run(of_piece, sources.sorted, error);
+    }
+    const int64_t first_label = std::exchange(call.job.first_label, TT_MOVED_LABEL);
+    TT_TRY(run(of_piece, sources.sorted, error));
+    call.job.first_label = first_label;
+    return name_bad_segment(call, segments, error);
 }
 
 } // namespace
+} // namespace tt
 
 tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     tt::track_launch launch = {*call};
     TT_TRY(launch.prepare(error));
-    tt::stored_source source = {*segments};
+    const tt::stored_source source = {*segments};
     TT_TRY(launch.find_hot_spots(source, segments->count, error));
-    bool sorts = false;
-    TT_TRY(should_sort(launch, segments->count, &sorts, error));
-    if (sorts) {
-        /* With no memory for the list, the segments are scored in the order they have. */
-        tt::sort_by_region(*call, *segments, &call->scratch[tt::SORT_SCRATCH], &source.order,
-                           nullptr);
+    const int64_t piece = tt::reserve_for_sorting(*call, *segments);
+    if (piece == 0) {
+        return tt::run(launch, source, error);
     }
-    return launch.run(source, segments->count, error);
+    for (int64_t first = 0; first < segments->count; first += piece) {
+        const tt_segments slice =
+            tt_segments_slice(segments, first, tt_min(piece, segments->count - first));
+        TT_TRY(tt::sort_and_run(launch, slice, first, error));
+    }
+    return TT_OK;
 }

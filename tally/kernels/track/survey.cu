@@ -5,15 +5,13 @@ namespace tt
 namespace
 {
 
-/* The cache pays if it takes this share of the visits, or if one line gets so many that its
- * atomics would queue. */
-constexpr float LEAST_COVERED_SHARE = 0.25F;
-constexpr float CONTENDED_LINE_SHARE = 0.004F;
-/* Scores that fixed point leaves out queue in global memory, so it must hold this share. */
-constexpr float LEAST_FIXED_SHARE = 0.95F;
-/* The most frequent classes of size go just under 2^55 quanta, so that sums seldom wrap. */
-constexpr int USUAL_SCORE_BITS = 55;
-constexpr int USUAL_CLASSES = (USUAL_SCORE_BITS - FEWEST_CACHED_BITS + 1) / 2;
+constexpr int MAP_THREADS = 1024;
+/* The cache pays if it takes this share of the visits, or if a line is contended. */
+constexpr float LEAST_COVERED_SHARE = 0.3F;
+/* Scores that fixed point leaves out queue in global memory, so it may lose only this share. */
+constexpr float MOST_UNHELD_SHARE = 0.1F;
+/* A sum that wraps around costs as much as this many scores that are left out. */
+constexpr float WRAP_COST = 4;
 /* A wrap of 2^64 quanta must be within the range of exact sums. */
 constexpr int LARGEST_EXACT_QUANTUM = TT_SUM_LOWEST_BIT + TT_SUM_DIGITS * TT_DIGIT_BITS - 65;
 
@@ -23,24 +21,36 @@ __device__ uint32_t multiplier_of(unsigned choice, int slots)
     return choice == 0 ? UINT32_MAX / slots + 1 : (0x9E3779B9U * (2 * choice * choice - 1)) | 1;
 }
 
-/* Sets `spread` if too many of the scores lie outside the best window. */
-__device__ int quantum_bit_for(const uint32_t *sizes, bool exact, bool &spread)
+/* How many segments' worth of scores are cached if the smallest that can be is of class `lowest`.
+ * The classes are of longest crossings: half as many others are shorter by each octave. */
+__device__ float held_from(const uint32_t *sizes, int lowest)
 {
-    uint32_t all = 0;
-    uint32_t in_window = 0;
-    uint32_t most = 0;
-    int top = 0;
-    for (int size = 0; size < SIZE_CLASSES; size++) {
-        all += sizes[size];
-        in_window += sizes[size] - (size >= USUAL_CLASSES ? sizes[size - USUAL_CLASSES] : 0);
-        if (in_window >= most && sizes[size] > 0) {
-            most = in_window;
-            top = size;
-        }
+    float held = 0;
+    for (int octave = max(-lowest, 0); octave < min(CACHED_OCTAVES, SIZE_CLASSES - lowest);
+         octave++) {
+        const float too_small = exp2f(static_cast<float>(-octave - 1));
+        const float wraps = exp2f(static_cast<float>(octave + FEWEST_CACHED_BITS - 65));
+        held += static_cast<float>(sizes[lowest + octave]) * (1 - too_small - WRAP_COST * wraps);
     }
-    spread |= static_cast<float>(most) < LEAST_FIXED_SHARE * static_cast<float>(all);
-    const int bit = LOWEST_SIZE_BIT + 2 * (top + 1) - USUAL_SCORE_BITS;
-    return exact ? min(bit, LARGEST_EXACT_QUANTUM) : bit;
+    return held;
+}
+
+/* All lanes must call. Lane 0 gets the quantum, and sets `spread` if it holds too few scores. */
+__device__ quantum quantum_for(const uint32_t *sizes, bool exact, bool &spread)
+{
+    using choice = cub::KeyValuePair<int, float>;
+    choice best = {SIZE_CLASSES / 2, 0};
+    uint32_t all = 0;
+    for (int lowest = lane() - WARP; lowest < SIZE_CLASSES; lowest += WARP) {
+        best = cub::ArgMax()(best, choice{lowest, held_from(sizes, lowest)});
+        all += lowest >= 0 ? sizes[lowest] : 0;
+    }
+    cub::WarpReduce<choice>::TempStorage unused;
+    best = cub::WarpReduce<choice>(unused).Reduce(best, cub::ArgMax());
+    all = warp_sum(all);
+    spread |= lane() == 0 && best.value < (1 - MOST_UNHELD_SHARE) * static_cast<float>(all);
+    const int bit = LOWEST_SIZE_BIT + best.key - (FEWEST_CACHED_BITS - 1);
+    return quantum::of_bit(exact ? min(bit, LARGEST_EXACT_QUANTUM) : bit);
 }
 
 /* A slot's word has the visits to its busiest line above that line's entry in the census. */
@@ -56,7 +66,7 @@ __device__ void try_multiplier(survey &found, unsigned choice, int slots, uint32
 #pragma unroll 8
     for (uint32_t entry = threadIdx.x; entry < CENSUS_SIZE; entry += blockDim.x) {
         const uint32_t visits = min(found.counts.line_visits[entry], MOST_VISITS);
-        const uint64_t line = found.counts.line_plus_one[entry] - 1;
+        const uint64_t line = found.counts.line_of(entry);
         if (visits > 0) {
             atomicMax(&busiest[slot_of(line, multiplier, slots)], visits << CENSUS_BITS | entry);
         }
@@ -83,45 +93,51 @@ __global__ void try_multipliers(survey *found, int slots)
 }
 
 /* One block. */
-__global__ void write_plan(survey *found, int slots, int columns, bool exact)
+__global__ void write_map(survey *found, int slots, int columns, bool exact)
 {
+    __shared__ uint32_t busiest;
     const census &counts = found->counts;
+    cache_map &map = found->map;
+    busiest = 0;
+    __syncthreads();
     unsigned best = 0;
     for (unsigned choice = 1; choice < MULTIPLIERS; choice++) {
         best = counts.covered[choice] > counts.covered[best] ? choice : best;
     }
-    const auto visits = static_cast<float>(counts.visits);
-    bool pays = static_cast<float>(counts.covered[best]) > LEAST_COVERED_SHARE * visits;
-    hot_plan &plan = found->plan;
     for (unsigned slot = threadIdx.x; slot < slots; slot += blockDim.x) {
         const uint32_t word = found->entry_in_slot[best][slot];
-        plan.line_in_slot[slot] =
-            word != 0 ? counts.line_plus_one[word % CENSUS_SIZE] - 1 : NO_LINE;
-        pays |= static_cast<float>(word >> CENSUS_BITS) > CONTENDED_LINE_SHARE * visits;
+        map.line_in_slot[slot] = word != 0 ? counts.line_of(word % CENSUS_SIZE) : NO_LINE;
+        atomicMax(&busiest, word >> CENSUS_BITS);
     }
     bool spread = false;
-    for (unsigned column = threadIdx.x; column < columns; column += blockDim.x) {
-        plan.unit[column] = quantum::of_bit(quantum_bit_for(counts.sizes[column], exact, spread));
+    for (int column = warp_in_block(); column < columns; column += MAP_THREADS / WARP) {
+        const quantum unit = quantum_for(counts.sizes[column], exact, spread);
+        if (lane() == 0) {
+            map.unit[column] = unit;
+        }
     }
-    pays = __syncthreads_or(pays);
     spread = __syncthreads_or(spread);
     if (threadIdx.x == 0) {
-        plan.in_use = pays;
-        plan.in_doubles = spread && !exact;
-        plan.multiplier = multiplier_of(best, slots);
+        const float visits = fmaxf(static_cast<float>(counts.visits), 1);
+        const float by_chance = 8 + 3 * visits / CENSUS_SIZE;
+        map.covered_share = static_cast<float>(counts.covered[best]) / visits;
+        map.busiest_share = fmaxf(static_cast<float>(busiest) - by_chance, 0) / visits;
+        map.in_use =
+            map.covered_share > LEAST_COVERED_SHARE || map.busiest_share > CONTENDED_LINE_SHARE;
+        map.in_doubles = spread && !exact;
+        map.multiplier = multiplier_of(best, slots);
     }
 }
 
 } // namespace
 
-tt_status plan_hot_cache(const tt_call &call, survey *found, int slots, tt_error *error)
+tt_status map_hot_cache(const tt_call &call, survey *found, int slots, tt_error *error)
 {
-    constexpr int THREADS = 1024;
-    TT_TRY(tt_launch(
-        try_multipliers,
-        {int64_t{MULTIPLIERS} * THREADS, THREADS, slots * static_cast<int>(sizeof(uint32_t))},
-        call.stream, error, found, slots));
-    return tt_launch(write_plan, {THREADS, THREADS}, call.stream, error, found, slots,
+    TT_TRY(tt_launch(try_multipliers,
+                     {int64_t{MULTIPLIERS} * MAP_THREADS, MAP_THREADS,
+                      slots * static_cast<int>(sizeof(uint32_t))},
+                     call.stream, error, found, slots));
+    return tt_launch(write_map, {MAP_THREADS, MAP_THREADS}, call.stream, error, found, slots,
                      call.job.layout.columns, tt_is_exact(&call.job.sums));
 }
 

@@ -1,108 +1,103 @@
-/* Finds hot spots from the data: traces a sample of the input and plans the hot cache. */
+/* Finds hot spots from the data: traces a sample of the input, and maps the hot cache. */
 #ifndef TT_TALLY_KERNELS_TRACK_SURVEY_CUH
 #define TT_TALLY_KERNELS_TRACK_SURVEY_CUH
 
 #include "mesh/cursor.h"
-#include "tally/kernels/track/hot_plan.cuh"
+#include "tally/kernels/track/bin_numbers.cuh"
+#include "tally/kernels/track/cache_map.cuh"
 
 namespace tt
 {
 
 constexpr int CENSUS_BITS = 16;
 constexpr int CENSUS_SIZE = 1 << CENSUS_BITS;
-constexpr int CENSUS_PROBES = 3;
+constexpr int LINE_NUMBER_BITS = 40;
 constexpr int STEPS_PER_SAMPLE = 96;
-/* Scores are classed by size, two powers of two to a class, from 2^-128. */
-constexpr int SIZE_CLASSES = 128;
+/* Scores are classed by their power of two, from 2^-128. */
+constexpr int SIZE_CLASSES = 256;
 constexpr int LOWEST_SIZE_BIT = -128;
 /* Ways of mapping lines to slots that are tried. */
 constexpr int MULTIPLIERS = 32;
 
+/* Lines that hash to one entry share its count, and each visit draws lots to name the entry. So a
+ * hot line all but surely keeps its own, and counting waits for no answer from memory. */
 struct census {
     uint32_t visits;
     uint32_t covered[MULTIPLIERS]; /* visits to the lines that each would cache */
     uint32_t sizes[MOST_COLUMNS][SIZE_CLASSES];
     uint32_t line_visits[CENSUS_SIZE];
-    uint64_t line_plus_one[CENSUS_SIZE];
+    unsigned long long lot_and_line[CENSUS_SIZE];
+
+    __device__ __forceinline__ uint64_t line_of(uint32_t entry) const
+    {
+        return lot_and_line[entry] & ((UINT64_C(1) << LINE_NUMBER_BITS) - 1);
+    }
+
+    __device__ __forceinline__ void count_line(uint64_t line, uint64_t visit)
+    {
+        constexpr uint64_t GOLDEN = UINT64_C(0x9E3779B97F4A7C15);
+        const uint64_t entry = line * GOLDEN >> (64 - CENSUS_BITS);
+        atomicAdd(&line_visits[entry], 1);
+        atomicMax(&lot_and_line[entry],
+                  visit * GOLDEN >> LINE_NUMBER_BITS << LINE_NUMBER_BITS | line);
+    }
+
+    __device__ __forceinline__ void count_size(int column, double score)
+    {
+        const int size = static_cast<int>(tt_bits_of(score) >> 52 & 0x7FF) - 1023 - LOWEST_SIZE_BIT;
+        if (size >= 0 && size < SIZE_CLASSES) {
+            const unsigned peers = __match_any_sync(__activemask(), column * SIZE_CLASSES + size);
+            if (rank_in(peers) == 0) {
+                atomicAdd(&sizes[column][size], __popc(peers));
+            }
+        }
+    }
 };
 
 struct survey {
     census counts;
-    hot_plan plan;
+    cache_map map;
     uint32_t entry_in_slot[MULTIPLIERS][MOST_SLOTS];
 };
 
-/* A line that finds no room has come late, and so is not a hot one. */
-__device__ __forceinline__ void count_line(census &counts, uint64_t line)
-{
-    const uint64_t home = line * UINT64_C(0x9E3779B97F4A7C15) >> (64 - CENSUS_BITS);
-    for (int probe = 0; probe < CENSUS_PROBES; probe++) {
-        const uint64_t entry = (home + probe) % CENSUS_SIZE;
-        uint64_t found = tt_atomic_load(&counts.line_plus_one[entry]);
-        if (found == 0) {
-            found = tt_atomic_swap_if(&counts.line_plus_one[entry], 0, line + 1);
-        }
-        if (found == 0 || found == line + 1) {
-            atomicAdd(&counts.line_visits[entry], 1);
-            return;
-        }
-    }
-}
-
-__device__ __forceinline__ void count_size(census &counts, int column, double score)
-{
-    const int bit = static_cast<int>(tt_bits_of(score) >> 52 & 0x7FF) - 1023;
-    const int size = (bit - LOWEST_SIZE_BIT) >> 1;
-    if (size >= 0 && size < SIZE_CLASSES) {
-        const unsigned peers = __match_any_sync(__activemask(), column * SIZE_CLASSES + size);
-        if (rank_in(peers) == 0) {
-            atomicAdd(&counts.sizes[column][size], __popc(peers));
-        }
-    }
-}
-
 /* Returns the crossings that it counted, and takes them from the sample's `steps`. */
-template <unsigned FEATURES>
-__device__ __forceinline__ int count_segment(const tt_job &job, tt_segment segment, census &counts,
-                                             int &steps)
+template <bool CURVED>
+__device__ __forceinline__ int count_segment(const tt_job &job, bin_numbers numbers,
+                                             tt_segment segment, census &counts, int &steps)
 {
     tt_counters unused = {};
-    const int64_t base = tt_admit(&job, &segment, &unused, FEATURES);
+    const int64_t base = tt_admit(&job, &segment, &unused, TT_FOR_ANY_SUMS);
     tt_cursor cursor;
-    if (base < 0 || !tt_cursor_start(&cursor, FEATURES & TT_FOR_CURVED, &job.grid, &segment)) {
+    if (base < 0 || !tt_cursor_start(&cursor, CURVED, &job.grid, &segment)) {
         return 0;
     }
     int visits = 0;
     double longest = 0;
     tt_crossing crossing;
-    for (; steps > 0 && tt_cursor_next(&cursor, FEATURES & TT_FOR_CURVED, &job.grid, &crossing);
-         steps--) {
-        /* Samples take turns among the columns. */
-        const int column = static_cast<int>((tt_thread_index() + steps) % job.layout.columns);
+    for (; steps > 0 && tt_cursor_next(&cursor, CURVED, &job.grid, &crossing); steps--) {
         const int64_t address = base + tt_voxel_address(&job.layout, crossing.index);
-        count_line(counts, (address + column * job.layout.column_stride) >> LINE_BITS);
+        counts.count_line(numbers.at<uint64_t>(address) >> LINE_BITS,
+                          tt_thread_index() * STEPS_PER_SAMPLE + steps);
         longest = fmax(longest, crossing.length);
         visits++;
     }
-    count_size(counts, 0, longest * segment.weight);
-    for (int n = 0; n < job.responses.count; n++) {
-        bool covered = true;
-        tt_shared_log log = {};
-        const double response = tt_response_at(&job.responses, n, &segment, &log, &covered);
-        count_size(counts, 1 + n, longest * segment.weight * response);
+    tt_factor_memo memo = {};
+    for (int column = 0; column < job.layout.columns; column++) {
+        counts.count_size(column, longest * tt_column_factor(&job, &segment, column, &memo));
     }
     return visits;
 }
 
-template <unsigned FEATURES, typename Source>
+template <bool CURVED, typename Source>
 __global__ void take_census(const __grid_constant__ tt_job job,
-                            const __grid_constant__ Source source, int samples, census *counts)
+                            const __grid_constant__ Source source, bin_numbers numbers,
+                            census *counts)
 {
     uint32_t visits = 0;
-    for (int64_t n = tt_thread_index(); n < samples; n += tt_thread_count()) {
+    for (int64_t n = tt_thread_index(); n < Source::SAMPLES; n += tt_thread_count()) {
         int steps = STEPS_PER_SAMPLE;
-        source.sample(n, samples, [&](const tt_segment &segment) {
-            visits += count_segment<FEATURES>(job, segment, *counts, steps);
+        source.sample(n, Source::SAMPLES, [&](const tt_segment &segment) {
+            visits += count_segment<CURVED>(job, numbers, segment, *counts, steps);
             return --steps > 0;
         });
     }
@@ -112,8 +107,8 @@ __global__ void take_census(const __grid_constant__ tt_job job,
     }
 }
 
-/* Queues the planning of a cache of `slots` lines from a census. */
-tt_status plan_hot_cache(const tt_call &call, survey *found, int slots, tt_error *error);
+/* Queues the mapping of a cache of `slots` lines from a census. */
+tt_status map_hot_cache(const tt_call &call, survey *found, int slots, tt_error *error);
 
 } // namespace tt
 

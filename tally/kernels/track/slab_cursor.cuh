@@ -1,6 +1,6 @@
 /* mesh/cartesian.h's cursor, rearranged to step without branches and with few instructions. */
-#ifndef TT_TALLY_KERNELS_TRACK_TRACK_CUH
-#define TT_TALLY_KERNELS_TRACK_TRACK_CUH
+#ifndef TT_TALLY_KERNELS_TRACK_SLAB_CURSOR_CUH
+#define TT_TALLY_KERNELS_TRACK_SLAB_CURSOR_CUH
 
 #include "mesh/cartesian.h"
 #include "tally/kernels/track/slab_table.cuh"
@@ -14,12 +14,16 @@ __device__ __forceinline__ double flip_sign_by(double value, double other)
                             __double2loint(value));
 }
 
-struct track {
-    alignas(16) double position[3];
-    double reciprocal[3], next[3];
-    double at, leave, weight;
+struct slab_cursor {
+    using bin_type = uint32_t;
+    using table_type = slab_table;
+    static constexpr int STEPS = 4;
+    static constexpr unsigned TECHNIQUES = TT_SLAB_TABLE;
+
+    double position[3], reciprocal[3], next[3];
+    double at, leave;
     int32_t slab[3];
-    uint32_t address;
+    uint32_t bin;
 
     __device__ __forceinline__ bool is_done() const
     {
@@ -32,7 +36,7 @@ struct track {
     }
 
     /* Finds the first slab whose far edge lies ahead: a guess if that holds, else by bisection. */
-    __device__ __forceinline__ void enter(int a, int32_t first, int32_t count, uint32_t guess)
+    __device__ __forceinline__ void enter_axis(int a, int32_t first, int32_t count, uint32_t guess)
     {
         slab[a] = first + static_cast<int32_t>(min(guess, count - 1U));
         next[a] = distance_to_end_of(slab[a], a);
@@ -45,34 +49,43 @@ struct track {
         }
     }
 
-    template <bool TURNED>
-    __device__ __forceinline__ void start(const tt_grid &grid, const slab_table &table,
-                                          const tt_segment &segment, const tt_ray &ray,
-                                          int64_t base)
+    __device__ __forceinline__ bool aim(const tt_grid &grid, const tt_segment &segment, bool wanted)
     {
+        /* Every lane clips: a value set in only some would hold registers all the time. */
+        tt_ray ray;
+        const bool hits = tt_ray_clip(&ray, &grid, &segment);
         at = ray.enter;
         leave = ray.leave;
-        weight = segment.weight;
-        address = static_cast<uint32_t>(base);
-        const int32_t turn_start = TURNED ? turn_for(ray) * table.slabs_per_turn : 0;
+#pragma unroll
+        for (int a = 0; a < 3; a++) {
+            reciprocal[a] = ray.reciprocal[a];
+        }
+        return hits & wanted;
+    }
+
+    __device__ __forceinline__ void enter(const tt_grid &grid, const slab_table &table,
+                                          const tt_segment &segment, uint32_t first_bin)
+    {
+        bin = first_bin;
 #pragma unroll
         for (int a = 0; a < 3; a++) {
             const tt_grid_axis &axis = grid.axis[a];
-            const bool rising = ray.reciprocal[a] > 0;
-            const double from_near_face =
-                fma(at, segment.direction[a], ray.position[a]) - (rising ? axis.low : axis.high);
-            position[a] = flip_sign_by(ray.position[a], ray.reciprocal[a]);
-            reciprocal[a] = flip_sign_by(ray.reciprocal[a], ray.reciprocal[a]);
-            enter(a, turn_start + (rising ? table.first[a] : table.mirror[a]), axis.count,
-                  __double2uint_rz(fabs(from_near_face) * axis.bins_per_unit));
-            address += table.offset(slab[a]);
+            const bool rising = reciprocal[a] > 0;
+            const double from_near_face = fma(at, segment.direction[a], segment.position[a]) -
+                                          (rising ? axis.low : axis.high);
+            position[a] = flip_sign_by(segment.position[a], reciprocal[a]);
+            reciprocal[a] = flip_sign_by(reciprocal[a], reciprocal[a]);
+            enter_axis(a, rising ? table.first[a] : table.mirror[a], axis.count,
+                       __double2uint_rz(fabs(from_near_face) * axis.bins_per_unit));
+            bin += table.offset(slab[a]);
         }
     }
 
-    /* Returns the length in the voxel at `address`, and moves on. It is 0 for a track that is done,
-     * and between planes that tie, which are passed one at a time. */
-    __device__ __forceinline__ double step(const slab_table &table)
+    /* Planes that tie are passed one at a time, with a length of 0 between them. */
+    __device__ __forceinline__ double step(const tt_job &, const slab_table &table,
+                                           uint32_t &crossed)
     {
+        crossed = bin;
         const bool y_first = next[1] < next[0];
         double nearest = y_first ? next[1] : next[0];
         const bool z_first = next[2] < nearest;
@@ -87,7 +100,7 @@ struct track {
         left = z_first ? slab[2] : left;
         left = goes_on ? left : 0;
         const double edge = slab_table::far_edge(left + 1);
-        address += table.stride(left);
+        bin += table.stride(left);
         const bool moves[3] = {!z_first && !y_first, !z_first && y_first, z_first};
 #pragma unroll
         for (int a = 0; a < 3; a++) {

@@ -1,0 +1,79 @@
+/* Which kernel takes a job, and how its block divides shared memory: the cursor's table, each
+ * warp's queue, each warp's list if it has one, and then the hot cache. */
+#ifndef TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
+#define TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
+
+#include "core/invariant.h"
+#include "tally/kernels/track/kernels.cuh"
+
+#include <algorithm>
+
+namespace tt
+{
+
+/* Shares of shared memory: the most for the slab table, and for all but the cache. */
+constexpr double TABLE_SHARE = 0.4, UNCACHED_SHARE = 0.75;
+/* A cursor without a table reads the mesh through L1, which gets what this share leaves. */
+constexpr double UNTABLED_SHARE = 0.85;
+
+/* Calls `use` with a value of the type of cursor that follows the job's mesh. */
+template <typename Use>
+auto with_cursor(const tt_grid &grid, bool tabled, Use use)
+{
+#define TT_USE(NAME, KIND)                                                                         \
+    if (grid.cursor == (KIND)) {                                                                   \
+        return use(mesh_cursor<NAME##_rules>{});                                                   \
+    }
+    TT_CURVED_CURSORS(TT_USE)
+#undef TT_USE
+    return tabled ? use(slab_cursor{}) : use(mesh_cursor<cartesian_rules>{});
+}
+
+struct block_shape {
+    bool tabled, one_column;
+    int width; /* the columns of one launch */
+    int threads, lists_start, cache_start, slots, bytes;
+
+    void fit_warps(int table_bytes, int queue_bytes, int own_bytes, double room, int most_threads)
+    {
+        const auto fitting = static_cast<int>((room - table_bytes) / (queue_bytes + own_bytes));
+        threads = WARP * std::max(std::min(fitting, most_threads / WARP), 1);
+        lists_start = table_bytes + threads / WARP * queue_bytes;
+        cache_start = lists_start + (one_column ? 0 : threads / WARP * own_bytes);
+    }
+
+    static block_shape of(const tt_call &call, int shared_bytes)
+    {
+        const tt_job &job = call.job;
+        const int columns = job.layout.columns;
+        const int table_bytes = slab_table::of(job).bytes;
+        block_shape shape = {};
+        shape.tabled = job.grid.kind == TT_CARTESIAN && job.copies.batches == 0 &&
+                       job.layout.words / columns <= INT32_MAX &&
+                       table_bytes <= TABLE_SHARE * shared_bytes &&
+                       !(call.disabled & TT_SLAB_TABLE);
+        shape.one_column = shape.tabled && (tt_features_of(&job) & ~EXACT) == 0;
+        shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
+        shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
+        if (shape.one_column) {
+            shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>, sizeof(score_stage),
+                            shape.bytes, ONE_COLUMN_THREADS);
+        } else {
+            with_cursor(job.grid, shape.tabled, [&](auto cursor) {
+                using Cursor = decltype(cursor);
+                shape.fit_warps(shape.tabled ? table_bytes : 0, WARP * QUEUED_BYTES<Cursor>,
+                                list_bytes(Cursor::STEPS, shape.width),
+                                UNCACHED_SHARE * shape.bytes, LIST_THREADS<Cursor>);
+            });
+        }
+        const int cache_bytes =
+            shape.bytes - shape.cache_start - cache_shape::waste_bytes(shape.width);
+        shape.slots = std::min(cache_bytes / cache_shape::slot_bytes(shape.width), MOST_SLOTS);
+        TT_ASSERT(shape.slots > 0);
+        return shape;
+    }
+};
+
+} // namespace tt
+
+#endif

@@ -1,0 +1,357 @@
+/* A counting sort. A block orders a tile of segments in shared memory, so that it writes each
+ * bucket's part as one run: segments sent one by one would write parts of sectors. */
+#include "tally/kernels/track/bucket_sort.cuh"
+
+#include "core/device.h"
+#include "core/fields.h"
+#include "tally/kernels/track/bucket_grid.cuh"
+
+#include <cub/block/block_scan.cuh>
+
+namespace tt
+{
+namespace
+{
+
+/* Sorting pays once the sums are this many times L2, and there is a segment for so many bytes. */
+constexpr double FEWEST_CACHES = 2, MOST_BYTES_PER_SEGMENT = 96;
+/* With a segment for this many, more at a time would gain little. */
+constexpr double FEWEST_BYTES_PER_SEGMENT = 12;
+constexpr double BUCKET_SHARE_OF_CACHE = 0.3, SHARE_OF_FREE_MEMORY = 0.25;
+/* Tracks that keep to a hot spot use little of the mesh, however large it is. */
+constexpr float CONCENTRATED_SHARE = 0.5F;
+
+constexpr int TILE_THREADS = 512, EACH = 8, TILE = TILE_THREADS * EACH;
+constexpr int BUCKETS_EACH = MOST_BUCKETS / TILE_THREADS;
+
+struct alignas(256) sort_state {
+    uint32_t next_place[MOST_BUCKETS]; /* at first, the counts */
+    bucket_grid grid;
+    bool sorts, leaves;
+};
+
+using bucket_scan = cub::BlockScan<uint32_t, TILE_THREADS>;
+
+struct tile_memory {
+    uint64_t staged[2][TILE];
+    uint32_t destination[TILE];
+    uint32_t start[MOST_BUCKETS], offset[MOST_BUCKETS];
+    bucket_scan::TempStorage scan;
+};
+
+__global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_map *map,
+                               double bucket_bytes, sort_state *state)
+{
+    for (unsigned bucket = threadIdx.x; bucket < MOST_BUCKETS; bucket += blockDim.x) {
+        state->next_place[bucket] = 0;
+    }
+    if (threadIdx.x == 0) {
+        const float busiest = map != nullptr && !map->in_use ? map->busiest_share : 0;
+        state->grid = bucket_grid::divide(job, bucket_bytes,
+                                          static_cast<float>(job.layout.groups) * busiest /
+                                              CONTENDED_LINE_SHARE);
+        state->leaves = map != nullptr && map->covered_share > CONCENTRATED_SHARE;
+        state->sorts = !state->leaves;
+        tt_note_path(&job, state->sorts ? TT_BUCKET_SORT : 0);
+    }
+}
+
+__global__ void count_buckets(const __grid_constant__ tt_job job,
+                              const __grid_constant__ tt_segments segments, sort_state *state,
+                              uint16_t *bucket_of)
+{
+    __shared__ uint32_t counts[MOST_BUCKETS];
+    if (!state->sorts) {
+        return;
+    }
+    const bucket_grid grid = state->grid;
+    for (unsigned bucket = threadIdx.x; bucket < grid.buckets; bucket += blockDim.x) {
+        counts[bucket] = 0;
+    }
+    __syncthreads();
+    constexpr int AT_ONCE = 4;
+    for (int64_t first = tt_thread_index(); first < segments.count;
+         first += AT_ONCE * tt_thread_count()) {
+        int bucket[AT_ONCE];
+#pragma unroll
+        for (int n = 0; n < AT_ONCE; n++) {
+            bucket[n] = grid.bucket_of(job, segments,
+                                       tt_min(first + n * tt_thread_count(), segments.count - 1));
+        }
+#pragma unroll
+        for (int n = 0; n < AT_ONCE; n++) {
+            if (const int64_t index = first + n * tt_thread_count(); index < segments.count) {
+                bucket_of[index] = static_cast<uint16_t>(bucket[n]);
+                atomicAdd(&counts[bucket[n]], 1);
+            }
+        }
+    }
+    __syncthreads();
+    for (unsigned bucket = threadIdx.x; bucket < grid.buckets; bucket += blockDim.x) {
+        if (counts[bucket] > 0) {
+            atomicAdd(&state->next_place[bucket], counts[bucket]);
+        }
+    }
+}
+
+/* One block turns counts into starting places. */
+__global__ void place_buckets(sort_state *state)
+{
+    __shared__ bucket_scan::TempStorage storage;
+    auto &own = reinterpret_cast<uint32_t(*)[BUCKETS_EACH]>(state->next_place)[threadIdx.x];
+    bucket_scan(storage).ExclusiveSum(own, own);
+}
+
+/* A thread's part of a tile. */
+struct tile_part {
+    tile_memory &memory;
+    uint32_t first, count;
+    uint32_t place[EACH] = {}; /* of its segments, in the sorted tile */
+
+    static __device__ __forceinline__ uint32_t item(int n)
+    {
+        return n * TILE_THREADS + threadIdx.x;
+    }
+
+    __device__ __forceinline__ void order(const uint16_t *bucket_of, sort_state &state)
+    {
+        uint32_t bucket[EACH], counts[BUCKETS_EACH], starts[BUCKETS_EACH];
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            bucket[n] = __ldcs(bucket_of + first + min(item(n), count - 1));
+        }
+        for (int n = 0; n < BUCKETS_EACH; n++) {
+            memory.start[item(n)] = 0;
+        }
+        __syncthreads();
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            place[n] = item(n) < count ? atomicAdd(&memory.start[bucket[n]], 1) : 0;
+        }
+        __syncthreads();
+        const uint32_t own = threadIdx.x * BUCKETS_EACH;
+        for (int n = 0; n < BUCKETS_EACH; n++) {
+            counts[n] = memory.start[own + n];
+        }
+        bucket_scan(memory.scan).ExclusiveSum(counts, starts);
+        for (int n = 0; n < BUCKETS_EACH; n++) {
+            memory.start[own + n] = starts[n];
+            if (counts[n] > 0) {
+                memory.offset[own + n] =
+                    atomicAdd(&state.next_place[own + n], counts[n]) - starts[n];
+            }
+        }
+        __syncthreads();
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            place[n] = item(n) < count ? place[n] + memory.start[bucket[n]] : item(n);
+            memory.destination[place[n]] = memory.offset[bucket[n]] + place[n];
+        }
+    }
+
+    template <typename Word>
+    __device__ __forceinline__ void load(const char *array, uint64_t (&values)[EACH]) const
+    {
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            values[n] =
+                __ldcs(reinterpret_cast<const Word *>(array) + first + min(item(n), count - 1));
+        }
+    }
+
+    /* All threads of the block must call. */
+    __device__ __forceinline__ void stage(int half, const uint64_t (&values)[EACH]) const
+    {
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            memory.staged[half][place[n]] = values[n];
+        }
+    }
+
+    template <typename Word>
+    __device__ __forceinline__ void store(int half, char *array) const
+    {
+#pragma unroll
+        for (int n = 0; n < EACH; n++) {
+            if (item(n) < count) {
+                reinterpret_cast<Word *>(array)[memory.destination[item(n)]] =
+                    static_cast<Word>(memory.staged[half][item(n)]);
+            }
+        }
+    }
+};
+
+/* The arrays that are present. */
+struct moves {
+    int count;
+    struct {
+        const char *from;
+        char *to;
+        bool wide;
+    } array[TT_FIELD_COUNT];
+};
+
+__global__ void __launch_bounds__(TILE_THREADS, 2)
+    move_tiles(const __grid_constant__ moves list, uint32_t segments, const uint16_t *bucket_of,
+               sort_state *state, uint32_t *order)
+{
+    auto &memory = *reinterpret_cast<tile_memory *>(shared_memory());
+    for (uint32_t first = blockIdx.x * TILE; first < segments && state->sorts;
+         first += gridDim.x * TILE) {
+        tile_part part = {memory, first, min(segments - first, uint32_t{TILE})};
+        uint64_t values[EACH];
+        const auto load = [&](int n) {
+            list.array[n].wide ? part.load<uint64_t>(list.array[n].from, values)
+                               : part.load<uint32_t>(list.array[n].from, values);
+        };
+        if (order != nullptr) {
+            part.order(bucket_of, *state);
+#pragma unroll
+            for (int n = 0; n < EACH; n++) {
+                values[n] = first + part.item(n);
+            }
+            part.stage(0, values);
+            __syncthreads();
+            part.store<uint32_t>(0, reinterpret_cast<char *>(order));
+            continue;
+        }
+        load(0);
+        part.order(bucket_of, *state);
+        for (int n = 0; n < list.count; n++) {
+            part.stage(n % 2, values);
+            if (n + 1 < list.count) {
+                load(n + 1);
+            }
+            __syncthreads();
+            list.array[n].wide ? part.store<uint64_t>(n % 2, list.array[n].to)
+                               : part.store<uint32_t>(n % 2, list.array[n].to);
+        }
+    }
+}
+
+__global__ void check_again(const __grid_constant__ tt_job job,
+                            const __grid_constant__ tt_segments segments,
+                            const uint64_t *lowest_bad)
+{
+    /* Once any thread has named one, the others must still look for an earlier one. */
+    const uint64_t label = ~tt_atomic_load(lowest_bad);
+    const bool needed = label != UINT64_MAX && label >= job.first_label;
+    for (int64_t index = tt_thread_index(); needed && index < segments.count;
+         index += tt_thread_count()) {
+        const tt_segment segment = tt_segment_at(&segments, index);
+        tt_check_segment(&job, &segment, index);
+    }
+}
+
+/* Without filters, a history's segments share a bucket and are read as a run: listing their indices
+ * is then enough. */
+bool moves_segments(const tt_job &job)
+{
+    return job.filters.bins > 1;
+}
+
+/* What follows the state in the scratch block: the moved segments or their indices, then buckets.
+ */
+size_t sorted_bytes(const tt_job &job, const tt_segments &segments)
+{
+    const tt_buffer moved = tt_buffer_like(&segments, TT_DEVICE);
+    return moves_segments(job) ? tt_buffer_bytes(&moved) : segments.count * sizeof(uint32_t);
+}
+
+moves moves_between(const tt_segments &from, const tt_segments &to)
+{
+    const tt_fields sources = tt_fields_of(&from);
+    const tt_fields targets = tt_fields_of(&to);
+    moves list = {};
+    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+        if (sources.field[n].data != nullptr) {
+            list.array[list.count++] = {sources.field[n].data, targets.field[n].data,
+                                        sources.field[n].size == sizeof(uint64_t)};
+        }
+    }
+    return list;
+}
+
+bool reserve(const tt_call &call, const tt_segments &piece)
+{
+    tt_block &scratch = call.scratch[TT_SORT_SCRATCH];
+    const size_t bytes =
+        sizeof(sort_state) + sorted_bytes(call.job, piece) + piece.count * sizeof(uint16_t);
+    size_t free_bytes = 0;
+    return bytes <= scratch.bytes ||
+           (tt_device_free_bytes(&free_bytes, nullptr) == TT_OK &&
+            static_cast<double>(bytes) <=
+                SHARE_OF_FREE_MEMORY * static_cast<double>(free_bytes + scratch.bytes) &&
+            tt_block_reserve(&scratch, bytes, call.stream, nullptr) == TT_OK);
+}
+
+} // namespace
+
+int64_t reserve_for_sorting(const tt_call &call, const tt_segments &segments)
+{
+    const tt_job &job = call.job;
+    const double bytes = static_cast<double>(job.sums.plane_words) * bytes_per_word(job);
+    int cache_bytes = 0;
+    int shared_bytes = 0;
+    if (call.disabled & TT_BUCKET_SORT || job.copies.batches > 0 ||
+        tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, nullptr) != TT_OK ||
+        tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, nullptr) != TT_OK ||
+        bytes <= FEWEST_CACHES * cache_bytes || shared_bytes < int{sizeof(tile_memory)}) {
+        return 0;
+    }
+    const double ample = moves_segments(job) ? bytes / FEWEST_BYTES_PER_SEGMENT : HUGE_VAL;
+    for (auto pieces = static_cast<int64_t>(static_cast<double>(segments.count) / ample) + 1;;
+         pieces *= 2) {
+        const tt_segments piece =
+            tt_segments_slice(&segments, 0, tt_divide_up(segments.count, pieces));
+        if (static_cast<double>(piece.count) * MOST_BYTES_PER_SEGMENT < bytes) {
+            return 0;
+        }
+        if (reserve(call, piece)) {
+            return piece.count;
+        }
+    }
+}
+
+tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_sources &sources,
+                            tt_error *error)
+{
+    const tt_segments &segments = sources.as_given.segments;
+    auto *state = static_cast<sort_state *>(call.scratch[TT_SORT_SCRATCH].data);
+    char *sorted = reinterpret_cast<char *>(state + 1);
+    auto *bucket_of = reinterpret_cast<uint16_t *>(sorted + sorted_bytes(call.job, segments));
+    uint32_t *order = nullptr;
+    if (moves_segments(call.job)) {
+        tt_buffer moved = tt_buffer_like(&segments, TT_DEVICE);
+        tt_buffer_lay_out(&moved, sorted);
+        sources.sorted = {tt_buffer_segments(&moved)};
+    } else {
+        order = reinterpret_cast<uint32_t *>(sorted);
+        sources.sorted = {segments, order};
+    }
+    /* Long chunks would spread the warps over many buckets. */
+    sources.sorted.longest_chunk = 4 * WARP;
+    sources.sorted.work.cancelled = &state->leaves;
+    sources.as_given.work.cancelled = &state->sorts;
+
+    int cache_bytes = 0;
+    TT_TRY(tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, error));
+    TT_TRY(tt_launch(choose_buckets, {WARP, WARP}, call.stream, error, call.job, map,
+                     BUCKET_SHARE_OF_CACHE * cache_bytes, state));
+    TT_TRY(tt_launch(count_buckets, {segments.count, TILE_THREADS}, call.stream, error, call.job,
+                     segments, state, bucket_of));
+    TT_TRY(tt_launch(place_buckets, {TILE_THREADS, TILE_THREADS}, call.stream, error, state));
+    TT_TRY(tt_launch(move_tiles,
+                     {tt_divide_up(segments.count, EACH), TILE_THREADS, sizeof(tile_memory)},
+                     call.stream, error, moves_between(segments, sources.sorted.segments),
+                     static_cast<uint32_t>(segments.count), bucket_of, state, order));
+    return tt_profile_lap(call.profile, "sort into buckets", error);
+}
+
+tt_status name_bad_segment(const tt_call &call, const tt_segments &segments, tt_error *error)
+{
+    return tt_launch(check_again, {segments.count}, call.stream, error, call.job, segments,
+                     &call.job.report->bad_segment);
+}
+
+} // namespace tt

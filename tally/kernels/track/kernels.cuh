@@ -1,0 +1,95 @@
+/* The tuned kernels: each readies shared memory, and runs the scoring body with its sink.
+ *
+ * The survey's verdict stays on the device and the kernel follows it, so a call need not wait. */
+#ifndef TT_TALLY_KERNELS_TRACK_KERNELS_CUH
+#define TT_TALLY_KERNELS_TRACK_KERNELS_CUH
+
+#include "tally/kernels/track/cache_sink.cuh"
+#include "tally/kernels/track/list_sink.cuh"
+#include "tally/kernels/track/merge_sink.cuh"
+#include "tally/kernels/track/mesh_cursor.cuh"
+#include "tally/kernels/track/slab_cursor.cuh"
+
+#include <type_traits>
+
+namespace tt
+{
+
+/* What the kernels are compiled for. */
+constexpr unsigned PLAIN = TT_FOR_SHARED;
+constexpr unsigned FILTERED = PLAIN | TT_FOR_GROUPS;
+constexpr unsigned EXACT = FILTERED | TT_FOR_EXACT | TT_FOR_EXACT_ONLY;
+constexpr unsigned DENSE = FILTERED | TT_FOR_RESPONSES;
+constexpr unsigned ANY_SUMS = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
+
+/* The most threads that leave a track and a set-up their registers. */
+constexpr int ONE_COLUMN_THREADS = 640;
+template <typename Cursor>
+constexpr int LIST_THREADS = std::is_same_v<Cursor, slab_cursor> ? 640 : 512;
+
+/* The cache and the stages begin at the same place, since only one is used. */
+template <unsigned FEATURES, typename Source>
+__global__ void __launch_bounds__(ONE_COLUMN_THREADS, 1)
+    score_one_column(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
+                     const __grid_constant__ slab_table table,
+                     const __grid_constant__ cache_shape shape, uint64_t *backing, bool transposed)
+{
+    if (source.work.is_cancelled()) {
+        return;
+    }
+    table.fill(job);
+    const auto through_cache = [&](auto in_doubles) {
+        const hot_cache<uint32_t, FEATURES> cache = {job,
+                                                     {shape.map, shape.start, shape.slots, 0, 1},
+                                                     decltype(in_doubles)::value,
+                                                     shape.map->multiplier};
+        cache.clear();
+        __syncthreads();
+        score_tracks<slab_cursor>(
+            job, source, table, cache_sink<FEATURES>{{}, job, cache, shape.map->unit[0], backing});
+        cache.flush();
+    };
+    if (!has_hot_spots(shape.map)) {
+        __syncthreads();
+        auto *stages = reinterpret_cast<score_stage *>(shared_memory() + shape.start);
+        score_tracks<slab_cursor>(
+            job, source, table, merge_sink<FEATURES>{{}, job, stages[warp_in_block()], transposed});
+    } else if (!(FEATURES & TT_FOR_EXACT) && shape.map->in_doubles) {
+        through_cache(std::true_type{});
+    } else {
+        through_cache(std::false_type{});
+    }
+}
+
+template <unsigned FEATURES, typename Cursor, typename Source>
+__global__ void __launch_bounds__(LIST_THREADS<Cursor>, 1)
+    score_listed(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
+                 const __grid_constant__ typename Cursor::table_type table,
+                 const __grid_constant__ cache_shape shape, int lists_start, int by_width)
+{
+    if (source.work.is_cancelled()) {
+        return;
+    }
+    const bool caches = has_hot_spots(shape.map);
+    const list_sink<Cursor, FEATURES> sink = {
+        job,
+        {job, shape, caches && shape.map->in_doubles, caches ? shape.map->multiplier : 0},
+        caches,
+        static_cast<uint32_t>(lists_start +
+                              warp_in_block() * list_bytes(Cursor::STEPS, shape.width)),
+        by_width};
+    table.fill(job);
+    sink.fetch_units();
+    if (caches) {
+        sink.cache.clear();
+    }
+    __syncthreads();
+    score_tracks<Cursor>(job, source, table, sink);
+    if (caches) {
+        sink.cache.flush();
+    }
+}
+
+} // namespace tt
+
+#endif

@@ -1,0 +1,199 @@
+/* Seeded random tallies, fed in random ways: every kernel against the reference in one call. */
+#include "core/numbers.h"
+#include "tests/support/meshes.h"
+#include "tests/support/random.h"
+#include "tests/support/tallies.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { TRIALS = 48, DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
+
+typedef struct trial {
+    tt_tally_options options;
+    tt_buffer segments;
+    int64_t histories, batches;
+    int64_t longest_call;
+    bool planned;
+    tt_memory memory;
+} trial;
+
+static const double edges[] = {10, 1e5, 2e6, 5e6, 9e6};
+static const double points[] = {50, 1e6, 4e6, 1e7};
+static const double values[] = {1e-3, 2, 7, 0, 3, 1e4};
+static const tt_response responses[] = {
+    {"log-log", 4, points, .value = values},
+    {"steps", 3, points, points + 1, values + 1, (const int32_t[]){0, 2, 2}},
+    {"partly linear", 4, points, .value = values + 2}};
+
+static bool one_in(random_stream *stream, int64_t chances)
+{
+    return random_integer(stream, 1, chances) == 1;
+}
+
+static tt_mesh *draw_mesh(random_stream *stream, const tt_kernel_info *kernel)
+{
+    int count = 0;
+    while (sample_meshes[count].name != NULL) {
+        count++;
+    }
+    for (;;) {
+        const tt_mesh_options *options =
+            &sample_meshes[random_integer(stream, 0, count - 1)].options;
+        if (kernel_takes(kernel, options->kind)) {
+            return make_mesh(options);
+        }
+    }
+}
+
+/* Every fourth trial has enough segments for the kernel's tuned paths. */
+static trial draw_trial(uint64_t seed, const tt_kernel_info *kernel)
+{
+    random_stream stream = {seed};
+    trial drawn = {.options = {.mesh = draw_mesh(&stream, kernel)}};
+    tt_tally_options *options = &drawn.options;
+    options->groups = one_in(&stream, 2) ? (int32_t)random_integer(&stream, 1, 4) : 0;
+    options->energy_edges = options->groups > 0 ? edges : NULL;
+    options->response_count = one_in(&stream, 2) ? (int32_t)random_integer(&stream, 1, 3) : 0;
+    options->responses = options->response_count > 0 ? responses : NULL;
+    options->edge_rule = one_in(&stream, 2) ? TT_EDGE_LOWER : TT_EDGE_UPPER;
+    options->exact = one_in(&stream, 2);
+    options->storage = one_in(&stream, 3) ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE;
+
+    tt_buffer distinct = one_in(&stream, 3)
+                             ? lattice_segments(seed, DISTINCT)
+                             : random_segments(seed, DISTINCT, one_in(&stream, 2) ? 1.5 : 6, 5);
+    const tt_segments once = tt_buffer_segments(&distinct);
+    const int64_t times = seed % 4 == 0 ? many_segments(kernel) / 3 / DISTINCT + 1 : 1;
+    drawn.segments = repeat_segments(&once, times, TT_HOST);
+    tt_buffer_free(&distinct);
+    for (int64_t n = 0; n < drawn.segments.count; n++) {
+        drawn.segments.history[n] = n / SEGMENTS_PER_HISTORY;
+        drawn.segments.weight[n] *= random_uniform(&stream, 0.5, 1);
+    }
+    drawn.histories = drawn.segments.count / SEGMENTS_PER_HISTORY;
+    drawn.planned = one_in(&stream, 2);
+    drawn.batches = drawn.planned && one_in(&stream, 2)
+                        ? drawn.histories / random_integer(&stream, 1, 3)
+                        : random_integer(&stream, 1, 4);
+    drawn.longest_call = 2 * drawn.segments.count >> random_integer(&stream, 0, 6);
+    drawn.memory =
+        kernel->on_gpu ? (tt_memory)random_integer(&stream, TT_HOST, TT_DEVICE) : TT_HOST;
+    return drawn;
+}
+
+static void feed_in_calls(tt_tally *tally, const trial *drawn, const tt_segments *all,
+                          random_stream *stream)
+{
+    for (int64_t first = 0; first < all->count;) {
+        const int64_t count =
+            tt_min(random_integer(stream, 0, drawn->longest_call), all->count - first);
+        const tt_segments call = tt_segments_slice(all, first, count);
+        EXPECT_OK(drawn->planned ? tt_tally_score_histories(tally, &call, &error)
+                                 : tt_tally_score(tally, &call, &error));
+        first += count;
+    }
+}
+
+static void feed(tt_tally *tally, const trial *drawn, uint64_t seed)
+{
+    random_stream stream = {seed};
+    const tt_segments on_host = tt_buffer_segments(&drawn->segments);
+    tt_buffer own = repeat_segments(&on_host, 1, drawn->memory);
+    const tt_segments all = tt_buffer_segments(&own);
+    if (drawn->planned) {
+        EXPECT_OK(tt_tally_plan(tally, drawn->histories, drawn->batches, 0, &error));
+        feed_in_calls(tally, drawn, &all, &stream);
+        EXPECT_OK(tt_tally_advance(tally, drawn->histories, &error));
+    }
+    for (int64_t batch = 0; batch < drawn->batches && !drawn->planned; batch++) {
+        const int64_t first = tt_batch_start(drawn->histories, drawn->batches, batch);
+        const int64_t count = tt_batch_start(drawn->histories, drawn->batches, batch + 1) - first;
+        const tt_segments part =
+            tt_segments_slice(&all, first * SEGMENTS_PER_HISTORY, count * SEGMENTS_PER_HISTORY);
+        feed_in_calls(tally, drawn, &part, &stream);
+        EXPECT_OK(tt_tally_end_batch(tally, count, &error));
+    }
+    EXPECT_OK(tt_tally_wait(tally, &error));
+    tt_buffer_free(&own);
+}
+
+static tt_counts counts_of(tt_tally *tally)
+{
+    tt_counts counts;
+    EXPECT_OK(tt_tally_counts(tally, &counts, &error));
+    return counts;
+}
+
+static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, bool exact)
+{
+    const tt_counts got = counts_of(tally);
+    const tt_counts wanted = counts_of(reference);
+    assert_int_equal(got.batches, wanted.batches);
+    assert_int_equal(got.segments, wanted.segments);
+    assert_int_equal(got.segments_outside_energy, wanted.segments_outside_energy);
+    assert_int_equal(got.segments_without_response, wanted.segments_without_response);
+    const bin_values means = read_cut_means(reference);
+    expect_bins(name, read_cut_means(tally), means, exact ? 0 : 1e-10, 0);
+    free(means.value);
+    const bin_values deviations = read_cut_deviations(reference);
+    expect_bins(name, read_cut_deviations(tally), deviations, exact ? 0 : 1e-5, 0);
+    free(deviations.value);
+}
+
+static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
+{
+    for (uint64_t seed = 0; seed < TRIALS; seed++) {
+        trial drawn = draw_trial(seed, kernel);
+        drawn.options.kernel = kernel->name;
+        tt_tally *tally = make_tally(&drawn.options);
+        feed(tally, &drawn, seed);
+
+        drawn.options.kernel = "sequential";
+        drawn.options.storage = TT_STORAGE_DENSE;
+        tt_tally *reference = make_tally(&drawn.options);
+        score_planned(reference, &drawn.segments, drawn.histories, drawn.batches,
+                      drawn.segments.count);
+        char name[32];
+        snprintf(name, sizeof name, "seed %d", (int)seed);
+        expect_same(name, tally, reference, drawn.options.exact);
+        tt_tally_destroy(tally);
+        tt_tally_destroy(reference);
+        tt_mesh_destroy((tt_mesh *)drawn.options.mesh);
+        tt_buffer_free(&drawn.segments);
+    }
+}
+
+/* Planned batches take device segments in place, after a check that must name the first bad one. */
+static void a_bad_planned_segment_changes_nothing(const tt_kernel_info *kernel)
+{
+    enum { COUNT = 5000, BAD = 3210 };
+    tt_mesh *mesh = make_cube(5, 1);
+    for (int fault = 0; fault < 3; fault++) {
+        tt_buffer segments = random_segments(1, COUNT, 2, 3);
+        segments.history[COUNT - 1] = -1;
+        segments.length[BAD] = fault == 0 ? -1 : 1;
+        segments.history[BAD] = fault == 1 ? 0 : fault == 2 ? COUNT : BAD;
+        const tt_segments on_host = tt_buffer_segments(&segments);
+        tt_buffer own = repeat_segments(&on_host, 1, kernel->on_gpu ? TT_DEVICE : TT_HOST);
+        const tt_segments all = tt_buffer_segments(&own);
+        tt_tally *tally = make_tally(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name});
+        EXPECT_OK(tt_tally_plan(tally, COUNT, 100, 0, &error));
+        tt_error refusal;
+        assert_int_equal(tt_tally_score_histories(tally, &all, &refusal), TT_BAD_INPUT);
+        assert_int_equal(refusal.segment, BAD);
+        assert_int_equal(counts_of(tally).segments, 0);
+        tt_tally_destroy(tally);
+        tt_buffer_free(&own);
+        tt_buffer_free(&segments);
+    }
+    tt_mesh_destroy(mesh);
+}
+
+int main(void)
+{
+    static const kernel_test tests[] = {KERNEL_TEST(random_tallies_give_the_reference),
+                                        KERNEL_TEST(a_bad_planned_segment_changes_nothing)};
+    return run_kernel_tests("differential", tests, sizeof tests / sizeof *tests);
+}
