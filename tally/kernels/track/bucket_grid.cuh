@@ -36,8 +36,9 @@ struct bucket_grid {
         const auto voxels_across = [&](int a) {
             return (cartesian ? job.layout.count[a] : 1.0) / grid.cells[a];
         };
-        for (double bytes = min(1 << grid.shift, bins) * bin_bytes;
-             bytes > bucket_bytes && 2 * grid.buckets <= MOST_BUCKETS; bytes /= 2) {
+        const double run_bytes = min(1 << grid.shift, bins) * bin_bytes;
+        for (int parts = 1; run_bytes > parts * bucket_bytes && 2 * grid.buckets <= MOST_BUCKETS;
+             parts *= 2) {
             int widest = 2;
             for (int a = 1; a >= 0; a--) {
                 widest = voxels_across(a) > voxels_across(widest) ? a : widest;
