@@ -106,6 +106,25 @@ static void a_cut_among_secondaries_is_noticed(void **state)
     assert_string_equal(read_tracks(OPTIONS(PATHS("tracks.h5")))->warning, "");
 }
 
+/* One source particle that collides twice, and is left with these weights. No copy is stored. */
+static const char *warning_after_collisions(double first, double second)
+{
+    const tt_state states[] = {state_at(0, 1, 0),
+                               {{1, 0, 0}, {0.48, 0.6, 0.64}, 1, 1, first, .material = 1},
+                               {{1.48, 0.6, 0.64}, {0.6, 0.64, 0.48}, 1, 2, second, .material = 1}};
+    write_history(1, (int32_t[]){0, 3}, (int32_t[]){TT_NEUTRON}, 3, states);
+    return read_tracks(OPTIONS(PATHS("t.h5")))->warning;
+}
+
+static void a_split_is_told_from_implicit_capture(void **state)
+{
+    (void)state;
+    expect_text(warning_after_collisions(0.7, 0.7 * 0.7 / 3), "weight windows split off");
+    expect_text(warning_after_collisions(1, 0.5), "weight windows split off");
+    assert_string_equal(warning_after_collisions(0.7, 0.7 * 0.7), "");
+    assert_string_equal(warning_after_collisions(0.5, 0.25), "");
+}
+
 static void a_statepoint_gives_the_inactive_batches(void **state)
 {
     (void)state;
@@ -188,6 +207,7 @@ static void write_wall_flights(random_stream *stream, const double normal[3], do
             turned[which][0] = cos(angle) * x - sin(angle) * turned[which][1];
             turned[which][1] = sin(angle) * x + cos(angle) * turned[which][1];
         }
+        states[1].direction[2] = nextafter(u[2], n % 3 - 1); /* as normalising it again may */
         put_history(file, &(openmc_history){1, n + 1, 1, 2, (int32_t[]){0, 2},
                                             (int32_t[]){TT_NEUTRON}, states});
     }
@@ -253,6 +273,7 @@ int main(void)
         cmocka_unit_test(a_file_cut_short_by_max_tracks_is_noticed),
         cmocka_unit_test(a_shared_bank_is_counted_by_its_source_particles),
         cmocka_unit_test(a_cut_among_secondaries_is_noticed),
+        cmocka_unit_test(a_split_is_told_from_implicit_capture),
         cmocka_unit_test(a_statepoint_gives_the_inactive_batches),
         cmocka_unit_test(mixed_particles_need_a_choice),
         cmocka_unit_test(periodic_flights_take_their_length_from_the_time),

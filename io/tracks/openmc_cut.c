@@ -1,20 +1,20 @@
 #include "io/tracks/openmc_cut.h"
 
 #include "io/core.h"
-#include "io/tracks/number_set.h"
+#include "io/tracks/openmc_splits.h"
 
 /* A sign counts if a whole run shows it by chance no more often than this. */
 #define RARE 1e-3
 
-/* Without a secondary in the file, so many histories show whether any was split. */
+/* So many histories show whether any was split, and how often one has secondaries. */
 enum { SAMPLED_HISTORIES = 1000 };
 
-/* What the last batch holds. */
+/* What the last batch holds and, for comparison, a few before it. */
 typedef struct families {
-    int64_t secondaries;
-    int64_t copies;       /* that splitting must have made */
-    bool keeps_weight;    /* in some collision, so a fall in weight is no implicit capture */
-    tt_number_set births; /* of secondaries, by site */
+    int64_t secondaries; /* of the last batch */
+    int64_t copies;      /* that splitting must have made in it */
+    tt_splits splits;
+    tt_number_set births;                  /* of secondaries, by site */
     int64_t sources, parents, last_parent; /* the last is counted among the sources, from 1 */
 } families;
 
@@ -28,29 +28,8 @@ static int64_t site_of(const tt_state *state)
     return (int64_t)(hash >> 2);
 }
 
-/* A weight window splits a particle into n of 1/n its weight, and n - 1 go to the bank. */
-static void count_copies(families *batch, const tt_state *state)
+static tt_status add_birth(families *batch, const tt_openmc_track *track, tt_error *error)
 {
-    int turned = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        turned += state[1].direction[axis] != state->direction[axis];
-    }
-    const bool is_reflected = turned == 1 || turned == 2; /* where an albedo may apply */
-    const double ratio = state->weight / state[1].weight;
-    batch->keeps_weight |= turned == 3 && ratio == 1;
-    if (!is_reflected && ratio > 1.5 && ratio < 1e6 && fabs(ratio - rint(ratio)) < 1e-12 * ratio) {
-        batch->copies += (int64_t)rint(ratio) - 1;
-    }
-}
-
-static tt_status add_dataset(families *batch, const tt_openmc_track *track, tt_error *error)
-{
-    for (int32_t particle = 0; particle < track->particles; particle++) {
-        for (int32_t at = track->offsets[particle]; at + 1 < track->offsets[particle + 1]; at++) {
-            count_copies(batch, &track->states[at]);
-        }
-    }
-    batch->secondaries += track->particles - 1;
     if (!tt_is_secondary(track) || track->offsets[track->particles] == 0) {
         return TT_OK;
     }
@@ -69,27 +48,34 @@ static void add_source(families *batch, const tt_openmc_track *track)
     batch->last_parent = is_parent ? batch->sources : batch->last_parent;
 }
 
-static tt_status read_families(tt_openmc_index *index, int64_t first, int64_t end,
-                               tt_openmc_track *track, families *batch, tt_error *error)
+/* Reads the datasets from `first` to `end`, of which the last batch starts at `last_batch`. */
+static tt_status read_families(tt_openmc_index *index, int64_t first, int64_t last_batch,
+                               int64_t end, tt_openmc_track *track, families *batch,
+                               tt_error *error)
 {
     for (int64_t n = first; n < end; n++) {
         TT_TRY(tt_openmc_read(index, n, true, track, error));
-        TT_TRY(add_dataset(batch, track, error));
+        TT_TRY(tt_splits_learn(&batch->splits, track, error));
+        TT_TRY(add_birth(batch, track, error));
     }
     int64_t sites;
     TT_TRY(tt_number_set_count(&batch->births, &sites, error));
-    for (int64_t n = first; n < end && sites > 0; n++) {
+    TT_TRY(tt_splits_finish(&batch->splits, error));
+    for (int64_t n = first; n < end; n++) {
         TT_TRY(tt_openmc_read(index, n, true, track, error));
-        if (tt_is_secondary(track)) {
-            break;
+        if (!tt_is_secondary(track)) {
+            add_source(batch, track);
         }
-        add_source(batch, track);
+        if (n >= last_batch) {
+            batch->secondaries += track->particles - 1;
+            batch->copies += tt_splits_count_copies(&batch->splits, track);
+        }
     }
     return TT_OK;
 }
 
 /* Secondaries are run in the order of their parents, so a cut leaves the later source particles
- * with none. This is the chance that all parents come so early in a whole batch. */
+ * with none. This is the chance that all parents come so early in a whole run. */
 static double chance_of_early_parents(const families *batch)
 {
     double chance = 1;
@@ -113,7 +99,7 @@ static double chance_of_round_count(int64_t datasets, int64_t particles)
 static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
                     const families *batch)
 {
-    if (batch->keeps_weight && batch->copies > batch->secondaries) {
+    if (batch->copies > batch->secondaries) {
         return (tt_cut){"its last batch lacks particles that weight windows split off", true};
     }
     if (!run->shared_bank || (batch->copies > 0 && batch->copies == batch->secondaries)) {
@@ -135,6 +121,16 @@ static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
     return (tt_cut){0};
 }
 
+/* The first dataset of the nth one's batch. */
+static int64_t start_of_batch(const tt_openmc_index *index, int64_t n)
+{
+    const tt_run *ids = tt_runs_nth(&index->set, n);
+    while (ids > index->set.runs && tt_run_batch(ids - 1) == tt_run_batch(ids)) {
+        ids--;
+    }
+    return ids->rank;
+}
+
 tt_status tt_openmc_find_cut(const tt_openmc_batches *run, tt_openmc_index *index,
                              tt_openmc_track *track, tt_cut *cut, tt_error *error)
 {
@@ -142,14 +138,14 @@ tt_status tt_openmc_find_cut(const tt_openmc_batches *run, tt_openmc_index *inde
     if (index->has_later_batches || (!run->shared_bank && run->batches > 1)) {
         return TT_OK;
     }
-    const tt_run *ids = &index->set.runs[index->set.count - 1];
-    while (ids > index->set.runs && tt_run_batch(ids - 1) == tt_run_batch(ids)) {
-        ids--;
-    }
+    const int64_t last_batch = start_of_batch(index, index->datasets - 1);
+    const int64_t earlier = tt_max(last_batch - SAMPLED_HISTORIES, 0);
     const int64_t end =
         run->shared_bank ? index->datasets : tt_min(index->datasets, SAMPLED_HISTORIES);
     families batch = {0};
-    const tt_status status = read_families(index, ids->rank, end, track, &batch, error);
+    const tt_status status =
+        read_families(index, start_of_batch(index, earlier), last_batch, end, track, &batch, error);
+    tt_splits_free(&batch.splits);
     tt_number_set_free(&batch.births);
     if (status == TT_OK) {
         *cut = judge(run, index, &batch);
