@@ -123,6 +123,11 @@ static tt_status run(int argc, char **argv, int *exit_status, tt_error *error)
                    ? compare_reports(given.operands[1], given.operands[2], stdout, error)
                    : TT_FAIL(error, TT_BAD_INPUT, "compare takes two result folders");
     }
+    if (strcmp(first, "readme") == 0) {
+        return given.operand_count == 2
+                   ? print_front_page(&(report){given.root, given.operands[1]}, stdout, error)
+                   : TT_FAIL(error, TT_BAD_INPUT, "readme takes the name of a folder in results/");
+    }
     return strcmp(first, "plots") == 0 && given.operand_count == 1
                ? redraw(&given, error)
                : measure(&given, exit_status, error);

@@ -125,6 +125,7 @@ void options_print_help(void)
     puts("Usage: tracktally-bench [OPTIONS] [STUDY...]   measure, check and plot\n"
          "       tracktally-bench [OPTIONS] plots        redraw reports from their CSV files\n"
          "       tracktally-bench compare A B            set two result folders side by side\n"
+         "       tracktally-bench readme MACHINE         print a report's headline tables\n"
          "\n"
          "  -o, --output FOLDER  where results/MACHINE and plots/MACHINE go (default: here)\n"
          "  --machine NAME       MACHINE (default: a short name of the GPU, else of the CPU)\n"

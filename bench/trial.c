@@ -1,6 +1,7 @@
 #include "bench/trial.h"
 
 #include "core/error.h"
+#include "core/numbers.h"
 
 #include <math.h>
 #include <omp.h>
@@ -25,6 +26,18 @@ static bool stays_on_gpu(const trial *setup)
     return setup->kernel.on_gpu && setup->from == OWN_MEMORY && !setup->fetch;
 }
 
+tt_status score_in_calls(tt_tally *tally, const tt_segments *segments, int64_t call_segments,
+                         tt_error *error)
+{
+    const int64_t step = call_segments > 0 ? call_segments : segments->count;
+    for (int64_t first = 0; first < segments->count; first += step) {
+        const tt_segments part =
+            tt_segments_slice(segments, first, tt_min(step, segments->count - first));
+        TT_TRY(tt_tally_score(tally, &part, error));
+    }
+    return TT_OK;
+}
+
 static tt_status prepare_call(void *context, tt_error *error)
 {
     const call *work = context;
@@ -44,7 +57,7 @@ static tt_status run_call(void *context, tt_error *error)
         TT_TRY(tt_tally_score_histories(work->tally, &work->segments, error));
         TT_TRY(tt_tally_advance(work->tally, work->histories, error));
     } else {
-        TT_TRY(tt_tally_score(work->tally, &work->segments, error));
+        TT_TRY(score_in_calls(work->tally, &work->segments, work->setup->call_segments, error));
     }
     if (work->setup->fetch) {
         return tt_tally_fetch(work->tally, error);

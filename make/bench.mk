@@ -1,7 +1,7 @@
 # The benchmark: see docs/benchmark.md.
 STUDY_NAMES = ceilings kernels tallies one_thread shares agreement transfer digests voxels mfp \
               histories flux ablation threads robustness sparse layout statistics files ranks
-.PHONY: bench studies plots compare $(STUDY_NAMES)
+.PHONY: bench studies plots readme compare $(STUDY_NAMES)
 
 export TRACKTALLY_MACHINE = $(MACHINE)
 COMMIT ?= $(or $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null)),unknown)
@@ -50,6 +50,14 @@ studies ranks: $(BUILD)/tracktally
 
 plots: $(BUILD)/tracktally-bench ## redraw the plots and reports from results/, or from MACHINE= alone
 	@$< $(BENCH_FLAGS) plots
+
+# The figures lie between two comments in README.md, and link to the report that they came from.
+README_MARK = ^<!-- .*make readme
+README_MACHINE = $(shell sed -n '/$(README_MARK)/,/$(README_MARK)/s|.*(results/\(.*\)/README.md).*|\1|p' README.md)
+readme: $(BUILD)/tracktally-bench ## remake the tables of README.md from results/; MACHINE= picks another
+	@$< readme '$(or $(MACHINE),$(README_MACHINE))' > $(BUILD)/figures.md
+	@sed -i -e '/$(README_MARK)/,/$(README_MARK)/{/$(README_MARK)/!d}' \
+	    -e '/^<!-- From here.*make readme/r $(BUILD)/figures.md' README.md
 
 compare: $(BUILD)/tracktally-bench ## set two result folders, A= and B=, side by side
 	@$< compare $(if $(A),'$(A)') $(if $(B),'$(B)')

@@ -259,7 +259,7 @@ static void real_tallies_run_alone_and_in_part(void **state)
                            "--cases shells,dose tallies");
     assert_string_equal(expect_status(0, "cut -d, -f1-4,11 results/m-partial/tallies.csv")->out,
                         "case,workload,kernel,histories,agrees\n"
-                        "dose,uniform,openmp,100,yes\nshells,uniform,openmp,20,yes\n");
+                        "dose,uniform,openmp,100,yes\nshells,uniform,openmp,100,yes\n");
     assert_false(file_exists("results/m-partial/kernels.csv"));
 }
 
@@ -292,6 +292,47 @@ static void the_report_opens_with_ratios_to_the_faster_plain_kernel(void **state
     assert_string_equal(expect_status(0, "grep '^## ' results/m/README.md")->out,
                         "## Workloads\n## kernels\n## tallies\n## ceilings\n## machine\n");
     assert_int_equal(file_exists("plots/m/tallies.png"), report_can_plot());
+}
+
+static void the_readme_takes_its_figures_from_a_report(void **state)
+{
+    (void)state;
+    expect_status(0, "mkdir -p results/m");
+    write_text_file("results/m/machine.csv", "name,value\ngpu,Big GPU\nthreads,16\n");
+    write_text_file("results/m/kernels.csv", "workload,kernel,crossings_per_s,agrees\n"
+                                             "point,cuda-track,141.4e9,yes\n"
+                                             "large,cuda-track,9.97e9,yes\n"
+                                             "coarse,sequential,3e7,yes\n");
+    write_text_file("results/m/tallies.csv", "case,workload,kernel,crossings_per_s,agrees\n"
+                                             "shells,uniform,cuda-track,20e9,yes\n"
+                                             "shells,point,cuda-track,35e9,yes\n"
+                                             "shells,point,openmp,1e9,yes\n");
+    const char *printed = expect_status(0, BENCH "readme m")->out;
+    expect_text(printed, "[Big GPU with 16 cores](results/m/README.md)");
+    expect_text(printed, "| `cuda-track` | - | 141 | - | - | 10 |\n"
+                         "| `sequential`, the reference | 0.030 | - | - | - | - |\n\n");
+    expect_text(printed, "| `cuda-track` | `openmp` |\n|---|---|---|\n"
+                         "| 50 spherical shells | 35 / 20 | 1.0 / - |\n\n");
+    expect_status(0, "echo dose,point,cuda-track,1e12,no >> results/m/tallies.csv");
+    expect_text(expect_status(2, BENCH "readme m")->err, "disagree");
+    expect_text(expect_status(2, BENCH "readme other")->err, "run the benchmark first");
+}
+
+static void cases_that_would_crowd_the_memory_are_left_out(void **state)
+{
+    (void)state;
+    session bench = {.machine = {.threads = 1, .memory_bytes = 1e9},
+                     .workload_list = "point",
+                     .kernel_list = "openmp",
+                     .case_list = "groups-175,shells",
+                     .histories = 100};
+    tallies_study.run(&bench);
+    table *rows = &bench.tables[study_index(&tallies_study)];
+    assert_int_equal(table_rows(rows), 1);
+    assert_string_equal(table_text(rows, 0, "case"), "shells");
+    assert_int_equal(bench.exit_status, 0);
+    table_free(rows);
+    tracks_free(&bench.loaded);
 }
 
 static void without_gnuplot_it_says_how_to_plot(void **state)
@@ -359,6 +400,8 @@ int main(void)
         IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
         IN_SCRATCH(real_tallies_run_alone_and_in_part),
         IN_SCRATCH(the_report_opens_with_ratios_to_the_faster_plain_kernel),
+        IN_SCRATCH(the_readme_takes_its_figures_from_a_report),
+        cmocka_unit_test(cases_that_would_crowd_the_memory_are_left_out),
         IN_SCRATCH(without_gnuplot_it_says_how_to_plot),
         IN_SCRATCH(compare_marks_only_differences_beyond_the_spread),
         IN_SCRATCH(bad_usage_is_refused_before_anything_is_written),

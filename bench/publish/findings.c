@@ -97,15 +97,6 @@ static void print_shares(const table *one_thread, FILE *file)
     }
 }
 
-static int count_wrong(const table *rows)
-{
-    int wrong = 0;
-    for (int row = 0; row < table_rows(rows); row++) {
-        wrong += strcmp(table_text(rows, row, "agrees"), "yes") != 0;
-    }
-    return wrong;
-}
-
 void print_findings(const table *kernels, const table *tallies, const table *one_thread, FILE *file)
 {
     const int rows = table_rows(kernels) + table_rows(tallies) + table_rows(one_thread);

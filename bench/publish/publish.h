@@ -17,6 +17,9 @@ void print_workloads(FILE *file);
 /* Draws the plots, or says how to if there is no gnuplot, and writes README.md. */
 tt_status publish_report(const report *folders, tt_error *error);
 
+/* The tables and picture of the project's README, in Markdown. Refuses a report with wrong rows. */
+tt_status print_front_page(const report *folders, FILE *file, tt_error *error);
+
 /* Prints the figures of two result folders side by side. */
 tt_status compare_reports(const char *first, const char *second, FILE *file, tt_error *error);
 

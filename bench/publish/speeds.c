@@ -35,6 +35,15 @@ double plain_gpu_speed(const table *rows, const char *tally, const char *input)
                 speed_of(rows, tally, input, BASELINE_NAME));
 }
 
+int count_wrong(const table *rows)
+{
+    int wrong = 0;
+    for (int row = 0; row < table_rows(rows); row++) {
+        wrong += strcmp(table_text(rows, row, "agrees"), "yes") != 0;
+    }
+    return wrong;
+}
+
 static void add_text(table *speeds, const char *text)
 {
     table_add_cell(speeds, text, strlen(text));

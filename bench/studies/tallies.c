@@ -2,9 +2,15 @@
 #include "bench/tallies/series.h"
 #include "core/numbers.h"
 
-enum { MOST_HOST_HISTORIES = 500000 };
+enum { HISTORIES_PER_CORE = 100000, MOST_HOST_HISTORIES = 500000 };
+/* Words for each sum. The host also holds a reference, and the tallies that compute it. */
+enum { DEVICE_WORDS = 3, HOST_WORDS = 7 };
+#define MOST_OF_MEMORY 0.7
 
-static const char *const kernel_names[] = {"cuda-track", "cuda-track-naive", "openmp"};
+static bool fits(const tally_case *which, int words, double memory_bytes)
+{
+    return 8.0 * words * (double)case_sums(which) <= MOST_OF_MEMORY * memory_bytes;
+}
 
 /* 0 if the kernel does not run. */
 static int64_t histories_for(const session *bench, const tt_kernel_info *kernel)
@@ -13,7 +19,9 @@ static int64_t histories_for(const session *bench, const tt_kernel_info *kernel)
         return 0;
     }
     const int64_t histories = session_histories(bench, 2);
-    return kernel->on_gpu ? histories : tt_min(histories, MOST_HOST_HISTORIES);
+    const int64_t most_on_host =
+        tt_min((int64_t)bench->machine.threads * HISTORIES_PER_CORE, MOST_HOST_HISTORIES);
+    return kernel->on_gpu ? histories : tt_min(histories, most_on_host);
 }
 
 /* Of the chosen cases that can share a reference with this one, that with the most responses. */
@@ -21,7 +29,8 @@ static const tally_case *fullest_like(const session *bench, const tally_case *wh
 {
     for (const tally_case *other = tally_cases; other < tally_cases + tally_case_count; other++) {
         if (list_has(bench->case_list, other->name) && other->mesh == which->mesh &&
-            other->groups == which->groups && other->responses > which->responses) {
+            other->groups == which->groups && other->responses > which->responses &&
+            fits(other, HOST_WORDS, bench->machine.memory_bytes)) {
             which = other;
         }
     }
@@ -31,13 +40,20 @@ static const tally_case *fullest_like(const session *bench, const tally_case *wh
 static void measure_case(series *runs, const tally_case *which)
 {
     session *bench = runs->bench;
+    if (!fits(which, HOST_WORDS, bench->machine.memory_bytes)) {
+        session_skip(which->name, "its sums and their reference would take too much memory");
+        return;
+    }
     series_expect(runs, fullest_like(bench, which));
-    for (int n = 0; n < LENGTH(kernel_names); n++) {
-        const tt_kernel_info kernel = kernel_named(kernel_names[n]);
+    for (int n = 0; n < CASE_KERNELS; n++) {
+        const tt_kernel_info kernel = kernel_named(case_kernels[n]);
         const int64_t histories =
             tt_divide_up(histories_for(bench, &kernel), tt_max(which->thinning, 1));
         outcome result;
-        if (histories > 0 && series_measure(runs, which, &kernel, histories, &result)) {
+        if (histories > 0 && kernel.on_gpu &&
+            !fits(which, DEVICE_WORDS, bench->machine.gpu_memory_bytes)) {
+            session_skip(which->name, "its sums would take too much of the GPU's memory");
+        } else if (histories > 0 && series_measure(runs, which, &kernel, histories, &result)) {
             session_row(bench, &tallies_study, "%s\t%s\t%s\t%s", which->name,
                         bench->loaded.input.name, kernel.name, outcome_cells(&result).text);
         }
@@ -47,8 +63,8 @@ static void measure_case(series *runs, const tally_case *which)
 static void run(session *bench)
 {
     int64_t histories = 0;
-    for (int n = 0; n < LENGTH(kernel_names); n++) {
-        const tt_kernel_info kernel = kernel_named(kernel_names[n]);
+    for (int n = 0; n < CASE_KERNELS; n++) {
+        const tt_kernel_info kernel = kernel_named(case_kernels[n]);
         histories = tt_max(histories, histories_for(bench, &kernel));
     }
     for (int index = POINT; index <= UNIFORM && histories > 0; index++) {

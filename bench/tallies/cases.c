@@ -2,6 +2,7 @@
 
 #include "bench/scramble.h"
 #include "core/error.h"
+#include "core/numbers.h"
 
 #include <math.h>
 
@@ -38,11 +39,20 @@ const tally_case tally_cases[] = {
      .summary = "47 energy groups and a response"},
     {"groups-175", &cube, .groups = 175, .summary = "175 energy groups"},
     {"wide", &wide, .thinning = 5, .summary = "1000 x 1000 x 1 voxels over the same cube"},
-    {"r-z", &r_z, .thinning = 5, .summary = "50 rings x 101 layers"},
-    {"r-phi-z", &r_phi_z, .thinning = 5, .summary = "50 rings x 32 sectors x 101 layers"},
-    {"shells", &shells, .thinning = 5, .summary = "50 spherical shells"},
+    {"r-z", &r_z, .summary = "50 rings x 101 layers"},
+    {"r-phi-z", &r_phi_z, .summary = "50 rings x 32 sectors x 101 layers"},
+    {"shells", &shells, .summary = "50 spherical shells"},
 };
 const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
+
+const char *const case_kernels[CASE_KERNELS] = {"cuda-track", "cuda-track-naive", "openmp"};
+
+int64_t case_sums(const tally_case *which)
+{
+    const tt_axis *axis = which->mesh->axis;
+    return axis[0].count * axis[1].count * axis[2].count * tt_max(which->groups, 1) *
+           (1 + which->responses);
+}
 
 /* From 1e-2 to 1e7 eV, evenly in the logarithm. */
 static double energy_at(double fraction)

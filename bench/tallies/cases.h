@@ -27,6 +27,9 @@ typedef struct tally_case {
 extern const tally_case tally_cases[];
 extern const int tally_case_count;
 
+enum { CASE_KERNELS = 3 };
+extern const char *const case_kernels[CASE_KERNELS];
+
 enum { MOST_CASE_GROUPS = 175, MOST_CASE_RESPONSES = 4, RESPONSE_POINTS = 68 };
 
 /* A case's tally options, and what they point at. */
@@ -39,6 +42,8 @@ typedef struct case_options {
     tt_response responses[MOST_CASE_RESPONSES];
 } case_options;
 
+/* Of dense sums: voxels times groups times columns. */
+int64_t case_sums(const tally_case *which);
 /* The caller destroys `made->mesh`. */
 tt_status case_options_create(const tally_case *which, case_options *made, tt_error *error);
 tt_status case_create_tally(const tally_case *which, const char *kernel, bool profile,

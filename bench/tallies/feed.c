@@ -1,5 +1,6 @@
 #include "bench/tallies/feed.h"
 
+#include "bench/trial.h"
 #include "core/error.h"
 #include "core/numbers.h"
 
@@ -11,16 +12,6 @@ tt_status feed_reset(void *context, tt_error *error)
     const case_feed *feed = context;
     TT_TRY(tt_tally_reset(feed->tally, error));
     return tt_tally_wait(feed->tally, error);
-}
-
-static tt_status score_in_calls(const case_feed *feed, int64_t step, tt_error *error)
-{
-    for (int64_t first = 0; first < feed->segments.count; first += step) {
-        const tt_segments call =
-            tt_segments_slice(&feed->segments, first, tt_min(step, feed->segments.count - first));
-        TT_TRY(tt_tally_score(feed->tally, &call, error));
-    }
-    return TT_OK;
 }
 
 int64_t feed_batches(const case_feed *feed)
@@ -64,10 +55,9 @@ tt_status feed_score_batches(const case_feed *feed, int64_t first, int64_t end, 
 tt_status feed_run(void *context, tt_error *error)
 {
     const case_feed *feed = context;
-    const int64_t step = feed->which->feed == ONE_CALL ? feed->segments.count : feed->which->step;
     const int64_t batches = feed_batches(feed);
     TT_TRY(batches > 0 ? feed_score_batches(feed, 0, batches, error)
-                       : score_in_calls(feed, step, error));
+                       : score_in_calls(feed->tally, &feed->segments, feed->which->step, error));
     return tt_tally_wait(feed->tally, error);
 }
 
