@@ -23,7 +23,7 @@ TT_LANE_FUNCTION tt_reals tt_azimuth_aim(tt_azimuth *phi, const tt_grid_axis *ax
                                     tt_either(rises, -1, axis->count));
     tt_reals cosine;
     tt_reals sine;
-    tt_look_up_pair(axis->trig, tt_edge_ahead(sweep), &cosine, &sine);
+    tt_look_up_trig(axis, tt_edge_ahead(sweep), &cosine, &sine);
     const tt_reals side = tt_cross(cosine, sine, phi->x, phi->y);
     const tt_reals rate = tt_cross(cosine, sine, phi->u, phi->v);
     /* The far half of the plane would be crossed the other way. */

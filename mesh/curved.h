@@ -124,7 +124,9 @@ TT_LANE_FUNCTION void tt_rings_step(tt_rings_cursor *cursor, const tt_grid *grid
     const tt_sweep *z = &cursor->z.sweep;
     const tt_mask live = tt_move_on(&cursor->rest, tt_smaller(r->next, z->next), r->index,
                                     tt_all_integers(0), z->index, crossing);
-    tt_rings_advance(cursor, grid, live);
+    if (tt_any(live)) {
+        tt_rings_advance(cursor, grid, live);
+    }
 }
 
 TT_LANE_FUNCTION tt_mask tt_rings_is_done(const tt_rings_cursor *cursor)
@@ -151,6 +153,9 @@ TT_LANE_FUNCTION void tt_cylinder_step(tt_cylinder_cursor *cursor, const tt_grid
     const tt_sweep *z = &cursor->rings.z.sweep;
     const tt_reals nearest = tt_smaller(phi->next, tt_smaller(r->next, z->next));
     const tt_mask live = tt_move_on(rest, nearest, r->index, phi->index, z->index, crossing);
+    if (!tt_any(live)) {
+        return;
+    }
     tt_azimuth_advance(&cursor->phi, &grid->axis[1], live & tt_is_due(phi, rest));
     tt_rings_advance(&cursor->rings, grid, live);
     tt_skip_outside(rest, phi, &grid->axis[1]);
@@ -188,8 +193,10 @@ TT_LANE_FUNCTION void tt_shells_step(tt_shells_cursor *cursor, const tt_grid *gr
 {
     const tt_sweep *r = &cursor->r.sweep;
     const tt_integers only = tt_all_integers(0);
-    tt_shells_advance(cursor, grid,
-                      tt_move_on(&cursor->rest, r->next, r->index, only, only, crossing));
+    const tt_mask live = tt_move_on(&cursor->rest, r->next, r->index, only, only, crossing);
+    if (tt_any(live)) {
+        tt_shells_advance(cursor, grid, live);
+    }
 }
 
 TT_LANE_FUNCTION tt_mask tt_shells_is_done(const tt_shells_cursor *cursor)
@@ -229,6 +236,9 @@ TT_LANE_FUNCTION void tt_sphere_step(tt_sphere_cursor *cursor, const tt_grid *gr
     const tt_sweep *phi = &cursor->phi.sweep;
     const tt_reals nearest = tt_smaller(phi->next, tt_smaller(theta->next, r->next));
     const tt_mask live = tt_move_on(rest, nearest, r->index, theta->index, phi->index, crossing);
+    if (!tt_any(live)) {
+        return;
+    }
     tt_polar_advance(&cursor->theta, &grid->axis[1], cursor->shells.r.to_least,
                      live & tt_is_due(theta, rest));
     tt_azimuth_advance(&cursor->phi, &grid->axis[2], live & tt_is_due(phi, rest));

@@ -8,6 +8,7 @@
 typedef struct tt_grid_axis {
     int32_t count;
     bool undivided;      /* an angle of one bin over its whole range, which needs no work */
+    bool even;           /* enough for a rough coordinate to tell the nearest edge */
     const double *edges; /* count + 1 */
     /* For an angle, the cosine and sine of each edge, 2 * (count + 1) values; else NULL. */
     const double *trig;

@@ -82,12 +82,12 @@ TT_INLINE double tt_look_up(const double *table, int32_t index)
     return table[(uint32_t)index];
 }
 
-/* In a table of pairs. */
-TT_INLINE void tt_look_up_pair(const double *table, int32_t index, double *first, double *second)
+/* The entry at an index, and the next. */
+TT_INLINE void tt_look_up_two(const double *table, int32_t index, double *first, double *second)
 {
-    const double *pair = table + 2 * (size_t)(uint32_t)index;
-    *first = pair[0];
-    *second = pair[1];
+    const double *two = table + (uint32_t)index;
+    *first = two[0];
+    *second = two[1];
 }
 
 /* The rest serve guesses, which are checked, so their bits may differ between processors. */
@@ -123,6 +123,12 @@ TT_INLINE double tt_rough_root(double value)
 #endif
 }
 #endif
+
+TT_LANE_FUNCTION void tt_look_up_trig(const tt_grid_axis *axis, tt_integers edge, tt_reals *cosine,
+                                      tt_reals *sine)
+{
+    tt_look_up_two(axis->trig, edge + edge, cosine, sine);
+}
 
 TT_LANE_FUNCTION tt_mask tt_is_positive(tt_reals value)
 {

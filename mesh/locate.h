@@ -20,7 +20,7 @@ TT_LANE_FUNCTION tt_mask tt_is_above(const tt_grid_axis *axis, tt_integers edge,
     if (probe == TT_PROBE_ANGLE) {
         tt_reals cosine;
         tt_reals sine;
-        tt_look_up_pair(axis->trig, edge, &cosine, &sine);
+        tt_look_up_trig(axis, edge, &cosine, &sine);
         side = tt_cross(cosine, sine, x, y);
     }
     const tt_mask above =
@@ -38,21 +38,24 @@ TT_LANE_FUNCTION tt_mask tt_is_above(const tt_grid_axis *axis, tt_integers edge,
 TT_LANE_FUNCTION tt_reals tt_rough_coordinate(tt_probe probe, tt_reals x, tt_reals y)
 {
     if (probe != TT_PROBE_ANGLE) {
-        return probe == TT_PROBE_SUM ? x + y : tt_rough_root(x);
+        return probe == TT_PROBE_SUM ? x + y : tt_rough_root(x + DBL_MIN);
     }
     const tt_reals t = (tt_abs(x) - tt_abs(y)) * tt_rough_reciprocal(tt_abs(x) + tt_abs(y));
     const tt_reals from_y_axis = M_PI_4 + t * (0.995354 + t * t * (t * t * 0.079331 - 0.288679));
     return M_PI - tt_copy_sign(M_PI_2 + tt_copy_sign(from_y_axis, x), y + 0.0);
 }
 
-/* The bin of a coordinate, from -1 to `count`. The nearest edge of an even axis and one of its
- * neighbours settle it; on other axes bisection goes on from there. */
+/* The bin of a coordinate, from -1 to `count`. On an even axis the nearest edge settles it. On
+ * others, that edge's neighbour is tried next, and bisection goes on from there. */
 TT_LANE_FUNCTION tt_integers tt_locate(const tt_grid_axis *axis, tt_mask upper, tt_probe probe,
                                        tt_reals x, tt_reals y)
 {
-    const tt_reals even = (tt_rough_coordinate(probe, x, y) - axis->low) * axis->bins_per_unit;
-    tt_integers edge = tt_round_within(even, axis->count);
+    const tt_reals place = (tt_rough_coordinate(probe, x, y) - axis->low) * axis->bins_per_unit;
+    tt_integers edge = tt_round_within(place, axis->count);
     tt_mask above = tt_is_above(axis, edge, upper, probe, x, y);
+    if (axis->even) {
+        return tt_pick_integers(above, edge, edge - 1);
+    }
     tt_integers first = tt_pick_integers(above, edge, tt_all_integers(-1));
     tt_integers last = tt_pick_integers(above, tt_all_integers(axis->count), edge - 1);
     edge = tt_no_more_than(tt_pick_integers(above, edge + 1, last), axis->count);

@@ -183,6 +183,21 @@ static tt_cursor_kind cursor_for(const tt_grid *grid)
     return TT_CURSOR_CARTESIAN;
 }
 
+/* Whether a rough coordinate of mesh/locate.h, measured in even bins, is within a quarter of a bin
+ * of the true one. */
+static bool is_even(const tt_grid_axis *axis)
+{
+    const double size = fmax(fabs(axis->low), fabs(axis->high));
+    const double roughness = axis->trig != NULL ? 1e-3 : 1e-5 * size + 1e-100;
+    for (int32_t n = 0; n <= axis->count; n++) {
+        const double off = fabs((axis->edges[n] - axis->low) * axis->bins_per_unit - n);
+        if (!(off + roughness * axis->bins_per_unit < 0.25)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
 {
     tt_grid grid = {.kind = mesh->options.kind, .edge_rule = edge_rule};
@@ -201,6 +216,7 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
             .high = axis->high,
             .bins_per_unit = (double)axis->count / (axis->high - axis->low),
         };
+        grid.axis[a].even = is_even(&grid.axis[a]);
         grid.origin[a] = mesh->options.origin[a];
         grid.centre[a] = (low[a] + high[a]) / 2;
         square += (high[a] - low[a]) * (high[a] - low[a]) / 4;

@@ -30,7 +30,7 @@ TT_LANE_FUNCTION tt_cone tt_cone_ahead(const tt_polar *theta, const tt_grid_axis
     const tt_integers ahead = tt_edge_ahead(&theta->sweep);
     tt_cone cone;
     tt_reals sine;
-    tt_look_up_pair(axis->trig, tt_some_edge(axis, ahead), &cone.cosine, &sine);
+    tt_look_up_trig(axis, tt_some_edge(axis, ahead), &cone.cosine, &sine);
     cone.discriminant =
         sine * sine * theta->normal_xy_square - cone.cosine * cone.cosine * theta->normal_z_square;
     const tt_reals sign = tt_pick(tt_rises(&theta->sweep), tt_all(1), tt_all(-1));

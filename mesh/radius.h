@@ -34,14 +34,19 @@ TT_LANE_FUNCTION tt_reals tt_square_less(tt_reals edge, tt_wide square)
 TT_LANE_FUNCTION tt_chord tt_radius_aim(tt_radius *radius, const tt_grid_axis *axis)
 {
     tt_sweep *sweep = &radius->sweep;
-    const tt_reals inner = tt_look_up(axis->edges, tt_no_less_than(sweep->index, 0));
-    const tt_reals outer = tt_look_up(axis->edges, tt_no_more_than(sweep->index + 1, axis->count));
-    const tt_mask inwards = tt_not(tt_rises(sweep)) & tt_exceeds(sweep->index, -1) &
+    const tt_mask in_hole = tt_not(tt_exceeds(sweep->index, -1));
+    const tt_mask beyond = tt_exceeds(sweep->index, axis->count - 1);
+    tt_reals low;
+    tt_reals high;
+    tt_look_up_two(axis->edges, tt_no_more_than(tt_no_less_than(sweep->index, 0), axis->count - 1),
+                   &low, &high);
+    const tt_reals inner = tt_pick(beyond, high, low);
+    const tt_mask inwards = tt_not(tt_rises(sweep) | in_hole) &
                             tt_is_positive(tt_square_less(inner, radius->least_square));
     sweep->step = tt_either(inwards, -1, 1);
     tt_chord chord;
-    chord.exists = inwards | tt_not(tt_exceeds(sweep->index, axis->count - 1));
-    chord.edge = tt_pick(inwards, inner, outer);
+    chord.exists = inwards | tt_not(beyond);
+    chord.edge = tt_pick(inwards | in_hole, inner, high);
     /* Rounding alone can make the square of a chord that exists negative, by a hair. */
     const tt_reals half = tt_root(tt_abs(tt_square_less(chord.edge, radius->least_square)));
     chord.half = tt_pick(inwards, -half, half);

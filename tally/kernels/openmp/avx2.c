@@ -11,6 +11,8 @@ typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
 typedef integers mask;
 
+#include "tally/kernels/openmp/x86_loads.h"
+
 LANE_FUNCTION mask less(reals a, reals b)
 {
     return (mask)_mm256_cmp_pd(a, b, _CMP_LT_OQ);
@@ -29,6 +31,11 @@ LANE_FUNCTION mask at_most(reals a, reals b)
 LANE_FUNCTION mask less_integers(integers a, integers b)
 {
     return a < b;
+}
+
+LANE_FUNCTION mask less_unsigned(integers a, integers b)
+{
+    return (a ^ INT64_MIN) < (b ^ INT64_MIN);
 }
 
 LANE_FUNCTION unsigned lanes_of(mask which)
@@ -61,11 +68,15 @@ LANE_FUNCTION reals fused(reals a, reals b, reals c)
     return _mm256_fmadd_pd(a, b, c);
 }
 
+LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
+{
+    return four_words(words, index);
+}
+
 LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
 {
-    const double *from = words;
-    const reals even = _mm256_loadu2_m128d(from + index[2], from + index[0]);
-    const reals odd = _mm256_loadu2_m128d(from + index[3], from + index[1]);
+    const reals even = two_pairs(words, index);
+    const reals odd = two_pairs(words, index + 1);
     *first = _mm256_unpacklo_pd(even, odd);
     *second = _mm256_unpackhi_pd(even, odd);
 }

@@ -11,6 +11,8 @@ typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
 typedef __mmask8 mask;
 
+#include "tally/kernels/openmp/x86_loads.h"
+
 LANE_FUNCTION mask less(reals a, reals b)
 {
     return _mm512_cmp_pd_mask(a, b, _CMP_LT_OQ);
@@ -29,6 +31,11 @@ LANE_FUNCTION mask at_most(reals a, reals b)
 LANE_FUNCTION mask less_integers(integers a, integers b)
 {
     return _mm512_cmplt_epi64_mask((__m512i)a, (__m512i)b);
+}
+
+LANE_FUNCTION mask less_unsigned(integers a, integers b)
+{
+    return _mm512_cmplt_epu64_mask((__m512i)a, (__m512i)b);
 }
 
 LANE_FUNCTION unsigned lanes_of(mask which)
@@ -61,18 +68,20 @@ LANE_FUNCTION reals fused(reals a, reals b, reals c)
     return _mm512_fmadd_pd(a, b, c);
 }
 
-LANE_FUNCTION reals every_other_pair(const double *words, const int64_t *index)
+LANE_FUNCTION reals join(__m256d low, __m256d high)
 {
-    __m512d pairs = _mm512_castpd128_pd512(_mm_loadu_pd(words + index[0]));
-    pairs = _mm512_mask_broadcast_f64x2(pairs, 0x0C, _mm_loadu_pd(words + index[2]));
-    pairs = _mm512_mask_broadcast_f64x2(pairs, 0x30, _mm_loadu_pd(words + index[4]));
-    return _mm512_mask_broadcast_f64x2(pairs, 0xC0, _mm_loadu_pd(words + index[6]));
+    return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1);
+}
+
+LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
+{
+    return join(four_words(words, index), four_words(words, index + 4));
 }
 
 LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
 {
-    const reals even = every_other_pair(words, index);
-    const reals odd = every_other_pair(words, index + 1);
+    const reals even = join(two_pairs(words, index), two_pairs(words, index + 4));
+    const reals odd = join(two_pairs(words, index + 1), two_pairs(words, index + 5));
     *first = _mm512_unpacklo_pd(even, odd);
     *second = _mm512_unpackhi_pd(even, odd);
 }

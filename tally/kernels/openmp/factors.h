@@ -13,13 +13,13 @@ typedef struct power_laws {
 } power_laws;
 
 /* Returns whether any segment has a true power law. */
-LANE_FUNCTION bool look_up_laws(const tt_worker *worker, int response, power_laws *laws,
+LANE_FUNCTION bool look_up_laws(const tt_worker *worker, int response, int count, power_laws *laws,
                                 bool *covered)
 {
     const tt_responses responses = worker->job.responses;
     const tt_segments segments = worker->segments;
     bool any = false;
-    for (int n = 0; n < segments.count; n++) {
+    for (int n = 0; n < count; n++) {
         const tt_segment segment = tt_segment_at(&segments, n);
         const tt_interval *interval = tt_interval_of(&responses, response, &segment);
         if (tt_needs_power_law(interval, segment.energy)) {
@@ -46,7 +46,7 @@ LANE_FUNCTION void find_factors(tt_worker *worker)
     memset(covered, true, sizeof covered);
     for (int response = 0; response < worker->job.responses.count; response++) {
         power_laws laws;
-        if (look_up_laws(worker, response, &laws, covered)) {
+        if (look_up_laws(worker, response, count, &laws, covered)) {
             /* Two loops, as one would be a chain too long for its turns to overlap. */
 #pragma omp simd
             for (int n = 0; n < count; n++) {

@@ -4,12 +4,12 @@
  * WIDTH_TECHNIQUES that it reports, the qualifier LANE_FUNCTION, the types `reals`, `integers` and
  * `mask` (which has & | and ~), and these:
  *
- *     less, equal, at_most, less_integers
+ *     less, equal, at_most, less_integers, less_unsigned
  *     lanes_of                  turns a mask into bits
  *     pick                      the ?: operator
  *     smaller, larger           give their second argument if either is NaN
  *     square_root, fused        fused(a, b, c) is fma
- *     load_pairs                for each lane, the two words at an index; faster than a gather
+ *     gather_from, load_pairs   for each lane, the word, or the two words, at an index
  *     store_pairs               interleaves two vectors */
 #ifndef TT_TALLY_KERNELS_OPENMP_LANES_H
 #define TT_TALLY_KERNELS_OPENMP_LANES_H
@@ -39,18 +39,6 @@ LANE_FUNCTION void store(void *to, reals values)
 LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
 {
     return (integers)pick(which, (reals)yes, (reals)no);
-}
-
-LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
-{
-    reals values = {0};
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++) {
-        double word;
-        memcpy(&word, (const double *)words + index[lane], sizeof word);
-        values[lane] = word;
-    }
-    return values;
 }
 
 /* Makes the compiler load lanes from memory one by one, which is faster than extracting them. */

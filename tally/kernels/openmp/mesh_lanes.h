@@ -46,7 +46,7 @@ typedef struct tt_lane_crossings {
 
 LANE_FUNCTION mask tt_in_range(integers index, int32_t count)
 {
-    return less_integers(index, tt_all_integers(count)) & less_integers(tt_all_integers(-1), index);
+    return less_unsigned(index, tt_all_integers(count));
 }
 
 LANE_FUNCTION reals tt_abs(reals values)
@@ -69,10 +69,10 @@ LANE_FUNCTION reals tt_invert_binade(reals powers)
     return (reals)((int64_t)(2 * tt_bits_of(1)) - (integers)powers);
 }
 
-LANE_FUNCTION void tt_look_up_pair(const double *table, integers index, reals *first, reals *second)
+LANE_FUNCTION void tt_look_up_two(const double *table, integers index, reals *first, reals *second)
 {
     int64_t lanes[LANES];
-    spill(lanes, index + index);
+    spill(lanes, index);
     load_pairs(table, lanes, first, second);
 }
 

@@ -33,6 +33,11 @@ LANE_FUNCTION mask less_integers(integers a, integers b)
     return a < b;
 }
 
+LANE_FUNCTION mask less_unsigned(integers a, integers b)
+{
+    return (a ^ INT64_MIN) < (b ^ INT64_MIN);
+}
+
 LANE_FUNCTION unsigned lanes_of(mask which)
 {
     unsigned bits = 0;
@@ -71,6 +76,17 @@ LANE_FUNCTION reals fused(reals a, reals b, reals c)
         c[lane] = fma(a[lane], b[lane], c[lane]);
     }
     return c;
+}
+
+LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
+{
+    reals values = {0};
+    for (int lane = 0; lane < LANES; lane++) {
+        double word;
+        memcpy(&word, (const double *)words + index[lane], sizeof word);
+        values[lane] = word;
+    }
+    return values;
 }
 
 LANE_FUNCTION void load_pairs(const void *words, const int64_t *index, reals *first, reals *second)
