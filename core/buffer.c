@@ -119,7 +119,7 @@ static tt_status allocate(tt_buffer *buffer, tt_error *error)
     void *block = NULL;
     if (buffer->memory != TT_HOST) {
         TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
-    } else if ((block = aligned_alloc(64, bytes)) == NULL) {
+    } else if (bytes > tt_host_memory() || (block = aligned_alloc(64, bytes)) == NULL) {
         return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
                        (double)bytes * 1e-9);
     }

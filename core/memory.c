@@ -1,8 +1,10 @@
 #include "core/memory.h"
 
+#include "core/cgroup.h"
 #include "core/device.h"
 #include "core/error.h"
 
+#include <stdatomic.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -67,11 +69,22 @@ tt_status tt_memory_copy(tt_memory to_memory, void *to, tt_memory from_memory, c
     return TT_OK;
 }
 
+size_t tt_host_memory(void)
+{
+    static atomic_size_t known; /* reading the limit takes longer than a small call's scoring */
+    if (known == 0) {
+        const size_t installed = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+        const size_t limit = tt_cgroup_memory_limit("/proc/self/cgroup", "/sys/fs/cgroup");
+        known = limit < installed ? limit : installed;
+    }
+    return known;
+}
+
 tt_status tt_memory_available(tt_memory memory, size_t *bytes, tt_error *error)
 {
     if (memory == TT_DEVICE) {
         return tt_device_free_bytes(bytes, error);
     }
-    *bytes = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE);
+    *bytes = tt_host_memory();
     return TT_OK;
 }

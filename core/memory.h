@@ -24,6 +24,8 @@ tt_status tt_memory_clear(tt_memory memory, void *data, size_t bytes, void *stre
 /* Copies in stream order, and waits. */
 tt_status tt_memory_copy(tt_memory to_memory, void *to, tt_memory from_memory, const void *from,
                          size_t bytes, void *stream, tt_error *error);
+/* The machine's memory or, if lower, the limit of the process's container. */
+size_t tt_host_memory(void);
 /* The most that could be allocated: the host's memory, or what is free of the device's. */
 tt_status tt_memory_available(tt_memory memory, size_t *bytes, tt_error *error);
 TT_END_C

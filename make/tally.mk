@@ -1,1 +1,2 @@
 TEST_SCRIPTS += tests/call_cycles.sh
+$(BUILD)/tests/test_memory_limit: TEST_LIBS = -Wl,--wrap=tt_cgroup_memory_limit

@@ -145,7 +145,8 @@ bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memor
     if (storage != TT_STORAGE_AUTO) {
         return storage == TT_STORAGE_SPARSE;
     }
-    return tt_store_dense_bytes(store, memory) > SMALL_DENSE_BYTES;
+    return tt_store_dense_bytes(store, memory) > SMALL_DENSE_BYTES ||
+           tt_store_dense_bytes(store, TT_HOST) > (double)tt_host_memory() / 2;
 }
 
 /* Dense storage is faster, once there are segments enough to pay for passes over all of it, and
