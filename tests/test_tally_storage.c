@@ -1,4 +1,5 @@
 /* Dense, sparse and automatic storage, and moving sums between tallies. */
+#include "tally/tally.h"
 #include "tests/support/command.h"
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
@@ -125,6 +126,50 @@ static void automatic_storage_turns_dense_when_tracks_spread(const tt_kernel_inf
     tt_mesh_destroy(mesh);
 }
 
+/* As allocated where the kernel runs. Call it before reading, which moves the sums to the host. */
+static int64_t allocated_planes(const tt_tally *tally, const tt_kernel_info *kernel)
+{
+    const tt_pool *pool = &tally->batches.store.pool;
+    assert_true(pool->sparse);
+    assert_int_equal(pool->memory, kernel->on_gpu ? TT_DEVICE : TT_HOST);
+    size_t bytes = 0;
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        bytes += tt_accumulator_of(kind).part == TT_ENDED_BATCHES ? pool->sums[kind].bytes : 0;
+    }
+    return (int64_t)(bytes / sizeof(tt_word)) / (pool->capacity * TT_PAGE_WORDS);
+}
+
+/* Of the 27 planes of totals and squares. The pool grows on the way, and must keep its planes. */
+static void
+exact_sparse_statistics_allocate_the_planes_that_they_reach(const tt_kernel_info *kernel)
+{
+    enum { HISTORIES = 2000 };
+    tt_mesh *mesh = make_cube(80, 0.1);
+    for (int batches = 2; batches <= HISTORIES; batches += HISTORIES - 2) {
+        tt_tally *tallies[2];
+        for (int n = 0; n < 2; n++) {
+            tt_buffer segments = random_segments(4, HISTORIES, 4, 1);
+            tallies[n] = make_tally(&(tt_tally_options){.mesh = mesh,
+                                                        .kernel = kernel->name,
+                                                        .exact = true,
+                                                        .storage = TT_STORAGE_DENSE + n});
+            score_planned(tallies[n], &segments, HISTORIES, batches, HISTORIES);
+            const int64_t planes = n ? allocated_planes(tallies[n], kernel) : 0;
+            for (int64_t index = 0; index < segments.count; index++) {
+                segments.weight[index] *= 0x1p-64;
+            }
+            score_planned(tallies[n], &segments, HISTORIES, batches, HISTORIES);
+            if (n == 1) {
+                assert_in_range(planes, 2, 9);
+                assert_int_equal(allocated_planes(tallies[n], kernel), planes + 2 + 4);
+            }
+            tt_buffer_free(&segments);
+        }
+        assert_int_equal(final_digest(tallies[0]), final_digest(tallies[1]));
+    }
+    tt_mesh_destroy(mesh);
+}
+
 static void transfer(tt_tally *from, tt_tally *to, tt_part part)
 {
     enum { CHUNK = 1000, MOST_WORDS = 27 };
@@ -181,8 +226,10 @@ int main(void)
 {
     static const kernel_test tests[] = {
         KERNEL_TEST(a_growing_pool_loses_and_doubles_nothing),
-        KERNEL_TEST(a_box_is_that_part_of_the_whole), KERNEL_TEST(memory_follows_the_tracks),
+        KERNEL_TEST(a_box_is_that_part_of_the_whole),
+        KERNEL_TEST(memory_follows_the_tracks),
         KERNEL_TEST(automatic_storage_turns_dense_when_tracks_spread),
+        KERNEL_TEST(exact_sparse_statistics_allocate_the_planes_that_they_reach),
         KERNEL_TEST(exported_state_adds_up)};
     return run_kernel_tests("storage", tests, sizeof tests / sizeof *tests);
 }
