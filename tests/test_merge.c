@@ -10,6 +10,7 @@
 
 #define RUN "tracktally run --histories 100 --batches 5 "
 #define MERGE "tracktally merge "
+#define WEIGHTS "history,x,y,z,u,v,w,length,weight\n"
 #define SCORING "--cube 21,1 --energy 1,1e3,1e7 --response r.csv --exact "
 
 static void merged_runs_equal_one_run_in_any_order(void **state)
@@ -34,6 +35,50 @@ static void runs_of_unequal_size_are_weighted_by_their_histories(void **state)
     expect_status(0, "tracktally run --histories 7 --cube 4096,0.5 --first-history 100 -o b.h5");
     expect_status(0, "tracktally run --histories 107 --cube 4096,0.5 --first-history 0 -o all.h5");
     expect_status(0, MERGE "a.h5 b.h5 --nonzero -o m.csv && tracktally compare m.csv all.h5");
+}
+
+static void expect_only_value(const char *path, const char *column, double expected)
+{
+    double value = 0;
+    assert_int_equal(read_csv_column(path, column, &value, 1), 1);
+    assert_true(fabs(value - expected) <= 1e-12 * expected);
+}
+
+/* Batches of 4, 4, 1 and 1 histories have means of 1, 2, 3 and 5, about a mean of 2. */
+static void a_long_and_a_short_run_give_the_weighted_deviation(void **state)
+{
+    (void)state;
+    write_text_file("a.csv", WEIGHTS "0,0,0,0,1,0,0,1,4\n7,0,0,0,1,0,0,1,8\n");
+    write_text_file("b.csv", WEIGHTS "0,0,0,0,1,0,0,1,3\n1,0,0,0,1,0,0,1,5\n");
+    for (int exact = 0; exact < 2; exact++) {
+        const char *options = exact ? "--cube 1,4 --batches 2 --exact" : "--cube 1,4 --batches 2";
+        expect_status(0, "tracktally tally a.csv --histories 8 %s -o a.h5", options);
+        expect_status(0, "tracktally tally b.csv %s -o b.h5", options);
+        expect_status(0, MERGE "a.h5 b.h5 -o m.h5 && " MERGE "m.h5 -o m.csv");
+        expect_only_value("m.csv", "track_length", 2);
+        expect_only_value("m.csv", "track_length_sd", sqrt((4 + 0 + 1 + 9) / (3.0 * 10)));
+        expect_status(0, "tracktally compare m.h5 m.csv --deviations --rtol 0");
+    }
+    expect_status(0, MERGE "b.h5 a.h5 -o other_order.h5 && cmp m.h5 other_order.h5");
+}
+
+static void an_underflow_is_refused_unless_its_bin_has_an_ordinary_score(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", WEIGHTS "0,0,0,0,1,0,0,1,1e-80\n1,0,0,0,-1,0,0,1,4\n");
+    static const char *const outputs[] = {"f.csv", "f.h5", "f.vtr", "f.pvd"};
+    for (size_t n = 0; n < sizeof outputs / sizeof *outputs; n++) {
+        expect_text(
+            expect_status(2, "tracktally tally t.csv --cube 2,2 --exact -o %s", outputs[n])->err,
+            "below the range of exact sums");
+        assert_false(file_exists(outputs[n]));
+    }
+    expect_status(0, "tracktally tally t.csv --cube 1,4 --exact -o a.h5 -o a.csv");
+    expect_only_value("a.csv", "track_length", 2);
+    /* The ordinary scores cancel, and the loss that the file has kept is all that is left. */
+    write_text_file("t.csv", WEIGHTS "0,0,0,0,1,0,0,1,-4\n");
+    expect_status(0, "tracktally tally t.csv --cube 1,4 --exact -o b.h5");
+    expect_text(expect_status(2, MERGE "a.h5 b.h5 -o m.csv")->err, "below the range");
 }
 
 static void runs_that_do_not_belong_together_are_refused(void **state)
@@ -248,6 +293,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(merged_runs_equal_one_run_in_any_order),
         scratch_test(runs_of_unequal_size_are_weighted_by_their_histories),
+        scratch_test(a_long_and_a_short_run_give_the_weighted_deviation),
+        scratch_test(an_underflow_is_refused_unless_its_bin_has_an_ordinary_score),
         scratch_test(runs_that_do_not_belong_together_are_refused),
         scratch_test(track_files_are_known_by_their_contents),
         scratch_test(the_same_tracks_are_known_in_any_file),

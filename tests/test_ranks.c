@@ -1,6 +1,7 @@
 /* The command under mpirun, on 1 to 4 ranks of this machine. */
 #include "tests/support/command.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -81,6 +82,24 @@ static void a_tally_does_not_depend_on_the_ranks(void **state)
     expect_status(0, "tracktally tally - --cube 5,1 --exact -o one.csv <a.csv");
     expect_status(0, MPIRUN "2 tracktally tally - --cube 5,1 --exact -o many.csv <a.csv && "
                             "cmp one.csv many.csv");
+}
+
+/* Five histories in batches of 3 and 2, with means of 1 and 6 about a mean of 3. */
+static void shared_batches_keep_their_sizes_and_losses(void **state)
+{
+    (void)state;
+    require_mpi();
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,weight\n0,0,0,0,-1,0,0,1,3\n"
+                             "2,0,0,0,1,0,0,1,1e-80\n4,0,0,0,-1,0,0,1,12\n");
+    const char *tally = "tracktally tally t.csv --histories 5 --batches 2 -o f.csv";
+    for (int ranks = 2; ranks <= 4; ranks++) {
+        expect_status(0, MPIRUN "%d %s --cube 1,4 %s", ranks, tally, ranks == 3 ? "" : "--exact");
+        double deviation = 0;
+        read_csv_column("f.csv", "track_length_sd", &deviation, 1);
+        assert_true(fabs(deviation * deviation - (3 * 4 + 2 * 9) / 5.0) < 1e-12);
+        expect_once(expect_status(2, MPIRUN "%d %s --cube 2,2 --exact", ranks, tally)->err,
+                    "below the range of exact sums");
+    }
 }
 
 static void one_rank_reports(void **state)
@@ -253,6 +272,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_run_does_not_depend_on_the_ranks),
         IN_SCRATCH(a_tally_does_not_depend_on_the_ranks),
+        IN_SCRATCH(shared_batches_keep_their_sizes_and_losses),
         IN_SCRATCH(one_rank_reports),
         IN_SCRATCH(a_failure_ends_all_with_one_message),
         IN_SCRATCH(a_checkpoint_moves_between_rank_counts),

@@ -118,6 +118,30 @@ class ScoringTest(unittest.TestCase):
             assert_allclose(mean, lengths.mean())
             assert_allclose(deviation, by_batch.mean(axis=1).std(ddof=1) / math.sqrt(3))
 
+    def test_batches_weigh_by_their_histories(self) -> None:
+        for exact in False, True:
+            tally = tt.Tally(tt.Mesh.cube(1, 4), exact=exact)
+            for histories, weight in (1, 5), (3, 3):
+                tally.score([[0, 0, 0]], [1, 0, 0], 1, weight=weight)
+                tally.end_batch(histories)
+            # Means of 5 and 1 about 2: (1 * 9 + 3 * 1) / ((2 - 1) * 4).
+            assert_allclose(np.ravel(tally.track_length()), [2, math.sqrt(3)], rtol=1e-14)
+
+    def test_an_exact_score_below_the_range_raises_unless_it_is_negligible(self) -> None:
+        segment = {"position": [[0, 0, 0]], "direction": [1, 0, 0], "length": 1}
+        tally = one_batch(tt.Mesh.cube(1, 4), segment | {"weight": 1e-80}, exact=True)
+        self.assertRaisesRegex(tt.InputError, "below the range", tally.flux)
+        self.assertRaisesRegex(tt.InputError, "below the range", tally.summary)
+        tally.score([[0, 0, 0]], [1, 0, 0], 1)
+        tally.end_batch(1)
+        self.assertEqual(tally.track_length().mean.item(), 0.5)
+
+    def test_the_summary_counts_segments_of_a_planned_batch_that_is_open(self) -> None:
+        tally = tt.Tally(tt.Mesh.cube(1, 4))
+        tally.plan(100, 100)
+        tally.score([[0, 0, 0]], [1, 0, 0], 1, history=0)
+        self.assertEqual(tally.summary()["segments"], 1)
+
     def test_reset_forgets_scores_and_plan(self) -> None:
         tally = tt.Tally(tt.Mesh.cube(1, 4))
         tally.plan(1, 1)
