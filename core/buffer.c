@@ -32,6 +32,9 @@ unsigned tt_optional_fields(const tt_segments *segments)
 
 tt_segments tt_buffer_segments(const tt_buffer *buffer)
 {
+    if (buffer == NULL) {
+        return (tt_segments){0};
+    }
     return (tt_segments){buffer->count,  buffer->x,      buffer->y,        buffer->z,
                          buffer->u,      buffer->v,      buffer->w,        buffer->length,
                          buffer->energy, buffer->weight, buffer->material, buffer->history,
@@ -40,6 +43,9 @@ tt_segments tt_buffer_segments(const tt_buffer *buffer)
 
 tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count)
 {
+    if (segments == NULL || first < 0 || count < 0) {
+        return (tt_segments){.count = -1};
+    }
     const tt_fields fields = tt_fields_of(segments);
     const void *at[TT_FIELD_COUNT];
     for (int n = 0; n < TT_FIELD_COUNT; n++) {
@@ -150,6 +156,10 @@ static tt_status copy_to_end(tt_buffer *buffer, const tt_segments *segments, tt_
 
 tt_status tt_buffer_reserve(tt_buffer *buffer, int64_t capacity, tt_error *error)
 {
+    TT_NEED(buffer, error);
+    if ((unsigned)buffer->memory > TT_DEVICE) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the buffer's memory is not a tt_memory");
+    }
     if (capacity <= buffer->capacity) {
         return TT_OK;
     }
@@ -171,6 +181,8 @@ tt_status tt_buffer_reserve(tt_buffer *buffer, int64_t capacity, tt_error *error
 
 tt_status tt_buffer_append(tt_buffer *buffer, const tt_segments *segments, tt_error *error)
 {
+    TT_NEED(buffer, error);
+    TT_NEED(segments, error);
     if (segments->count < 0 || segments->count > MAX_SEGMENTS) {
         return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
     }

@@ -14,6 +14,12 @@ typedef struct tt_fields {
     } field[TT_FIELD_COUNT];
 } tt_fields;
 
+TT_INLINE bool tt_has_required_fields(const tt_segments *segments)
+{
+    return segments->x && segments->y && segments->z && segments->u && segments->v && segments->w &&
+           segments->length;
+}
+
 TT_BEGIN_C
 TT_PRIVATE_API tt_fields tt_fields_of(const tt_segments *segments);
 /* The optional arrays that are present, as in tt_buffer.fields. */

@@ -2,9 +2,10 @@
  *
  * Lengths are in centimetres, energies in eV and angles in radians. A function that can fail
  * returns a tt_status and describes the failure in its last argument, which may be NULL. The
- * library never prints or exits and has no global state: separate objects are safe on separate
+ * library never prints or exits and shares no state: separate objects are safe on separate
  * threads, and any number of threads may share an object that they take as const.
- * Every destroy and free function accepts NULL. */
+ * Every destroy and free function accepts NULL. Where another needs a pointer, NULL is bad input;
+ * one with no status then does nothing, and returns NULL, 0, empty text or NaN. */
 #ifndef TRACKTALLY_H
 #define TRACKTALLY_H
 
@@ -79,7 +80,8 @@ TT_API tt_status tt_buffer_append(tt_buffer *buffer, const tt_segments *segments
 TT_API tt_segments tt_buffer_segments(const tt_buffer *buffer);
 /* Frees the arrays and leaves an empty buffer of the same memory and fields. */
 TT_API void tt_buffer_free(tt_buffer *buffer);
-/* `count` segments from index `first`, without a copy. */
+/* `count` segments from index `first`, without a copy. They must lie within the others. If either
+ * number is negative the slice has a count of -1, which every call refuses. */
 TT_API tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count);
 
 /* ---- Meshes ---- */
@@ -117,7 +119,7 @@ TT_API tt_status tt_mesh_create_cube(int64_t count, double width, tt_mesh **mesh
 TT_API void tt_mesh_destroy(tt_mesh *mesh);
 /* The mesh's kind, origin and axes, each with its edges listed. Valid as long as the mesh. */
 TT_API const tt_mesh_options *tt_mesh_describe(const tt_mesh *mesh);
-/* The volume of one voxel. */
+/* The volume of one voxel; NaN if the mesh has no such voxel. */
 TT_API double tt_mesh_volume(const tt_mesh *mesh, int64_t i, int64_t j, int64_t k);
 /* The x, y, z of a point given in the mesh's own coordinates. */
 TT_API void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[3]);
@@ -315,9 +317,10 @@ TT_API tt_status tt_tally_wait(tt_tally *tally, tt_error *error);
  * Small batches, down to one history each, cost in proportion to their crossings. */
 TT_API tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
                                tt_error *error);
-/* The batch that holds a position. */
+/* The batch that holds a position; -1 without histories or batches, or if it is negative. */
 TT_API int64_t tt_batch_of(int64_t histories, int64_t batches, int64_t position);
-/* The first position of a batch; `histories` for the one after the last. */
+/* The first position of a batch; `histories` for the one after the last. -1 without batches, or
+ * if a number is negative. */
 TT_API int64_t tt_batch_start(int64_t histories, int64_t batches, int64_t batch);
 /* Scores segments whose `history` holds positions, and ends the batches that they leave behind.
  * Any order within a batch is fine; a segment of an ended batch is a bad segment. A bad segment

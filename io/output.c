@@ -225,6 +225,10 @@ void tt_output_close(tt_output *output)
 
 tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error)
 {
+    TT_NEED(path, error);
+    if (size > 0) {
+        TT_NEED(bytes, error);
+    }
     tt_output output;
     tt_status status = tt_output_open(&output, path, error);
     if (status == TT_OK) {

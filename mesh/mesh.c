@@ -83,7 +83,9 @@ static tt_status build(const tt_mesh_options *options, tt_mesh *mesh, tt_error *
 
 tt_status tt_mesh_create(const tt_mesh_options *options, tt_mesh **mesh, tt_error *error)
 {
+    TT_NEED(mesh, error);
     *mesh = NULL;
+    TT_NEED(options, error);
     if ((unsigned)options->kind >= sizeof roles / sizeof *roles) {
         return TT_FAIL(error, TT_BAD_INPUT, "mesh kind %d is not a tt_mesh_kind", options->kind);
     }
@@ -104,6 +106,7 @@ tt_status tt_mesh_create(const tt_mesh_options *options, tt_mesh **mesh, tt_erro
 
 tt_status tt_mesh_create_cube(int64_t count, double width, tt_mesh **mesh, tt_error *error)
 {
+    TT_NEED(mesh, error);
     *mesh = NULL;
     if (count < 1 || !(width > 0 && width <= DBL_MAX)) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -125,16 +128,25 @@ void tt_mesh_destroy(tt_mesh *mesh)
 
 const tt_mesh_options *tt_mesh_describe(const tt_mesh *mesh)
 {
-    return &mesh->options;
+    return mesh != NULL ? &mesh->options : NULL;
 }
 
 double tt_mesh_volume(const tt_mesh *mesh, int64_t i, int64_t j, int64_t k)
 {
+    const int64_t index[3] = {i, j, k};
+    for (int a = 0; a < 3; a++) {
+        if (mesh == NULL || index[a] < 0 || index[a] >= mesh->options.axis[a].count) {
+            return NAN;
+        }
+    }
     return mesh->tables[0].measures[i] * mesh->tables[1].measures[j] * mesh->tables[2].measures[k];
 }
 
 void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[3])
 {
+    if (mesh == NULL || coordinates == NULL || xyz == NULL) {
+        return;
+    }
     double point[3] = {coordinates[0], coordinates[1], coordinates[2]};
     double trig[2];
     if (mesh->options.kind == TT_SPHERICAL) { /* to r, phi, z */
@@ -155,6 +167,9 @@ void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[
 
 void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3])
 {
+    if (mesh == NULL || low == NULL || high == NULL) {
+        return;
+    }
     const tt_mesh_options *options = &mesh->options;
     const double radius = options->axis[0].high;
     for (int a = 0; a < 3; a++) {

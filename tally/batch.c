@@ -7,6 +7,7 @@
 
 tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
 {
+    TT_NEED(tally, error);
     if (histories < 1 || histories > TT_MAX_HISTORIES) {
         return TT_FAIL(error, TT_BAD_INPUT, "a batch must have 1 to 2^53 histories, not %" PRId64,
                        histories);
@@ -15,6 +16,7 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the open batch is a planned one; advance the plan to end it");
     }
+    TT_TRY(tt_check_more_histories(&tally->batches, histories, error));
     TT_TRY(tt_tally_wait(tally, error));
     TT_TRY(tt_fold_open_batch(&tally->batches, histories, error));
     tt_add_counts(&tally->batches.counts, &(tt_counts){.histories = histories, .batches = 1});
@@ -23,6 +25,7 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
 
 tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error)
 {
+    TT_NEED(tally, error);
     TT_TRY(tt_release_held(tally, error));
     tt_tally_flush(tally, NULL); /* for the counts; the scores go whether or not it fails */
     TT_TRY(tt_discard_open_batch(&tally->batches, error));

@@ -102,8 +102,8 @@ static void rule_out_gpu(tt_choice *choice, const tt_error *failure)
 
 const char *tt_tally_gpu_obstacle(const tt_tally *tally)
 {
-    const tt_error *obstacle = &tally->choice.gpu_obstacle;
-    return obstacle->status != TT_OK ? obstacle->message : NULL;
+    const bool has_one = tally != NULL && tally->choice.gpu_obstacle.status != TT_OK;
+    return has_one ? tally->choice.gpu_obstacle.message : NULL;
 }
 
 tt_status tt_require_readable(const tt_choice *choice, const tt_segments *segments, tt_error *error)

@@ -47,7 +47,9 @@ tt_status tt_release_held(tt_tally *tally, tt_error *error)
 tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
                         tt_error *error)
 {
+    TT_NEED(tally, error);
     TT_TRY(tt_check_plan(histories, batches, start, error));
+    TT_TRY(tt_check_more_histories(&tally->batches, histories - start, error));
     TT_TRY(tt_release_held(tally, error));
     tt_start_plan(&tally->plan, histories, batches, start);
     tally->batches.sizes.uneven_plan = histories % batches != 0;
@@ -68,6 +70,7 @@ tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
 
 tt_status tt_tally_advance(tt_tally *tally, int64_t position, tt_error *error)
 {
+    TT_NEED(tally, error);
     TT_TRY(tt_require_plan(&tally->plan, error));
     if (position < 0 || position > tally->plan.map.histories) {
         return TT_FAIL(error, TT_BAD_INPUT, "position %" PRId64 " is outside the plan", position);

@@ -43,6 +43,8 @@ static tt_status run_step(tt_tally *tally, const tt_kernel *kernel, tt_feed *res
 tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_history, int64_t count,
                        tt_error *error)
 {
+    TT_NEED(tally, error);
+    TT_NEED(walk, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
     const tt_plan *plan = &tally->plan;
     if (plan->map.batches > 0 && count > plan->map.histories - plan->position) {

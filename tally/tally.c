@@ -47,6 +47,7 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error 
 tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
                                 tt_error *error)
 {
+    TT_NEED(tally, error);
     *tally = calloc(1, sizeof **tally);
     if (*tally == NULL) {
         return TT_OUT_OF_MEMORY(error);
@@ -82,11 +83,12 @@ void tt_tally_destroy(tt_tally *tally)
 
 const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 {
-    return &tally->options;
+    return tally != NULL ? &tally->options : NULL;
 }
 
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 {
+    TT_NEED(tally, error);
     TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
     tt_workspaces_forget(&tally->workspaces);
     tally->intake.gather.held.count = 0;
@@ -102,6 +104,8 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 
 int tt_tally_phases(const tt_tally *tally, const tt_phase **phases)
 {
-    *phases = tally->profile.phases;
-    return tally->profile.count;
+    if (phases != NULL) {
+        *phases = tally != NULL ? tally->profile.phases : NULL;
+    }
+    return tally != NULL ? tally->profile.count : 0;
 }

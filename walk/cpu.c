@@ -125,7 +125,9 @@ static tt_status empty_runs(tt_walk_stream *stream, int64_t enough, tt_buffer *b
 tt_status tt_walk_stream_create(const tt_walk *walk, int64_t first_history, int64_t count,
                                 tt_walk_stream **stream, tt_error *error)
 {
+    TT_NEED(stream, error);
     *stream = NULL;
+    TT_NEED(walk, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
     const int threads = omp_get_max_threads();
     *stream = calloc(1, sizeof **stream + (size_t)threads * sizeof(history_run));
@@ -146,6 +148,8 @@ tt_status tt_walk_stream_create(const tt_walk *walk, int64_t first_history, int6
 tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
                               tt_error *error)
 {
+    TT_NEED(stream, error);
+    TT_NEED(buffer, error);
     if (buffer->memory == TT_DEVICE || enough < 1) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a stream of tracks fills a host buffer, with 1 segment or more");

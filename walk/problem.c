@@ -214,7 +214,9 @@ static tt_status build_walk(const tt_problem *problem, tt_walk *walk, tt_error *
 tt_status tt_walk_create_problem(const tt_problem *problem, uint64_t seed, tt_walk **walk,
                                  tt_error *error)
 {
+    TT_NEED(walk, error);
     *walk = NULL;
+    TT_NEED(problem, error);
     TT_TRY(tt_problem_check(problem, error));
     tt_walk *made = calloc(1, sizeof *made);
     if (made == NULL) {

@@ -75,7 +75,9 @@ static tt_status estimate_segments(const tt_walk_options *options, double *segme
 
 tt_status tt_walk_create(const tt_walk_options *options, tt_walk **walk, tt_error *error)
 {
+    TT_NEED(walk, error);
     *walk = NULL;
+    TT_NEED(options, error);
     tt_walk made = {.model = {.seed = options->seed,
                               .radius = options->radius,
                               .medium = {.mean_free_path = options->mean_free_path,
@@ -109,7 +111,7 @@ void tt_walk_destroy(tt_walk *walk)
 
 const char *tt_walk_describe(const tt_walk *walk)
 {
-    return walk->description;
+    return walk != NULL ? walk->description : "";
 }
 
 const char *tt_walk_describe_physics(const tt_walk *walk)
@@ -178,6 +180,8 @@ tt_status tt_walk_check_range(int64_t first_history, int64_t count, tt_error *er
 tt_status tt_walk_histories(const tt_walk *walk, int64_t first_history, int64_t count,
                             tt_buffer *buffer, tt_error *error)
 {
+    TT_NEED(walk, error);
+    TT_NEED(buffer, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
     buffer->count = 0;
     if (count == 0) {

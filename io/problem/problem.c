@@ -242,7 +242,9 @@ void tt_problem_file_free(tt_problem_file *file)
 
 tt_status tt_walk_read_problem(const char *path, uint64_t seed, tt_walk **walk, tt_error *error)
 {
+    TT_NEED(walk, error);
     *walk = NULL;
+    TT_NEED(path, error);
     tt_problem_file file;
     tt_status status = tt_problem_file_read(path, &file, error);
     if (status == TT_OK) {

@@ -228,6 +228,9 @@ static bool can_be_read_again(const char *path)
 tt_status tt_results_compare(const char *path, const char *reference_path,
                              double relative_tolerance, tt_comparison *comparison, tt_error *error)
 {
+    TT_NEED(path, error);
+    TT_NEED(reference_path, error);
+    TT_NEED(comparison, error);
     if (!(relative_tolerance >= 0)) {
         return TT_FAIL(error, TT_BAD_INPUT, "the relative tolerance is %g; it must be 0 or more",
                        relative_tolerance);

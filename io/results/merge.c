@@ -1,6 +1,7 @@
 /* Adding up the results of separate runs. All are checked before any sums are read. */
 #include "io/core.h"
 #include "io/fingerprint.h"
+#include "io/paths.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/particle_lists.h"
 #include "io/results/provenance.h"
@@ -159,6 +160,7 @@ tt_status tt_results_merge(int count, const char *const *paths, tt_tally **tally
     if (count < 1) {
         return TT_FAIL(error, TT_BAD_INPUT, "there are no results to merge");
     }
+    TT_TRY(tt_check_paths(count, paths, error));
     merger merge = {.paths = paths,
                     .provenance = calloc(1, sizeof *merge.provenance),
                     .facts = calloc(count, sizeof *merge.facts)};

@@ -2,6 +2,7 @@
 
 #include "io/core.h"
 #include "io/fingerprint.h"
+#include "io/paths.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -87,6 +88,9 @@ static tt_status add_walk(tt_provenance *provenance, const tt_walk *walk, int64_
 tt_status tt_provenance_of_walk(const tt_walk *walk, int64_t first_history, int64_t count,
                                 tt_provenance **provenance, tt_error *error)
 {
+    TT_NEED(provenance, error);
+    *provenance = NULL;
+    TT_NEED(walk, error);
     *provenance = calloc(1, sizeof **provenance);
     return keep_if_sound(*provenance ? add_walk(*provenance, walk, first_history, count, error)
                                      : TT_OUT_OF_MEMORY(error),
@@ -113,6 +117,9 @@ static tt_status add_files(tt_provenance *provenance, int count, const char *con
 tt_status tt_provenance_of_files(int count, const char *const *paths, tt_provenance **provenance,
                                  tt_error *error)
 {
+    TT_NEED(provenance, error);
+    *provenance = NULL;
+    TT_TRY(tt_check_paths(count, paths, error));
     *provenance = calloc(1, sizeof **provenance);
     return keep_if_sound(*provenance ? add_files(*provenance, count, paths, error)
                                      : TT_OUT_OF_MEMORY(error),

@@ -36,10 +36,8 @@ tt_status tt_provenance_add_segments(tt_provenance *provenance, const tt_segment
                                      tt_error *error)
 {
     TT_NEED(segments, error);
-    const bool is_whole = segments->x && segments->y && segments->z && segments->u && segments->v &&
-                          segments->w && segments->length;
-    if (segments->count < 0 ||
-        (segments->count > 0 && (!is_whole || segments->memory == TT_DEVICE))) {
+    if (segments->count < 0 || (segments->count > 0 && (!tt_has_required_fields(segments) ||
+                                                        segments->memory == TT_DEVICE))) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a provenance needs host segments with x, y, z, u, v, w and length");
     }

@@ -161,6 +161,9 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
 
 tt_status tt_result_open(const char *path, tt_result **result, tt_error *error)
 {
+    TT_NEED(result, error);
+    *result = NULL;
+    TT_NEED(path, error);
     *result = calloc(1, sizeof **result);
     const tt_status status = *result ? load(*result, path, error) : TT_OUT_OF_MEMORY(error);
     if (status != TT_OK) {
@@ -193,7 +196,7 @@ void tt_result_close(tt_result *result)
 
 const tt_result_info *tt_result_describe(const tt_result *result)
 {
-    return &result->info;
+    return result ? &result->info : NULL;
 }
 
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
@@ -220,6 +223,8 @@ static tt_status import_state(const tt_result *result, tt_tally *tally, tt_state
 
 tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error)
 {
+    TT_NEED(result, error);
+    TT_NEED(tally, error);
     const char *difference = tt_options_difference(&result->info.options, tt_tally_describe(tally));
     if (difference) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s and this tally have different %s", result->path,

@@ -59,7 +59,10 @@ static tt_status start(tt_series *series, const char *path, tt_error *error)
 
 tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series, tt_error *error)
 {
+    TT_NEED(series, error);
     *series = NULL;
+    TT_NEED(tally, error);
+    TT_NEED(path, error);
     if (!tt_has_extension(path, ".pvd") || !tt_xml_allows(basename(path))) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: the name of a series must be UTF-8 and end in .pvd", path);
@@ -141,6 +144,7 @@ static bool extend_index(tt_series *series)
 
 tt_status tt_series_add(tt_series *series, tt_error *error)
 {
+    TT_NEED(series, error);
     tt_counts counts;
     TT_TRY(tt_tally_counts(series->tally, &counts, error));
     const bool is_new = series->count == 0 || series->batches[series->count - 1] != counts.batches;

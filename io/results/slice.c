@@ -166,7 +166,10 @@ static tt_status read_slice(slicer *cut, const char *path, tt_slice *slice, tt_e
 tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_slice *slice,
                         tt_error *error)
 {
+    TT_NEED(slice, error);
     *slice = (tt_slice){0};
+    TT_NEED(path, error);
+    TT_NEED(options, error);
     slicer cut = {.options = options, .first = {NAN, NAN, NAN, NAN}};
     const tt_status status = read_slice(&cut, path, slice, error);
     tt_rows_close(&cut.rows);

@@ -1,5 +1,6 @@
 /* Choosing the format of each result file, checking it, and writing all files or none. */
 #include "io/core.h"
+#include "io/paths.h"
 #include "io/results/facets.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
@@ -99,9 +100,24 @@ static tt_status check_path(const tt_binning *binning, const char *path,
     return tt_output_check(path, error);
 }
 
+static bool is_complete(const tt_tally_options *tally)
+{
+    bool complete = tally && tally->mesh && tally->groups >= 0 && tally->groups <= TT_MAX_GROUPS &&
+                    tally->response_count >= 0 && tally->response_count <= TT_MAX_RESPONSES;
+    for (int32_t n = 0; complete && n < tally->response_count; n++) {
+        complete = tally->responses && tally->responses[n].name;
+    }
+    return complete;
+}
+
 tt_status tt_results_check(const tt_tally_options *tally, int count, const char *const *paths,
                            const tt_write_options *options, tt_error *error)
 {
+    if (!is_complete(tally)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the options need a mesh, counts within the limits, and named responses");
+    }
+    TT_TRY(tt_check_paths(count, paths, error));
     const tt_write_options chosen = options ? *options : (tt_write_options){0};
     const tt_binning binning = tt_binning_of(tally);
     TT_TRY(check_names(&binning, error));
@@ -113,6 +129,9 @@ tt_status tt_results_check(const tt_tally_options *tally, int count, const char 
 
 bool tt_results_warning(const tt_tally_options *tally, const char *path, char *text, size_t size)
 {
+    if (!is_complete(tally) || !path) {
+        return false;
+    }
     const bool is_series = tt_has_extension(path, ".pvd") && !tt_is_faceted_series(path);
     if (!is_series && !tt_has_extension(path, ".vts")) {
         return false;
@@ -121,7 +140,7 @@ bool tt_results_warning(const tt_tally_options *tally, const char *path, char *t
     double degrees = 0;
     const int axis = tt_axis_too_coarse(&binning, &degrees);
     if (axis >= 0) {
-        snprintf(text, size,
+        snprintf(text, text ? size : 0,
                  "%s draws each bin as one cell with straight sides, so a %s bin of %.0f degrees "
                  "looks %s in ParaView; write %.*s.vtu%s, which draws it round",
                  path, tt_coordinate_name(binning.mesh->kind, axis), degrees,
@@ -148,6 +167,7 @@ static tt_status write_all(const tt_write_job *job, int count, const char *const
 tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
                            const tt_write_options *options, tt_error *error)
 {
+    TT_NEED(tally, error);
     tt_write_job job = {.tally = tally,
                         .binning = tt_binning_of(tt_tally_describe(tally)),
                         .options = options ? *options : (tt_write_options){0}};

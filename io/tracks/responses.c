@@ -215,6 +215,8 @@ static void truncate_list(tt_response_list *list, int32_t count)
 
 tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)
 {
+    TT_NEED(list, error);
+    TT_NEED(path, error);
     sheet file = {0};
     TT_TRY(tt_table_open(path, key_names, &file.table, error));
     const int32_t before = list->response_count;

@@ -113,7 +113,9 @@ static tt_status start_hdf5(tt_track_writer *writer, int64_t first_history, int6
 tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
                                  int64_t histories, tt_track_writer **writer, tt_error *error)
 {
+    TT_NEED(writer, error);
     *writer = NULL;
+    TT_NEED(path, error);
     const bool hdf5 = tt_has_extension(path, ".h5");
     if (!hdf5 && !tt_has_extension(path, ".csv")) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: the name of a track file ends in .csv or .h5",
@@ -144,11 +146,17 @@ tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t firs
 tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *segments,
                                  tt_error *error)
 {
+    TT_NEED(writer, error);
+    TT_NEED(segments, error);
     if (writer->finished) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s is finished", writer->output.path);
     }
+    if (segments->count < 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative");
+    }
     if (segments->count > 0 &&
-        (segments->memory == TT_DEVICE || (writer->fields & ~tt_optional_fields(segments)) != 0)) {
+        (segments->memory == TT_DEVICE || !tt_has_required_fields(segments) ||
+         (writer->fields & ~tt_optional_fields(segments)) != 0)) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: the segments must be in host memory, with every array of the file",
                        writer->output.path);
@@ -170,6 +178,7 @@ tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *seg
 
 tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error)
 {
+    TT_NEED(writer, error);
     if (writer->finished) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s is finished", writer->output.path);
     }

@@ -31,6 +31,13 @@ tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *err
     return TT_OK;
 }
 
+tt_status tt_check_more_histories(const tt_batches *batches, int64_t histories, tt_error *error)
+{
+    return histories <= TT_MAX_HISTORIES - batches->counts.histories
+               ? TT_OK
+               : TT_FAIL(error, TT_BAD_INPUT, "a tally holds at most 2^53 histories in all");
+}
+
 tt_status tt_check_range(const tt_batches *batches, tt_error *error)
 {
     const tt_store *store = &batches->store;

@@ -26,6 +26,7 @@ void tt_batches_free(tt_batches *batches);
 tt_status tt_batches_clear(tt_batches *batches, tt_error *error);
 /* Carries exact sums if `additions` more to one of them could overflow a digit. */
 tt_status tt_make_headroom(tt_batches *batches, int64_t additions, tt_error *error);
+tt_status tt_check_more_histories(const tt_batches *batches, int64_t histories, tt_error *error);
 tt_status tt_check_range(const tt_batches *batches, tt_error *error);
 /* Passes on a status of scoring. After a failure the open batch can only be discarded. */
 tt_status tt_lose_batch_on(tt_status status, tt_batches *batches);

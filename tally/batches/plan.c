@@ -9,11 +9,17 @@ enum { FIRST_PASS_SEGMENTS = 256 };
 
 int64_t tt_batch_of(int64_t histories, int64_t batches, int64_t position)
 {
+    if (histories < 1 || batches < 1 || position < 0) {
+        return -1;
+    }
     return tt_map_batch(&(tt_batch_map){.histories = histories, .batches = batches}, position);
 }
 
 int64_t tt_batch_start(int64_t histories, int64_t batches, int64_t batch)
 {
+    if (histories < 0 || batches < 1 || batch < 0) {
+        return -1;
+    }
     return tt_map_start(&(tt_batch_map){.histories = histories, .batches = batches}, batch);
 }
 

@@ -6,6 +6,9 @@
 void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value, double reference,
                       double relative_tolerance, double floor)
 {
+    if (agreement == NULL) {
+        return;
+    }
     if (agreement->bins++ == 0) {
         agreement->worst_bin = -1;
     }

@@ -41,10 +41,14 @@ static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t g
 tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
                         double *mean, double *deviation, tt_error *error)
 {
+    TT_NEED(tally, error);
     const tt_layout *layout = &tally->bins.layout;
     const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
     box = box != NULL ? box : &whole;
     TT_TRY(check_box(layout, box, group, column, error));
+    if (box->count[0] * box->count[1] * box->count[2] > 0) {
+        TT_NEED(mean, error);
+    }
     tt_estimator estimator;
     TT_TRY(fetch_statistics(tally, deviation != NULL, &estimator, error));
     const tt_store_view *view = &estimator.view;
@@ -72,6 +76,10 @@ tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32
 tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins, double *mean,
                              double *deviation, tt_error *error)
 {
+    TT_NEED(tally, error);
+    if (count > 0) {
+        TT_NEED(mean, error);
+    }
     TT_TRY(tt_check_bins(&tally->bins.layout, count, bins, error));
     tt_estimator estimator;
     TT_TRY(fetch_statistics(tally, deviation != NULL, &estimator, error));
@@ -129,6 +137,8 @@ static int64_t bytes_in_use(const tt_store *store)
 
 tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error)
 {
+    TT_NEED(tally, error);
+    TT_NEED(summary, error);
     TT_TRY(tt_release_held(tally, error));
     tt_estimator estimator;
     TT_TRY(fetch_statistics(tally, true, &estimator, error));

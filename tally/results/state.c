@@ -185,6 +185,7 @@ tt_status tt_tally_import_state(tt_tally *tally, tt_part part, unsigned extras,
     tt_batch_size size = {0};
     if (part == TT_ENDED_BATCHES) {
         TT_NEED(counts, error);
+        TT_TRY(tt_check_more_histories(&tally->batches, counts->histories, error));
         size = tt_size_of(counts);
         if (size.batches == 0 && count > 0) {
             return TT_FAIL(error, TT_BAD_INPUT,

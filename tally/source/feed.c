@@ -25,6 +25,10 @@ void tt_intake_free(tt_intake *intake)
 tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
                            tt_segments *selected, tt_error *error)
 {
+    TT_NEED(segments, error);
+    if ((unsigned)segments->memory > TT_DEVICE) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segments' memory is not a tt_memory");
+    }
     if (segments->count < 0 || segments->count >> TT_INDEX_BITS != 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
     }
@@ -36,8 +40,7 @@ tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
     if (segments->count == 0) {
         return TT_OK;
     }
-    if (!segments->x || !segments->y || !segments->z || !segments->u || !segments->v ||
-        !segments->w || !segments->length) {
+    if (!tt_has_required_fields(segments)) {
         return TT_FAIL(error, TT_BAD_INPUT, "segments need the arrays x, y, z, u, v, w and length");
     }
     const unsigned missing = fields & ~tt_optional_fields(segments);

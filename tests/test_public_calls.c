@@ -1,0 +1,545 @@
+/* Every public call with missing, empty, zero and negative arguments, and out of turn. */
+#include "tests/support/command.h"
+#include "tests/support/tallies.h"
+#include "tests/support/walks.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A row of a table. `call` takes `e` as its error, and is tried with and without one. */
+#define REFUSED(call, cause)                                                                       \
+    do {                                                                                           \
+        tt_error error = {0};                                                                      \
+        for (int with_error = 0; with_error < 2; with_error++) {                                   \
+            tt_error *e = with_error ? &error : NULL;                                              \
+            assert_int_equal(call, TT_BAD_INPUT);                                                  \
+        }                                                                                          \
+        assert_int_equal(error.status, TT_BAD_INPUT);                                              \
+        expect_text(error.message, cause);                                                         \
+    } while (0)
+
+static const tt_segments none;
+static const tt_segments negative = {.count = -1};
+static const tt_segments no_arrays = {.count = 1};
+static const char *const no_path[] = {NULL};
+
+/* Sound objects. The two segments are histories 0 and 1, and score 2 and 6 in the one voxel. */
+static tt_mesh *mesh;
+static tt_walk *walk;
+static tt_tally *tally;
+static tt_buffer buffer;
+static tt_segments two;
+
+static int make_objects(void **state)
+{
+    const tt_walk_options options = tt_walk_defaults();
+    mesh = make_cube(1, 4);
+    walk = make_walk(&options);
+    tally = make_tally(&(tt_tally_options){.mesh = mesh, .kernel = "openmp"});
+    buffer = unit_segments((const double[]){2, 6}, 2);
+    two = tt_buffer_segments(&buffer);
+    return enter_scratch_folder(state);
+}
+
+static int free_objects(void **state)
+{
+    tt_buffer_free(&buffer);
+    tt_tally_destroy(tally);
+    tt_walk_destroy(walk);
+    tt_mesh_destroy(mesh);
+    return leave_scratch_folder(state);
+}
+
+static void expect_result(tt_tally *of, double mean, double deviation)
+{
+    expect_bins("mean", read_means(of), (bin_values){1, &mean}, 1e-15, 0);
+    expect_bins("deviation", read_deviations(of), (bin_values){1, &deviation}, 1e-15, 0);
+}
+
+static void freeing_nothing(void **state)
+{
+    (void)state;
+    tt_buffer_free(NULL);
+    tt_mesh_destroy(NULL);
+    tt_walk_destroy(NULL);
+    tt_walk_stream_destroy(NULL);
+    tt_tally_destroy(NULL);
+    tt_provenance_destroy(NULL);
+    tt_series_destroy(NULL);
+    tt_result_close(NULL);
+    tt_slice_free(NULL);
+    tt_track_reader_destroy(NULL);
+    tt_track_writer_destroy(NULL);
+    tt_response_list_free(NULL);
+    tt_audit_free(NULL);
+    tt_buffer_free(&buffer);
+    tt_buffer_free(&buffer);
+    assert_int_equal(tt_buffer_segments(&buffer).count, 0);
+}
+
+static void buffers_and_meshes(void **state)
+{
+    (void)state;
+    REFUSED(tt_buffer_reserve(NULL, 1, e), "`buffer`");
+    REFUSED(tt_buffer_reserve(&(tt_buffer){.memory = 7}, 1, e), "tt_memory");
+    REFUSED(tt_buffer_append(NULL, &two, e), "`buffer`");
+    REFUSED(tt_buffer_append(&buffer, NULL, e), "`segments`");
+    REFUSED(tt_buffer_append(&buffer, &negative, e), "negative");
+    REFUSED(tt_buffer_append(&buffer, &no_arrays, e), "lack");
+    EXPECT_OK(tt_buffer_reserve(&buffer, -1, &error));
+    EXPECT_OK(tt_buffer_append(&buffer, &none, &error));
+    EXPECT_OK(tt_buffer_append(&(tt_buffer){0}, &none, &error));
+    assert_int_equal(buffer.count, 2);
+    assert_int_equal(tt_buffer_segments(NULL).count, 0);
+    assert_int_equal(tt_segments_slice(&none, 0, 0).count, 0);
+    assert_int_equal(tt_segments_slice(NULL, 0, 0).count, -1);
+    assert_int_equal(tt_segments_slice(&two, -1, 1).count, -1);
+
+    tt_mesh *made = mesh;
+    const tt_axis falling = {.count = 1, .low = 1};
+    REFUSED(tt_mesh_create(NULL, &made, e), "`options`");
+    assert_null(made);
+    REFUSED(tt_mesh_create(tt_mesh_describe(mesh), NULL, e), "`mesh`");
+    REFUSED(tt_mesh_create(&(tt_mesh_options){0}, &made, e), "bins");
+    REFUSED(tt_mesh_create(&(tt_mesh_options){.kind = -1}, &made, e), "kind");
+    REFUSED(tt_mesh_create(&(tt_mesh_options){.axis = {falling, falling, falling}}, &made, e), "x");
+    REFUSED(tt_mesh_create_cube(0, 1, &made, e), "positive");
+    REFUSED(tt_mesh_create_cube(1, 0, &made, e), "positive");
+    REFUSED(tt_mesh_create_cube(1, 1, NULL, e), "`mesh`");
+    assert_null(tt_mesh_describe(NULL));
+    assert_true(isnan(tt_mesh_volume(NULL, 0, 0, 0)));
+    assert_true(isnan(tt_mesh_volume(mesh, -1, 0, 0)) && isnan(tt_mesh_volume(mesh, 0, 0, 1)));
+    double point[3] = {7, 7, 7};
+    tt_mesh_point(NULL, point, point);
+    tt_mesh_point(mesh, NULL, point);
+    tt_mesh_bounds(NULL, point, point);
+    tt_mesh_bounds(mesh, point, NULL);
+    assert_true(point[0] == 7);
+}
+
+static void walks_and_kernels(void **state)
+{
+    (void)state;
+    tt_walk *made = NULL;
+    const tt_walk_options options = tt_walk_defaults();
+    REFUSED(tt_walk_create(NULL, &made, e), "`options`");
+    REFUSED(tt_walk_create(&options, NULL, e), "`walk`");
+    REFUSED(tt_walk_create(&(tt_walk_options){0}, &made, e), "mean free path");
+    REFUSED(tt_walk_create_problem(NULL, 0, &made, e), "`problem`");
+    REFUSED(tt_walk_create_problem(&(tt_problem){0}, 0, NULL, e), "`walk`");
+    REFUSED(tt_walk_create_problem(&(tt_problem){0}, 0, &made, e), "0");
+    REFUSED(tt_walk_read_problem(NULL, 0, &made, e), "`path`");
+    REFUSED(tt_walk_read_problem("", 0, &made, e), "No such file");
+    REFUSED(tt_walk_read_problem("p.json", 0, NULL, e), "`walk`");
+    assert_string_equal(tt_walk_describe(NULL), "");
+    REFUSED(tt_walk_histories(NULL, 0, 1, &buffer, e), "`walk`");
+    REFUSED(tt_walk_histories(walk, 0, 1, NULL, e), "`buffer`");
+    REFUSED(tt_walk_histories(walk, -1, 1, &buffer, e), "negative");
+    REFUSED(tt_walk_histories(walk, INT64_MAX, 1, &buffer, e), "2^63");
+    EXPECT_OK(tt_walk_histories(walk, 0, 0, &buffer, &error));
+    assert_int_equal(buffer.count, 0);
+
+    tt_walk_stream *stream = NULL;
+    REFUSED(tt_walk_stream_create(NULL, 0, 1, &stream, e), "`walk`");
+    REFUSED(tt_walk_stream_create(walk, 0, 1, NULL, e), "`stream`");
+    REFUSED(tt_walk_stream_create(walk, 0, -1, &stream, e), "negative");
+    EXPECT_OK(tt_walk_stream_create(walk, 0, 0, &stream, &error));
+    REFUSED(tt_walk_stream_next(NULL, 1, &buffer, e), "`stream`");
+    REFUSED(tt_walk_stream_next(stream, 1, NULL, e), "`buffer`");
+    REFUSED(tt_walk_stream_next(stream, 0, &buffer, e), "1 segment or more");
+    for (int after_the_end = 0; after_the_end < 2; after_the_end++) {
+        EXPECT_OK(tt_walk_stream_next(stream, 1, &buffer, &error));
+        assert_int_equal(buffer.count, 0);
+    }
+    tt_walk_stream_destroy(stream);
+
+    assert_string_equal(tt_version(), TT_VERSION);
+    assert_non_null(tt_kernel_describe(-1).obstacle);
+    assert_non_null(tt_kernel_describe(tt_kernel_count()).obstacle);
+    assert_int_not_equal(tt_device_select(-1, NULL), TT_OK);
+    assert_int_not_equal(tt_device_select(tt_device_count(), NULL), TT_OK);
+}
+
+static void making_and_scoring(void **state)
+{
+    (void)state;
+    tt_tally *made = NULL;
+    REFUSED(tt_tally_create(NULL, &made, e), "mesh");
+    REFUSED(tt_tally_create(&(tt_tally_options){0}, &made, e), "mesh");
+    REFUSED(tt_tally_create(tt_tally_describe(tally), NULL, e), "`tally`");
+    REFUSED(tt_tally_create(&(tt_tally_options){.mesh = mesh, .kernel = ""}, &made, e), "kernel");
+    REFUSED(tt_tally_create(&(tt_tally_options){.mesh = mesh, .groups = 1}, &made, e), "not given");
+    REFUSED(tt_tally_create(&(tt_tally_options){.mesh = mesh, .groups = -1}, &made, e), "groups");
+    const tt_tally_options blank_response = {
+        .mesh = mesh, .response_count = 1, .responses = &(tt_response){0}};
+    REFUSED(tt_tally_create(&blank_response, &made, e), "needs a name");
+    assert_null(tt_tally_describe(NULL));
+    assert_null(tt_tally_gpu_obstacle(NULL));
+    REFUSED(tt_tally_reset(NULL, e), "`tally`");
+    REFUSED(tt_tally_score(NULL, &two, e), "`tally`");
+    REFUSED(tt_tally_score(tally, NULL, e), "`segments`");
+    REFUSED(tt_tally_score(tally, &negative, e), "negative");
+    REFUSED(tt_tally_score(tally, &no_arrays, e), "arrays");
+    REFUSED(tt_tally_score(tally, &(tt_segments){.memory = 7}, e), "tt_memory");
+    REFUSED(tt_tally_end_batch(NULL, 1, e), "`tally`");
+    REFUSED(tt_tally_end_batch(tally, 0, e), "not 0");
+    REFUSED(tt_tally_discard_batch(NULL, e), "`tally`");
+    REFUSED(tt_tally_wait(NULL, e), "`tally`");
+    REFUSED(tt_tally_run(NULL, walk, 0, 1, e), "`tally`");
+    REFUSED(tt_tally_run(tally, NULL, 0, 1, e), "`walk`");
+    REFUSED(tt_tally_run(tally, walk, 0, -1, e), "negative");
+
+    EXPECT_OK(tt_tally_discard_batch(tally, &error));
+    EXPECT_OK(tt_tally_reset(tally, &error));
+    EXPECT_OK(tt_tally_score(tally, &none, &error));
+    EXPECT_OK(tt_tally_run(tally, walk, 0, 0, &error));
+    EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
+    score_batch(tally, &buffer, 1);
+    REFUSED(tt_tally_end_batch(tally, TT_MAX_HISTORIES - 1, e), "2^53 histories in all");
+    REFUSED(tt_tally_plan(tally, TT_MAX_HISTORIES, 1, 0, e), "2^53 histories in all");
+    expect_result(tally, 4, 4);
+}
+
+static void plans(void **state)
+{
+    (void)state;
+    static const int64_t rows[][5] = {/* histories, batches, argument; batch of it, start of it */
+                                      {0, 1, 0, -1, 0},   {0, 0, 0, -1, -1},  {1, 0, 0, -1, -1},
+                                      {-4, 2, 1, -1, -1}, {4, -2, 1, -1, -1}, {4, 2, -1, -1, -1},
+                                      {1, 1, 0, 0, 0},    {7, 3, 3, 1, 7}};
+    for (size_t n = 0; n < sizeof rows / sizeof *rows; n++) {
+        assert_int_equal(tt_batch_of(rows[n][0], rows[n][1], rows[n][2]), rows[n][3]);
+        assert_int_equal(tt_batch_start(rows[n][0], rows[n][1], rows[n][2]), rows[n][4]);
+    }
+    REFUSED(tt_tally_score_histories(tally, &two, e), "tt_tally_plan first");
+    REFUSED(tt_tally_advance(tally, 0, e), "tt_tally_plan first");
+    REFUSED(tt_tally_plan(NULL, 2, 2, 0, e), "`tally`");
+    REFUSED(tt_tally_plan(tally, 0, 0, 0, e), "histories");
+    REFUSED(tt_tally_plan(tally, 2, 0, 0, e), "batches");
+    REFUSED(tt_tally_plan(tally, 2, 3, 0, e), "batches");
+    REFUSED(tt_tally_plan(tally, 2, 2, -1, e), "does not start");
+    REFUSED(tt_tally_plan(tally, 4, 2, 1, e), "does not start");
+
+    EXPECT_OK(tt_tally_plan(tally, 2, 2, 0, &error));
+    REFUSED(tt_tally_score_histories(NULL, &two, e), "`tally`");
+    REFUSED(tt_tally_score_histories(tally, NULL, e), "`segments`");
+    REFUSED(tt_tally_advance(NULL, 0, e), "`tally`");
+    REFUSED(tt_tally_advance(tally, -1, e), "outside the plan");
+    REFUSED(tt_tally_advance(tally, 3, e), "outside the plan");
+    REFUSED(tt_tally_end_batch(tally, 1, e), "planned");
+    REFUSED(tt_tally_run(tally, walk, 0, 3, e), "only 2");
+    EXPECT_OK(tt_tally_score_histories(tally, &none, &error));
+    EXPECT_OK(tt_tally_score_histories(tally, &two, &error));
+    assert_int_equal(summary_of(tally).counts.segments, 2); /* the plan was holding the last */
+    EXPECT_OK(tt_tally_advance(tally, 0, &error));
+    EXPECT_OK(tt_tally_advance(tally, 2, &error));
+    EXPECT_OK(tt_tally_advance(tally, 2, &error));
+    EXPECT_OK(tt_tally_discard_batch(tally, &error));
+    REFUSED(tt_tally_score_histories(tally, &two, e), "has ended");
+    REFUSED(tt_tally_run(tally, walk, 0, 1, e), "only 0");
+    expect_result(tally, 4, 2);
+}
+
+static void reading(void **state)
+{
+    (void)state;
+    double value = 0;
+    int64_t bin = 0;
+    int64_t count = 0;
+    tt_counts counts;
+    tt_summary summary;
+    REFUSED(tt_tally_read(NULL, NULL, 0, 0, &value, NULL, e), "`tally`");
+    REFUSED(tt_tally_read(tally, NULL, 0, 0, NULL, &value, e), "`mean`");
+    REFUSED(tt_tally_read(tally, NULL, -1, 0, &value, NULL, e), "no group");
+    REFUSED(tt_tally_read(tally, &(tt_box){.count = {-1}}, 0, 0, &value, NULL, e), "leaves");
+    EXPECT_OK(tt_tally_read(tally, &(tt_box){0}, 0, 0, NULL, NULL, &error));
+    REFUSED(tt_tally_scored_bins(NULL, 0, 1, &bin, &count, e), "`tally`");
+    REFUSED(tt_tally_scored_bins(tally, 0, 1, NULL, &count, e), "`bins`");
+    REFUSED(tt_tally_scored_bins(tally, 0, 1, &bin, NULL, e), "`count`");
+    REFUSED(tt_tally_scored_bins(tally, -1, 1, &bin, &count, e), "negative");
+    EXPECT_OK(tt_tally_scored_bins(tally, 0, 0, NULL, &count, &error));
+    EXPECT_OK(tt_tally_scored_bins(tally, INT64_MAX, 1, &bin, &count, &error));
+    REFUSED(tt_tally_read_bins(NULL, 1, &bin, &value, NULL, e), "`tally`");
+    REFUSED(tt_tally_read_bins(tally, 1, NULL, &value, NULL, e), "`bins`");
+    REFUSED(tt_tally_read_bins(tally, 1, &bin, NULL, NULL, e), "`mean`");
+    REFUSED(tt_tally_read_bins(tally, -1, &bin, &value, NULL, e), "negative");
+    REFUSED(tt_tally_read_bins(tally, 1, &(int64_t){1}, &value, NULL, e), "no bin 1");
+    EXPECT_OK(tt_tally_read_bins(tally, 0, NULL, NULL, NULL, &error));
+    REFUSED(tt_tally_counts(NULL, &counts, e), "`tally`");
+    REFUSED(tt_tally_counts(tally, NULL, e), "`counts`");
+    REFUSED(tt_tally_summarize(NULL, &summary, e), "`tally`");
+    REFUSED(tt_tally_summarize(tally, NULL, e), "`summary`");
+    assert_int_equal(tt_tally_phases(NULL, NULL) + tt_tally_phases(tally, NULL), 0);
+    tt_agreement_add(NULL, 0, 0, 0, 0, 0);
+
+    score_buffer(tally, &buffer); /* and no batch has ended */
+    expect_result(tally, 0, 0);
+    assert_true(summary_of(tally).mean_square_error == 0);
+}
+
+static void saved_state(void **state)
+{
+    (void)state;
+    const tt_part ended = TT_ENDED_BATCHES;
+    const tt_counts one = {.histories = 1, .batches = 1};
+    int64_t bin = 0;
+    int64_t words[2] = {0};
+    int64_t count = 0;
+    unsigned extras = 0;
+    assert_int_equal(tt_tally_state_words(NULL, ended) + tt_tally_state_words(tally, 7), 0);
+    assert_int_equal(tt_tally_state_width(tally, ended, TT_EXTRA_LOSSES), 0);
+    REFUSED(tt_tally_extras(NULL, ended, &extras, e), "`tally`");
+    REFUSED(tt_tally_extras(tally, ended, NULL, e), "`extras`");
+    REFUSED(tt_tally_export(NULL, ended, 0, 1, &bin, words, &count, e), "`tally`");
+    REFUSED(tt_tally_export(tally, 7, 0, 1, &bin, words, &count, e), "part 7");
+    REFUSED(tt_tally_export(tally, ended, 0, 1, &bin, NULL, &count, e), "`words`");
+    REFUSED(tt_tally_export(tally, ended, 0, -1, &bin, words, &count, e), "negative");
+    REFUSED(tt_tally_export_state(NULL, ended, 0, 0, 1, &bin, words, &count, e), "`tally`");
+    REFUSED(tt_tally_export_state(tally, ended, 1, 0, 1, &bin, words, &count, e), "extras");
+    REFUSED(tt_tally_export_state(tally, ended, 0, 0, 1, &bin, words, NULL, e), "`count`");
+    REFUSED(tt_tally_import(NULL, ended, 1, &bin, words, e), "`tally`");
+    REFUSED(tt_tally_import(tally, ended, 1, NULL, words, e), "`bins`");
+    REFUSED(tt_tally_import(tally, ended, 1, &bin, NULL, e), "`words`");
+    REFUSED(tt_tally_import(tally, ended, -1, &bin, words, e), "negative");
+    REFUSED(tt_tally_import_state(NULL, ended, 0, &one, 1, &bin, words, e), "`tally`");
+    REFUSED(tt_tally_import_state(tally, ended, 0, NULL, 1, &bin, words, e), "`counts`");
+    REFUSED(tt_tally_import_state(tally, ended, 0, &(tt_counts){0}, 1, &bin, words, e), "counted");
+    for (tt_part part = ended; part <= TT_OPEN_BATCH; part++) {
+        EXPECT_OK(tt_tally_export(tally, part, 0, 0, NULL, NULL, &count, &error));
+        EXPECT_OK(tt_tally_import(tally, part, 0, NULL, NULL, &error));
+        EXPECT_OK(tt_tally_import_state(tally, part, 0, &(tt_counts){0}, 0, NULL, NULL, &error));
+    }
+    tt_tally_add_counts(NULL, &one);
+    tt_tally_add_counts(tally, NULL);
+    tt_tally_add_counts(tally, &(tt_counts){0});
+    score_planned(tally, &buffer, 2, 2, 1);
+    expect_result(tally, 4, 2);
+}
+
+static void provenances(void **state)
+{
+    (void)state;
+    tt_provenance *made = NULL;
+    REFUSED(tt_provenance_of_walk(NULL, 0, 1, &made, e), "`walk`");
+    REFUSED(tt_provenance_of_walk(walk, 0, 1, NULL, e), "`provenance`");
+    REFUSED(tt_provenance_of_walk(walk, 0, -1, &made, e), "negative");
+    EXPECT_OK(tt_provenance_of_walk(walk, 0, 0, &made, &error));
+    REFUSED(tt_provenance_add_segments(made, &two, e), "seed");
+    tt_provenance_destroy(made);
+    REFUSED(tt_provenance_of_files(1, NULL, &made, e), "NULL");
+    REFUSED(tt_provenance_of_files(1, no_path, &made, e), "NULL");
+    REFUSED(tt_provenance_of_files(-1, no_path, &made, e), "negative");
+    REFUSED(tt_provenance_of_files(0, NULL, NULL, e), "`provenance`");
+    EXPECT_OK(tt_provenance_of_files(0, NULL, &made, &error));
+    REFUSED(tt_provenance_add_segments(NULL, &two, e), "`provenance`");
+    REFUSED(tt_provenance_add_segments(made, NULL, e), "`segments`");
+    REFUSED(tt_provenance_add_segments(made, &negative, e), "host segments");
+    REFUSED(tt_provenance_add_segments(made, &no_arrays, e), "host segments");
+    REFUSED(tt_provenance_add_particle(NULL, "", e), "`provenance`");
+    REFUSED(tt_provenance_add_particle(made, NULL, e), "`particle`");
+    EXPECT_OK(tt_provenance_add_segments(made, &none, &error));
+    EXPECT_OK(tt_provenance_add_particle(made, "", &error));
+
+    const size_t size = tt_provenance_export(NULL, NULL, 0);
+    char *bytes = test_malloc(size);
+    memset(bytes, 1, size);
+    assert_int_equal(tt_provenance_export(made, bytes, size - 1), size);
+    REFUSED(tt_provenance_import(made, bytes, size, e), "not from");
+    REFUSED(tt_provenance_import(made, bytes, 0, e), "not from");
+    REFUSED(tt_provenance_import(made, NULL, size, e), "`bytes`");
+    tt_provenance_export(made, bytes, size);
+    REFUSED(tt_provenance_import(NULL, bytes, size, e), "`provenance`");
+    EXPECT_OK(tt_provenance_import(made, bytes, size, &error));
+    test_free(bytes);
+    tt_provenance_destroy(made);
+}
+
+static void writing_results(void **state)
+{
+    (void)state;
+    const tt_tally_options *options = tt_tally_describe(tally);
+    const char *path = "r.csv";
+    REFUSED(tt_results_check(NULL, 1, &path, NULL, e), "mesh");
+    REFUSED(tt_results_check(&(tt_tally_options){0}, 1, &path, NULL, e), "mesh");
+    REFUSED(tt_results_check(options, 1, no_path, NULL, e), "NULL");
+    assert_false(tt_results_warning(NULL, "r.vts", NULL, 0));
+    assert_false(tt_results_warning(options, NULL, NULL, 0));
+    assert_false(tt_results_warning(options, "", NULL, 0));
+    REFUSED(tt_results_write(NULL, 1, &path, NULL, e), "`tally`");
+    REFUSED(tt_results_write(tally, 1, NULL, NULL, e), "NULL");
+    REFUSED(tt_results_write(tally, -1, &path, NULL, e), "negative");
+    REFUSED(tt_results_write(tally, 1, &(const char *){""}, NULL, e), "extension");
+    EXPECT_OK(tt_results_write(tally, 0, NULL, NULL, &error));
+
+    tt_series *series = NULL;
+    REFUSED(tt_series_create(NULL, "s.pvd", &series, e), "`tally`");
+    REFUSED(tt_series_create(tally, NULL, &series, e), "`path`");
+    REFUSED(tt_series_create(tally, "", &series, e), ".pvd");
+    REFUSED(tt_series_create(tally, "s.pvd", NULL, e), "`series`");
+    REFUSED(tt_series_add(NULL, e), "`series`");
+    EXPECT_OK(tt_series_create(tally, "s.pvd", &series, &error));
+    EXPECT_OK(tt_series_add(series, &error));
+    EXPECT_OK(tt_series_add(series, &error));
+    tt_series_destroy(series);
+    assert_string_equal(run_shell("grep -c s_0.vtr s.pvd")->out, "1\n");
+
+    REFUSED(tt_file_write(NULL, "", 0, e), "`path`");
+    REFUSED(tt_file_write("", "", 0, e), "");
+    REFUSED(tt_file_write("f", NULL, 1, e), "`bytes`");
+    EXPECT_OK(tt_file_write("f", NULL, 0, &error));
+    expect_status(0, "test -f f && ! test -s f");
+}
+
+static void reading_results(void **state)
+{
+    (void)state;
+    const char *paths[] = {"empty.h5", "empty.csv", "r.h5"};
+    EXPECT_OK(tt_results_write(tally, 2, paths, NULL, &error));
+    expect_status(1, "grep -i nan empty.csv");
+    score_planned(tally, &buffer, 2, 2, 1);
+    EXPECT_OK(tt_results_write(tally, 1, &paths[2], NULL, &error));
+
+    tt_result *result = NULL;
+    REFUSED(tt_result_open(NULL, &result, e), "`path`");
+    REFUSED(tt_result_open("", &result, e), "No such file");
+    REFUSED(tt_result_open("r.h5", NULL, e), "`result`");
+    assert_null(tt_result_describe(NULL));
+    EXPECT_OK(tt_result_open("empty.h5", &result, &error));
+    REFUSED(tt_result_add_to(NULL, tally, e), "`result`");
+    REFUSED(tt_result_add_to(result, NULL, e), "`tally`");
+    EXPECT_OK(tt_result_add_to(result, tally, &error));
+    tt_result_close(result);
+    expect_result(tally, 4, 2);
+
+    tt_tally *merged = NULL;
+    tt_provenance *provenance = NULL;
+    REFUSED(tt_results_merge(0, NULL, &merged, &provenance, e), "no results");
+    REFUSED(tt_results_merge(1, no_path, &merged, &provenance, e), "NULL");
+    REFUSED(tt_results_merge(1, paths, NULL, &provenance, e), "`tally`");
+    REFUSED(tt_results_merge(1, paths, &merged, NULL, e), "`provenance`");
+    paths[1] = "r.h5";
+    EXPECT_OK(tt_results_merge(2, paths, &merged, &provenance, &error));
+    expect_result(merged, 4, 2);
+    tt_tally_destroy(merged);
+    tt_provenance_destroy(provenance);
+
+    static tt_comparison comparison;
+    REFUSED(tt_results_compare(NULL, "r.h5", 0, &comparison, e), "`path`");
+    REFUSED(tt_results_compare("r.h5", NULL, 0, &comparison, e), "`reference_path`");
+    REFUSED(tt_results_compare("r.h5", "r.h5", 0, NULL, e), "`comparison`");
+    REFUSED(tt_results_compare("r.h5", "r.h5", -1, &comparison, e), "tolerance");
+    EXPECT_OK(tt_results_compare("empty.h5", "r.h5", 0, &comparison, &error));
+    assert_int_equal(comparison.quantities[0].agreement.disagreeing, 1);
+
+    tt_slice slice;
+    const tt_slice_options first = {0};
+    REFUSED(tt_slice_read(NULL, &first, &slice, e), "`path`");
+    REFUSED(tt_slice_read("r.h5", NULL, &slice, e), "`options`");
+    REFUSED(tt_slice_read("r.h5", &first, NULL, e), "`slice`");
+    REFUSED(tt_slice_read("r.h5", &(tt_slice_options){.axis = ""}, &slice, e), "axis");
+    REFUSED(tt_slice_read("empty.h5", &first, &slice, e), "scored");
+}
+
+static void writing_tracks(void **state)
+{
+    (void)state;
+    tt_track_writer *writer = NULL;
+    REFUSED(tt_track_writer_create(NULL, 0, 0, 2, &writer, e), "`path`");
+    REFUSED(tt_track_writer_create("", 0, 0, 2, &writer, e), ".csv or .h5");
+    REFUSED(tt_track_writer_create("t.csv", 0, 0, 0, &writer, e), "at least one");
+    REFUSED(tt_track_writer_create("t.csv", 0, 0, 2, NULL, e), "`writer`");
+    REFUSED(tt_track_writer_append(NULL, &two, e), "`writer`");
+    REFUSED(tt_track_writer_finish(NULL, e), "`writer`");
+    for (int n = 0; n < 2; n++) {
+        const char *path = n ? "t.h5" : "t.csv";
+        const tt_segments only_histories = {.count = 2, .history = two.history};
+        EXPECT_OK(tt_track_writer_create(path, 0, 0, 2, &writer, &error));
+        REFUSED(tt_track_writer_append(writer, NULL, e), "`segments`");
+        REFUSED(tt_track_writer_append(writer, &negative, e), "negative");
+        REFUSED(tt_track_writer_append(writer, &only_histories, e), "every array");
+        EXPECT_OK(tt_track_writer_append(writer, &none, &error));
+        EXPECT_OK(tt_track_writer_append(writer, &two, &error));
+        EXPECT_OK(tt_track_writer_finish(writer, &error));
+        REFUSED(tt_track_writer_append(writer, &two, e), "finished");
+        REFUSED(tt_track_writer_finish(writer, e), "finished");
+        tt_track_writer_destroy(writer);
+        expect_text(expect_status(0, "tracktally tally %s --cube 1,4 -o r.csv", path)->err,
+                    " 2, with 2 crossings");
+    }
+}
+
+static void reading_tracks(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "x,y,z,u,v,w,length\n0,0,0,1,0,0,1\n");
+    const tt_track_options options = {.paths = &(const char *){"t.csv"}, .path_count = 1};
+    tt_track_reader *reader = NULL;
+    tt_segments chunk;
+    char text[32];
+    REFUSED(tt_track_reader_create(NULL, &reader, e), "no track file");
+    REFUSED(tt_track_reader_create(&(tt_track_options){0}, &reader, e), "no track file");
+    REFUSED(
+        tt_track_reader_create(&(tt_track_options){.paths = no_path, .path_count = 1}, &reader, e),
+        "NULL");
+    REFUSED(tt_track_reader_create(&options, NULL, e), "NULL");
+    REFUSED(tt_track_reader_create_with(&options, &(tt_track_details){0}, &reader, e), "size");
+    assert_int_equal(tt_track_reader_info(NULL).histories, 0);
+    assert_string_equal(tt_track_reader_particle(NULL), "");
+    assert_int_equal(tt_track_reader_states_energy_unit(NULL), 0);
+    REFUSED(tt_track_reader_select(NULL, 0, 1, e), "reader");
+    REFUSED(tt_track_reader_next(NULL, &chunk, e), "NULL");
+    tt_track_reader_locate(NULL, 0, NULL, 0);
+
+    EXPECT_OK(tt_track_reader_create(&options, &reader, &error));
+    tt_track_reader_locate(reader, 0, text, sizeof text);
+    assert_string_equal(text, "t.csv");
+    REFUSED(tt_track_reader_select(reader, 1, 0, e), "rise");
+    REFUSED(tt_track_reader_next(reader, NULL, e), "NULL");
+    for (int n = 0; n < 3; n++) {
+        EXPECT_OK(tt_track_reader_next(reader, &chunk, &error));
+        assert_int_equal(chunk.count, n == 0);
+        tt_track_reader_locate(reader, 9, text, sizeof text);
+        assert_string_equal(text, "t.csv");
+    }
+    REFUSED(tt_track_reader_select(reader, 0, 1, e), "before the first chunk");
+    tt_track_reader_destroy(reader);
+
+    static tt_response_list list;
+    REFUSED(tt_response_list_read(NULL, "t.csv", e), "`list`");
+    REFUSED(tt_response_list_read(&list, NULL, e), "`path`");
+    REFUSED(tt_response_list_read(&list, "", e), "No such file");
+    tt_audit audit;
+    REFUSED(tt_audit_run(NULL, &audit, e), "options");
+    REFUSED(tt_audit_run(&(tt_audit_options){0}, &audit, e), "statepoint");
+    REFUSED(tt_audit_run(&(tt_audit_options){.statepoint_path = ""}, NULL, e), "findings");
+}
+
+static void no_public_call_is_left_out(void **state)
+{
+    (void)state;
+    const char *script =
+        "cd \"$TT_ROOT\" && calls=$(cat include/*.h include/*/*.h | "
+        "sed -n 's/^TT_API [^(]*\\(tt_[a-z0-9_]*(\\).*/\\1/p') && test -n \"$calls\" && "
+        "for call in $calls; do grep -qF $call " __FILE__ " || echo $call; done";
+    assert_string_equal(expect_status(0, "%s", script)->out, "");
+}
+
+#define TABLE(test) cmocka_unit_test_setup_teardown(test, make_objects, free_objects)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {TABLE(freeing_nothing),
+                                       TABLE(buffers_and_meshes),
+                                       TABLE(walks_and_kernels),
+                                       TABLE(making_and_scoring),
+                                       TABLE(plans),
+                                       TABLE(reading),
+                                       TABLE(saved_state),
+                                       TABLE(provenances),
+                                       TABLE(writing_results),
+                                       TABLE(reading_results),
+                                       TABLE(writing_tracks),
+                                       TABLE(reading_tracks),
+                                       TABLE(no_public_call_is_left_out)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
