@@ -168,7 +168,7 @@ static void note(tt_output *output, bool succeeded)
 
 void tt_output_write(tt_output *output, const void *bytes, size_t size)
 {
-    note(output, output->failure || fwrite(bytes, 1, size, output->stream) == size);
+    note(output, output->failure || size == 0 || fwrite(bytes, 1, size, output->stream) == size);
 }
 
 void tt_output_print(tt_output *output, const char *format, ...)
