@@ -126,6 +126,19 @@ static tt_counts counts_of(tt_tally *tally)
     return counts;
 }
 
+/* A variance is a difference of two squares, and has their rounding errors however small it is. So
+ * it is compared with the square of the mean added. */
+static bin_values read_root_mean_squares(tt_tally *tally)
+{
+    const bin_values means = read_cut_means(tally);
+    const bin_values roots = read_cut_deviations(tally);
+    for (int64_t bin = 0; bin < roots.count; bin++) {
+        roots.value[bin] = hypot(roots.value[bin], means.value[bin]);
+    }
+    free(means.value);
+    return roots;
+}
+
 static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, bool exact)
 {
     const tt_counts got = counts_of(tally);
@@ -137,8 +150,9 @@ static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, 
     const bin_values means = read_cut_means(reference);
     expect_bins(name, read_cut_means(tally), means, exact ? 0 : 1e-10, 0);
     free(means.value);
-    const bin_values deviations = read_cut_deviations(reference);
-    expect_bins(name, read_cut_deviations(tally), deviations, exact ? 0 : 1e-5, 0);
+    bin_values (*const read)(tt_tally *) = exact ? read_cut_deviations : read_root_mean_squares;
+    const bin_values deviations = read(reference);
+    expect_bins(name, read(tally), deviations, exact ? 0 : 1e-12, 0);
     free(deviations.value);
 }
 

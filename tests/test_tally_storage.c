@@ -116,6 +116,7 @@ static void automatic_storage_turns_dense_when_tracks_spread(const tt_kernel_inf
         }
     }
     score_buffer(tally, &rods);
+    EXPECT_OK(tt_tally_wait(tally, &error)); /* or a GPU scores both calls as one */
     score_batch(tally, &rods, 1);
     const tt_summary summary = summary_of(tally);
     assert_int_equal(summary.storage, TT_STORAGE_DENSE);
