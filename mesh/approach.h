@@ -12,7 +12,7 @@
  * the mesh's surfaces are small numbers. The fused product keeps the new start on the line. */
 TT_INLINE void tt_approach(const tt_grid *grid, tt_segment *segment)
 {
-    const double far = TT_FAR_RADII * grid->radius;
+    const double far = grid->far_length;
     /* A move gains 15 digits, and a double spans 616 decades. */
     for (int move = 0; move < 48 && segment->length > far; move++) {
         const double square = tt_square_norm(segment->direction);
@@ -25,7 +25,7 @@ TT_INLINE void tt_approach(const tt_grid *grid, tt_segment *segment)
             return;
         }
         /* Stops short by more than its own rounding, so that it cannot pass the mesh. */
-        const double step = ahead / square * (1 - 4 * DBL_EPSILON) - 2 * grid->radius;
+        const double step = ahead / square * (1 - 4 * DBL_EPSILON) - grid->diameter;
         TT_UNROLL
         for (int a = 0; a < 3; a++) {
             segment->position[a] = fma(step, segment->direction[a], segment->position[a]);

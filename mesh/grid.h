@@ -31,7 +31,8 @@ typedef struct tt_grid {
     tt_edge_rule edge_rule;
     tt_grid_axis axis[3];
     double origin[3];
-    double centre[3], radius; /* of a sphere that holds the mesh */
+    double centre[3], radius;    /* of a sphere that holds the mesh */
+    double diameter, far_length; /* see approach.h; worked out in a kernel, they hold registers */
 } tt_grid;
 
 /* One segment's visit to one voxel. */

@@ -1,5 +1,6 @@
 #include "core/error.h"
 #include "mesh/angle.h"
+#include "mesh/approach.h"
 #include "mesh/axis.h"
 #include "mesh/grid.h"
 
@@ -237,6 +238,8 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
         square += (high[a] - low[a]) * (high[a] - low[a]) / 4;
     }
     grid.radius = sqrt(square);
+    grid.diameter = 2 * grid.radius;
+    grid.far_length = TT_FAR_RADII * grid.radius;
     grid.cursor = cursor_for(&grid);
     return grid;
 }

@@ -16,7 +16,7 @@ typedef struct scenario {
     tt_mesh_options mesh;
     double reach; /* of the segments' starts */
     int groups, responses;
-    bool sparse, wild_weights;
+    bool sparse, wild_weights, listed_if_exact;
     int64_t times, call; /* copies of the segments, and segments a call; 0: 20 copies, one call */
 } scenario;
 
@@ -45,12 +45,21 @@ static const scenario scenarios[] = {
     {"spread", TT_SECTOR_MERGE, TT_HOT_CACHE, CUBE(12, 96), .reach = 12},
     {"wild weights", TT_CACHED_DOUBLES, 0, CUBE(5, 21), 0.3, .wild_weights = true},
     {"small calls", TT_GATHER | TT_HOT_CACHE, 0, CUBE(5, 21), 0.3, .call = 3001},
-    {"a response", CACHED_COLUMN, 0, CUBE(5, 21), 0.3, .responses = 1},
-    {"a response, spread", TT_SLAB_TABLE, TT_HOT_CACHE, CUBE(12, 96), 12, .responses = 1},
+    {"a response", CACHED_COLUMN, TT_CROSSING_LIST, CUBE(5, 41), 0.3, .responses = 1,
+     .listed_if_exact = true},
+    {"a response of wild weights", CACHED_COLUMN | TT_CACHED_DOUBLES, TT_CROSSING_LIST, CUBE(5, 41),
+     0.3, .groups = 2, .responses = 1, .wild_weights = true, .listed_if_exact = true},
+    {"a response, spread", TT_SECTOR_MERGE, TT_HOT_CACHE, CUBE(12, 96), 12, .responses = 1,
+     .listed_if_exact = true},
+    {"three responses, spread", TT_CROSSING_LIST, TT_HOT_CACHE, CUBE(12, 64), 12, .responses = 3},
     {"responses in two launches", CACHED_LIST, 0, CUBE(5, 11), 0.3, .responses = RESPONSES},
     {"responses of wild weights", CACHED_LIST | TT_CACHED_DOUBLES, 0, CUBE(5, 11), 0.3,
      .responses = 3, .wild_weights = true},
-    {"sparse", CACHED_LIST | TT_SLAB_TABLE, 0, CUBE(5, 41), 0.3, .sparse = true},
+    {"sparse", CACHED_COLUMN, TT_CROSSING_LIST, CUBE(5, 41), 0.3, .sparse = true,
+     .listed_if_exact = true},
+    {"sparse, spread", TT_SECTOR_MERGE, TT_HOT_CACHE, CUBE(12, 96), 12, .sparse = true,
+     .listed_if_exact = true},
+    {"a sparse response", CACHED_LIST, 0, CUBE(5, 41), 0.3, .responses = 1, .sparse = true},
     {"a long axis",
      CACHED_LIST,
      TT_SLAB_TABLE,
@@ -142,7 +151,10 @@ static void check(const scenario *which, bool exact)
         expected = naive;
     }
     /* Exact sums are never cached as doubles. */
-    const unsigned wanted = TT_TRACK_QUEUE | (which->paths & ~(exact ? TT_CACHED_DOUBLES : 0U));
+    unsigned wanted = TT_TRACK_QUEUE | (which->paths & ~(exact ? TT_CACHED_DOUBLES : 0U));
+    if (exact && which->listed_if_exact) {
+        wanted = (wanted & ~TT_SECTOR_MERGE) | TT_CROSSING_LIST;
+    }
     for (int n = -1; n < (exact ? tt_technique_count : 0); n++) {
         const unsigned off = n < 0 ? 0 : tt_techniques[n].flag;
         if (n >= 0 &&
@@ -151,7 +163,8 @@ static void check(const scenario *which, bool exact)
         }
         const bin_values got =
             finish(make_for(which, "cuda-track", exact, off), &segments, which->call, &paths);
-        expect_paths(which, paths, off ? TT_TRACK_QUEUE : wanted, off ? off : which->shunned);
+        expect_paths(which, paths, off ? TT_TRACK_QUEUE : wanted,
+                     off ? off : which->shunned & ~wanted);
         expect_bins(which->name, got, expected, exact ? 0 : 1e-10, 0);
     }
     free(expected.value);

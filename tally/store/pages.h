@@ -117,12 +117,30 @@ TT_INLINE void tt_enter_frame(const tt_pages *pages, int64_t frame)
     }
 }
 
+TT_INLINE int64_t tt_place_in_frame(const tt_pages *pages, int64_t frame, int64_t address)
+{
+    return frame < pages->first_frame ? -1
+                                      : frame * TT_PAGE_WORDS + (address & (TT_PAGE_WORDS - 1));
+}
+
 /* Where an address is kept in the pool, or -1 if its score is not to be added in this launch. */
 TT_INLINE int64_t tt_place_of(const tt_pages *pages, int64_t address, bool claim)
 {
-    const int64_t frame = tt_frame_of(pages, address >> TT_PAGE_BITS, claim);
-    return frame < pages->first_frame ? -1
-                                      : frame * TT_PAGE_WORDS + (address & (TT_PAGE_WORDS - 1));
+    return tt_place_in_frame(pages, tt_frame_of(pages, address >> TT_PAGE_BITS, claim), address);
+}
+
+/* The same with a claim, in two halves, so that the waits for several first probes overlap. */
+TT_INLINE uint64_t tt_first_probe(const tt_pages *pages, int64_t address)
+{
+    return tt_atomic_load(tt_page_entry(pages, address >> TT_PAGE_BITS, 0));
+}
+
+TT_INLINE int64_t tt_place_after_probe(const tt_pages *pages, int64_t address, uint64_t found)
+{
+    const int64_t page = address >> TT_PAGE_BITS;
+    const uint64_t frame = found ^ tt_page_key(page);
+    return tt_place_in_frame(
+        pages, frame < TT_MAX_FRAMES ? (int64_t)frame : tt_frame_of(pages, page, true), address);
 }
 
 /* The address that is kept at a place of dense or sparse storage. */

@@ -38,7 +38,7 @@ static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
     }
     double total = 0;
     double far_ones = 0;
-    const double far = TT_FAR_RADII * job->grid.radius;
+    const double far = job->grid.far_length;
 #pragma omp simd reduction(+ : total, far_ones)
     for (int n = 0; n < bundle->count; n++) {
         const double length = segments->length[n];

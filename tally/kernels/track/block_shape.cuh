@@ -1,5 +1,5 @@
 /* Which kernel takes a job, and how its block divides shared memory: the cursor's table, each
- * warp's queue, each warp's list if it has one, and then the hot cache. */
+ * warp's queue, each warp's list or waiting factors, and then the hot cache. */
 #ifndef TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
 #define TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
 
@@ -30,7 +30,7 @@ auto with_cursor(const tt_grid &grid, bool tabled, Use use)
 }
 
 struct block_shape {
-    bool tabled, one_column;
+    bool tabled, carried;
     int width; /* the columns of one launch */
     int threads, lists_start, cache_start, slots, bytes;
 
@@ -39,10 +39,11 @@ struct block_shape {
         const auto fitting = static_cast<int>((room - table_bytes) / (queue_bytes + own_bytes));
         threads = WARP * std::max(std::min(fitting, most_threads / WARP), 1);
         lists_start = table_bytes + threads / WARP * queue_bytes;
-        cache_start = lists_start + (one_column ? 0 : threads / WARP * own_bytes);
+        cache_start =
+            lists_start + threads / WARP * (carried ? waiting_factor_bytes(width) : own_bytes);
     }
 
-    static block_shape of(const tt_call &call, int shared_bytes)
+    static block_shape of(const tt_call &call, unsigned carried, int shared_bytes)
     {
         const tt_job &job = call.job;
         const int columns = job.layout.columns;
@@ -52,12 +53,16 @@ struct block_shape {
                        job.layout.words / columns <= INT32_MAX &&
                        table_bytes <= TABLE_SHARE * shared_bytes &&
                        !(call.disabled & TT_SLAB_TABLE);
-        shape.one_column = shape.tabled && (tt_features_of(&job) & ~EXACT) == 0;
+        /* Such a kernel has filters and one more feature at most. */
+        const unsigned features = tt_features_of(&job) & ~FILTERED;
+        shape.carried = shape.tabled && columns <= MOST_CARRIED_COLUMNS &&
+                        (features & ~carried) == 0 && __builtin_popcount(features) <= 1;
         shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
         shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
-        if (shape.one_column) {
-            shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>, sizeof(score_stage),
-                            shape.bytes, ONE_COLUMN_THREADS);
+        if (shape.carried) {
+            shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>,
+                            sizeof(score_stage) + waiting_factor_bytes(columns), shape.bytes,
+                            CARRYING_THREADS);
         } else {
             with_cursor(job.grid, shape.tabled, [&](auto cursor) {
                 using Cursor = decltype(cursor);

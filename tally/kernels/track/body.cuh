@@ -18,6 +18,7 @@
 #ifndef TT_TALLY_KERNELS_TRACK_BODY_CUH
 #define TT_TALLY_KERNELS_TRACK_BODY_CUH
 
+#include "tally/kernels/track/lane_counters.cuh"
 #include "tally/kernels/track/sources.cuh"
 
 namespace tt
@@ -36,6 +37,32 @@ struct alignas(16) track {
 template <typename Cursor>
 constexpr int QUEUED_BYTES = sizeof(track<Cursor, double>) | 16;
 
+/* Copied member by member, some would go as 8-byte words, each at the cost of a 16-byte one. */
+template <typename Track>
+struct track_words {
+    static constexpr int COUNT = sizeof(Track) / sizeof(uint4);
+
+    static __device__ __forceinline__ void store(Track &shared, const Track &own)
+    {
+        uint4 words[COUNT];
+        memcpy(words, &own, sizeof own);
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            reinterpret_cast<uint4 *>(&shared)[n] = words[n];
+        }
+    }
+
+    static __device__ __forceinline__ void load(Track &own, const Track &shared)
+    {
+        uint4 words[COUNT];
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            words[n] = reinterpret_cast<const uint4 *>(&shared)[n];
+        }
+        memcpy(&own, words, sizeof own);
+    }
+};
+
 template <typename Source, typename Cursor, typename Sink>
 struct track_queue {
     using entry = track<Cursor, typename Sink::load_type>;
@@ -48,17 +75,16 @@ struct track_queue {
     typename Source::reader reader{source};
     uint32_t start = table.bytes + warp_in_block() * WARP * QUEUED_BYTES<Cursor>;
     int queued = 0;
-    uint32_t crossings = 0; /* since the last set-up, which keeps the count to one register */
+    lane_counters counted = {};
 
     __device__ __forceinline__ entry &at(unsigned place) const
     {
         return *reinterpret_cast<entry *>(shared_memory() + start + place * QUEUED_BYTES<Cursor>);
     }
 
-    __device__ __forceinline__ void set_up(const Sink &sink, tt_counters &counters)
+    __device__ __forceinline__ void set_up(const Sink &sink)
     {
-        counters.crossings += crossings;
-        crossings = 0;
+        tt_counters counters = {};
         tt_segment segment;
         const uint32_t item = reader.deal(source, ALL_LANES);
         const bool valid = reader.template read<FEATURES>(source, job, item, segment);
@@ -66,6 +92,7 @@ struct track_queue {
             reader.template prefetch<FEATURES>(source);
         }
         const int64_t base = valid ? tt_admit(&job, &segment, &counters, FEATURES) : -1;
+        counted.add(job, counters);
         entry fresh = {};
         const bool hits = fresh.cursor.aim(job.grid, segment, base >= 0);
         __syncwarp();
@@ -80,11 +107,12 @@ struct track_queue {
             if (!Sink::HAS_FACTORS) {
                 fresh.load = sink.load_of(segment, place, counters);
             }
-            at(place) = fresh;
+            track_words<entry>::store(at(place), fresh);
         }
         /* Once the cursor has left the registers. A segment that misses is counted too. */
         if (Sink::HAS_FACTORS && base >= 0) {
             const auto load = sink.load_of(segment, place, counters);
+            counted.without_response += static_cast<uint32_t>(counters.without_response);
             if (hits) {
                 at(place).load = load;
             }
@@ -94,7 +122,7 @@ struct track_queue {
     }
 
     /* False when no lane has work left. */
-    __device__ __forceinline__ bool refill(entry &own, const Sink &sink, tt_counters &counters)
+    __device__ __forceinline__ bool refill(entry &own, Sink &sink)
     {
         const bool done = own.cursor.is_done();
         const unsigned idle = __ballot_sync(ALL_LANES, done);
@@ -103,7 +131,7 @@ struct track_queue {
         unsigned place_in_line = done ? rank_in(idle) : UINT32_MAX;
         for (;;) {
             if (place_in_line < queued) {
-                own = at(queued - 1 - place_in_line);
+                track_words<entry>::load(own, at(queued - 1 - place_in_line));
                 sink.take(queued - 1 - place_in_line);
             }
             if (waiting <= queued) {
@@ -116,7 +144,7 @@ struct track_queue {
             if (!reader.has_more()) {
                 return waiting < WARP;
             }
-            set_up(sink, counters);
+            set_up(sink);
         }
     }
 };
@@ -131,36 +159,19 @@ __device__ __forceinline__ void score_tracks(const tt_job &job, const Source &so
     }
     track_queue<Source, Cursor, Sink> queue = {job, source, table};
     asm volatile("" : "+r"(queue.start)); /* or it is worked out again at every use */
-    tt_counters counters = {};
     track<Cursor, typename Sink::load_type> own = {};
-    while (queue.refill(own, sink, counters) || !sink.is_empty()) {
+    while (queue.refill(own, sink) || !sink.is_empty()) {
         typename Cursor::bin_type bin[Sink::STEPS];
         double length[Sink::STEPS];
 #pragma unroll
         for (int n = 0; n < Sink::STEPS; n++) {
             length[n] = own.cursor.step(job, table, bin[n]);
-            queue.crossings += length[n] > 0;
+            queue.counted.crossings += length[n] > 0;
         }
         sink.add(bin, length, own.load);
     }
-    counters.crossings += queue.crossings;
-    report_block_counters(job, counters);
+    report_block_counters(job, queue.counted.widened());
 }
-
-/* What the sinks of one column share: a track carries its weight. */
-template <unsigned FOR>
-struct weight_sink {
-    using load_type = double;
-    static constexpr unsigned FEATURES = FOR;
-    static constexpr bool HAS_FACTORS = false;
-
-    __device__ __forceinline__ double load_of(const tt_segment &segment, int, tt_counters &) const
-    {
-        return segment.weight;
-    }
-
-    __device__ __forceinline__ void take(unsigned) const {}
-};
 
 } // namespace tt
 

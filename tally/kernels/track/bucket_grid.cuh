@@ -50,7 +50,7 @@ struct bucket_grid {
             const tt_grid_axis &axis = job.grid.axis[a];
             grid.low[a] = cartesian ? axis.low : job.grid.centre[a] - job.grid.radius;
             grid.cells_per_unit[a] =
-                grid.cells[a] / (cartesian ? axis.high - axis.low : 2 * job.grid.radius);
+                grid.cells[a] / (cartesian ? axis.high - axis.low : job.grid.diameter);
         }
         return grid;
     }

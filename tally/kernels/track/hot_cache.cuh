@@ -137,9 +137,17 @@ struct hot_cache {
         }
     }
 
-    __device__ __forceinline__ void add_real(uint32_t sum, int column, double score) const
+    template <int COUNT>
+    __device__ __forceinline__ void add_reals(const bool (&hit)[COUNT],
+                                              const uint32_t (&sum)[COUNT], int column,
+                                              const double (&score)[COUNT]) const
     {
-        atomicAdd(&at<double>(sum + column * COLUMN_BYTES), score);
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            if (hit[n]) {
+                atomicAdd(&at<double>(sum[n] + column * COLUMN_BYTES), score[n]);
+            }
+        }
     }
 
     __device__ __forceinline__ int64_t address_of(Bin bin, int column) const
@@ -175,7 +183,10 @@ struct hot_cache {
     __device__ __forceinline__ void flush() const
     {
         const unsigned sums = shape.slots * LINE_BINS * shape.width;
-        for (unsigned n = threadIdx.x; n < sums; n += blockDim.x) {
+        /* Blocks start at different lines, or all would queue for the same ones. */
+        const unsigned first = blockIdx.x * shape.slots / gridDim.x * LINE_BINS * shape.width;
+        for (unsigned turn = first + threadIdx.x; turn < first + sums; turn += blockDim.x) {
+            const unsigned n = turn < sums ? turn : turn - sums;
             const unsigned column = n % shape.width;
             const unsigned word = n / shape.width % LINE_BINS;
             const uint32_t home = slot_start(n / shape.width / LINE_BINS);

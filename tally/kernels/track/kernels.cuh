@@ -19,41 +19,47 @@ namespace tt
 constexpr unsigned PLAIN = TT_FOR_SHARED;
 constexpr unsigned FILTERED = PLAIN | TT_FOR_GROUPS;
 constexpr unsigned EXACT = FILTERED | TT_FOR_EXACT | TT_FOR_EXACT_ONLY;
+constexpr unsigned SPARSE = FILTERED | TT_FOR_SPARSE;
 constexpr unsigned DENSE = FILTERED | TT_FOR_RESPONSES;
 constexpr unsigned ANY_SUMS = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
 
 /* The most threads that leave a track and a set-up their registers. */
-constexpr int ONE_COLUMN_THREADS = 640;
+constexpr int CARRYING_THREADS = 640;
 template <typename Cursor>
 constexpr int LIST_THREADS = std::is_same_v<Cursor, slab_cursor> ? 640 : 512;
 
 /* The cache and the stages begin at the same place, since only one is used. */
 template <unsigned FEATURES, typename Source>
-__global__ void __launch_bounds__(ONE_COLUMN_THREADS, 1)
-    score_one_column(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
-                     const __grid_constant__ slab_table table,
-                     const __grid_constant__ cache_shape shape, uint64_t *backing, bool transposed)
+__global__ void __launch_bounds__(CARRYING_THREADS, 1)
+    score_carried(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
+                  const __grid_constant__ slab_table table,
+                  const __grid_constant__ cache_shape shape, int factors_start, uint64_t *backing,
+                  bool transposed)
 {
     if (source.work.is_cancelled()) {
         return;
     }
     table.fill(job);
+    const carrying_sink<FEATURES> carrier = {job, factors_start};
     const auto through_cache = [&](auto in_doubles) {
-        const hot_cache<uint32_t, FEATURES> cache = {job,
-                                                     {shape.map, shape.start, shape.slots, 0, 1},
-                                                     decltype(in_doubles)::value,
-                                                     shape.map->multiplier};
+        const hot_cache<uint32_t, FEATURES> cache = {
+            job,
+            {shape.map, shape.start, shape.slots, 0, carrier.COLUMNS},
+            decltype(in_doubles)::value,
+            shape.map->multiplier};
         cache.clear();
         __syncthreads();
         score_tracks<slab_cursor>(
-            job, source, table, cache_sink<FEATURES>{{}, job, cache, shape.map->unit[0], backing});
+            job, source, table,
+            cache_sink<FEATURES>{
+                carrier, cache, {shape.map->unit[0], shape.map->unit[1]}, backing});
         cache.flush();
     };
     if (!has_hot_spots(shape.map)) {
         __syncthreads();
         auto *stages = reinterpret_cast<score_stage *>(shared_memory() + shape.start);
         score_tracks<slab_cursor>(
-            job, source, table, merge_sink<FEATURES>{{}, job, stages[warp_in_block()], transposed});
+            job, source, table, merge_sink<FEATURES>{carrier, stages[warp_in_block()], transposed});
     } else if (!(FEATURES & TT_FOR_EXACT) && shape.map->in_doubles) {
         through_cache(std::true_type{});
     } else {

@@ -34,12 +34,13 @@ struct track_launch {
     control *device = nullptr;
     const cache_map *map = nullptr;
 
-    tt_status prepare(tt_error *error)
+    /* `carried` is what the caller has kernels for that carry their factors. */
+    tt_status prepare(unsigned carried, tt_error *error)
     {
         int shared_bytes = 0;
         TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, error));
         TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
-        block = block_shape::of(call, shared_bytes);
+        block = block_shape::of(call, carried, shared_bytes);
         tt_block &scratch = call.scratch[TT_CONTROL_SCRATCH];
         TT_TRY(tt_block_reserve(&scratch, sizeof(control), call.stream, error));
         device = static_cast<control *>(scratch.data);
@@ -81,12 +82,19 @@ struct track_launch {
         return TT_OK;
     }
 
+    /* One block on each processor at most, which fills its registers. */
+    int64_t blocks_for(int64_t count) const
+    {
+        return tt_min(tt_divide_up(count, block.threads), processors);
+    }
+
     template <typename Source>
     tt_status share_out(Source &source, int64_t count, tt_error *error) const
     {
         const int64_t per_thread = count / (int64_t{processors} * block.threads);
         work_list &work = source.work;
-        work = {nullptr, static_cast<uint32_t>(count), 0, WARP, WARP, work.cancelled};
+        const auto warps = static_cast<uint32_t>(blocks_for(count) * block.threads / WARP);
+        work = {nullptr, static_cast<uint32_t>(count), 0, WARP, WARP, warps, work.cancelled};
         if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD) {
             return TT_OK;
         }
@@ -102,7 +110,7 @@ struct track_launch {
     }
 
     template <unsigned FEATURES, typename Source>
-    tt_status run_one_column(Source source, int64_t count, tt_error *error) const
+    tt_status run_carried(Source source, int64_t count, tt_error *error) const
     {
         const tt_job &job = call.job;
         uint64_t *backing = nullptr;
@@ -113,10 +121,11 @@ struct track_launch {
             backing = static_cast<uint64_t *>(zeroed.data);
         }
         TT_TRY(share_out(source, count, error));
-        TT_TRY(tt_launch(score_one_column<FEATURES, Source>, {count, block.threads, block.bytes},
+        TT_TRY(tt_launch(score_carried<FEATURES, Source>,
+                         {blocks_for(count) * block.threads, block.threads, block.bytes},
                          call.stream, error, job, source, slab_table::of(job),
-                         cache_shape{map, block.cache_start, block.slots, 0, 1}, backing,
-                         !(call.disabled & TT_SECTOR_MERGE)));
+                         cache_shape{map, block.cache_start, block.slots, 0, block.width},
+                         block.lists_start, backing, !(call.disabled & TT_SECTOR_MERGE)));
         return tt_launch(drain_backing<EXACT>, {backing != nullptr ? job.layout.words : 0},
                          call.stream, error, job, map, backing);
     }
@@ -129,7 +138,8 @@ struct track_launch {
             const int width = std::min(block.width, job.layout.columns - first);
             TT_TRY(share_out(source, count, error));
             TT_TRY(tt_launch(score_listed<FEATURES, Cursor, Source>,
-                             {count, block.threads, map ? block.bytes : block.cache_start},
+                             {blocks_for(count) * block.threads, block.threads,
+                              map ? block.bytes : block.cache_start},
                              call.stream, error, job, source, Cursor::table_type::of(job),
                              cache_shape{map, block.cache_start, block.slots, first, width},
                              block.lists_start, static_cast<int>(tt_divide_up(1 << 16, width))));

@@ -124,13 +124,13 @@ struct list_sink {
 #pragma unroll 1
         for (int column = 0; column < cache.shape.width; column++) {
             const double factor = factors(column).own[lane()];
-            if (cache.in_doubles) {
+            double score[STEPS];
 #pragma unroll
-                for (int n = 0; n < STEPS; n++) {
-                    if (hit[n]) {
-                        cache.add_real(sum[n], column, length[n] * factor);
-                    }
-                }
+            for (int n = 0; n < STEPS; n++) {
+                score[n] = tt_score_of(&job, length[n] * factor, FEATURES);
+            }
+            if (cache.in_doubles) {
+                cache.add_reals(hit, sum, column, score);
                 continue;
             }
             const quantum unit = factors(column).unit;
@@ -138,7 +138,7 @@ struct list_sink {
             uint32_t wraps[STEPS];
 #pragma unroll
             for (int n = 0; n < STEPS; n++) {
-                count[n] = unit.count_of(tt_score_of(&job, length[n] * factor, FEATURES));
+                count[n] = unit.count_of(score[n]);
             }
             cache.add_counts(hit, sum, column, count, wraps);
             cache.deposit_wraps(wraps, bin, column, factor, unit);

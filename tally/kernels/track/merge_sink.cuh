@@ -1,4 +1,4 @@
-/* The sink of one dense column without hot spots.
+/* The sink of one or two columns without hot spots.
  *
  * The limit is the rate at which L2 takes atomics, and it counts lines and sectors, not lanes. So
  * scores are staged in shared memory and transposed: a track's consecutive voxels, which often
@@ -7,24 +7,26 @@
 #ifndef TT_TALLY_KERNELS_TRACK_MERGE_SINK_CUH
 #define TT_TALLY_KERNELS_TRACK_MERGE_SINK_CUH
 
-#include "tally/kernels/track/body.cuh"
+#include "tally/kernels/track/carrying_sink.cuh"
 
 namespace tt
 {
 
-constexpr int STAGED_STEPS = 16;
+/* A row is one column of one step. */
+constexpr int STAGED_ROWS = 16;
 
 /* A warp's scores, with rows padded so that neither way through them has bank conflicts. */
 struct score_stage {
-    double score[STAGED_STEPS][WARP + WARP / 2 / STAGED_STEPS];
-    uint32_t bin[STAGED_STEPS][WARP + WARP / STAGED_STEPS];
+    double score[STAGED_ROWS][WARP + WARP / 2 / STAGED_ROWS];
+    uint32_t bin[STAGED_ROWS][WARP + WARP / STAGED_ROWS];
 };
 
 template <unsigned FEATURES>
-struct merge_sink : weight_sink<FEATURES> {
+struct merge_sink : carrying_sink<FEATURES> {
+    using carrying_sink<FEATURES>::COLUMNS;
+    using carrying_sink<FEATURES>::job;
     static constexpr int STEPS = 4;
 
-    const tt_job &job;
     score_stage &stage;
     bool transposed;
     int staged = 0;
@@ -49,16 +51,20 @@ struct merge_sink : weight_sink<FEATURES> {
     __device__ __forceinline__ void flush() const
     {
         __syncwarp();
+        constexpr int AT_ONCE = FEATURES & TT_FOR_SPARSE ? 4 : 1;
+#pragma unroll(FEATURES &TT_FOR_SPARSE ? 1 : STAGED_ROWS)
+        for (int first = 0; first < STAGED_ROWS; first += AT_ONCE) {
+            uint32_t address[AT_ONCE];
+            double score[AT_ONCE];
 #pragma unroll
-        for (int n = 0; n < STAGED_STEPS; n++) {
-            const int step = TRANSPOSED ? lane() % STAGED_STEPS : n;
-            const int owner =
-                TRANSPOSED ? n * (WARP / STAGED_STEPS) + lane() / STAGED_STEPS : lane();
-            const double product = stage.score[step][owner];
-            if (product != 0) {
-                tt_deposit(&job, stage.bin[step][owner], tt_score_of(&job, product, FEATURES),
-                           FEATURES);
+            for (int n = 0; n < AT_ONCE; n++) {
+                const int row = TRANSPOSED ? lane() % STAGED_ROWS : first + n;
+                const int owner =
+                    TRANSPOSED ? (first + n) * (WARP / STAGED_ROWS) + lane() / STAGED_ROWS : lane();
+                address[n] = stage.bin[row / COLUMNS][owner] * COLUMNS + row % COLUMNS;
+                score[n] = tt_score_of(&job, stage.score[row][owner], FEATURES);
             }
+            this->deposit(address, score);
         }
         __syncwarp();
     }
@@ -69,9 +75,13 @@ struct merge_sink : weight_sink<FEATURES> {
 #pragma unroll
         for (int n = 0; n < STEPS; n++) {
             stage.bin[staged + n][lane()] = bin[n];
-            stage.score[staged + n][lane()] = length[n] * weight;
+#pragma unroll
+            for (int column = 0; column < COLUMNS; column++) {
+                stage.score[(staged + n) * COLUMNS + column][lane()] =
+                    length[n] * this->factor_of(column, weight);
+            }
         }
-        staged = (staged + STEPS) % STAGED_STEPS;
+        staged = (staged + STEPS) % (STAGED_ROWS / COLUMNS);
         if (staged == 0 && transposed) {
             flush<true>();
         } else if (staged == 0) {

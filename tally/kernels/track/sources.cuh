@@ -18,6 +18,7 @@ constexpr uint32_t NO_ITEM = UINT32_MAX;
 struct work_list {
     uint32_t *chunks_claimed; /* NULL: the warps take the chunks in turn, as a short launch does */
     uint32_t count, long_chunks, long_chunk, short_chunk;
+    uint32_t warps;        /* in the launch */
     const bool *cancelled; /* optional: a choice made on the device leaves the launch idle */
 
     __device__ __forceinline__ bool is_cancelled() const
@@ -42,7 +43,7 @@ struct work_range {
     __device__ __forceinline__ void claim_chunk(const work_list &list)
     {
         if (list.chunks_claimed == nullptr) {
-            chunk_ahead += gridDim.x * (blockDim.x / WARP);
+            chunk_ahead += list.warps;
         } else if (lane() == 0) {
             /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
             chunk_ahead = atomicInc(list.chunks_claimed, INT32_MAX);

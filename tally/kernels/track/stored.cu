@@ -14,10 +14,12 @@ tt_status run(const track_launch &launch, const stored_source &source, tt_error 
 {
     const int64_t count = source.segments.count;
     const unsigned features = tt_features_of(&launch.call.job);
-    if (launch.block.one_column) {
-        return features == 0             ? launch.run_one_column<PLAIN>(source, count, error)
-               : features & TT_FOR_EXACT ? launch.run_one_column<EXACT>(source, count, error)
-                                         : launch.run_one_column<FILTERED>(source, count, error);
+    if (launch.block.carried) {
+        return features == 0                 ? launch.run_carried<PLAIN>(source, count, error)
+               : features & TT_FOR_EXACT     ? launch.run_carried<EXACT>(source, count, error)
+               : features & TT_FOR_SPARSE    ? launch.run_carried<SPARSE>(source, count, error)
+               : features & TT_FOR_RESPONSES ? launch.run_carried<DENSE>(source, count, error)
+                                             : launch.run_carried<FILTERED>(source, count, error);
     }
     if (launch.block.tabled && (features & ~DENSE) == 0) {
         return launch.run_listed<DENSE, slab_cursor>(source, count, error);
@@ -50,7 +52,7 @@ tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, 
 tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     tt::track_launch launch = {*call};
-    TT_TRY(launch.prepare(error));
+    TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE, error));
     const tt::stored_source source = {*segments};
     TT_TRY(launch.find_hot_spots(source, segments->count, error));
     const int64_t piece = tt::reserve_for_sorting(*call, *segments);
