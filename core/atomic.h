@@ -76,6 +76,16 @@ TT_INLINE uint64_t tt_atomic_load(const uint64_t *source)
 #endif
 }
 
+/* The same from a GPU's own cache, so it may miss what others have done since the launch began. */
+TT_INLINE uint64_t tt_cached_load(const uint64_t *source)
+{
+#ifdef __CUDA_ARCH__
+    return __ldca((const unsigned long long *)source);
+#else
+    return tt_atomic_load(source);
+#endif
+}
+
 TT_INLINE void tt_atomic_store(uint64_t *target, uint64_t value)
 {
 #ifdef __CUDA_ARCH__

@@ -62,7 +62,10 @@ static tt_status launch(const delivery *to, const launch_input *piece, int64_t f
     call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
     call.job.pages = view.pages;
     call.job.pages.first_frame = first_frame;
-    call.job.copies = to->copies != NULL ? *to->copies : (tt_batch_map){0};
+    if (to->copies != NULL) {
+        call.job.copies = *to->copies;
+        call.job.word_table = tally->batches.small.table;
+    }
     call.job.report = (tt_report *)to->workspace->reports.data + (first_frame > 0);
     call.job.first_label = piece->first;
     to->workspace->unreported = true;
@@ -286,7 +289,7 @@ tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *fe
                      const tt_batch_map *copies, tt_error *error)
 {
     delivery to = {tally, kernel, tt_workspace_of(&tally->workspaces, kernel),
-                   copies != NULL ? &tally->batches.copies : &tally->batches.store, copies};
+                   copies != NULL ? &tally->batches.small.store : &tally->batches.store, copies};
     tally->batches.revision++;
     tt_profile_start(&tally->profile);
     return tt_lose_batch_on(feed->walk != NULL ? deliver_walk(&to, feed, error)

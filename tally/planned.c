@@ -5,43 +5,64 @@
 
 #include <inttypes.h>
 
+/* Tries again, as if for the first time, until the copies have had room for all scores. */
+static tt_status score_copies(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
+                              tt_small_pass *pass, tt_error *error)
+{
+    tt_batches *batches = &tally->batches;
+    TT_TRY(tt_finish_deliveries(tally, error));
+    const tt_counts before = batches->counts;
+    for (bool repeat = true; repeat;) {
+        batches->counts = before;
+        TT_TRY(tt_ready_copies(batches, pass, error));
+        TT_TRY(tt_deliver(tally, kernel, feed, &tally->plan.map, error));
+        TT_TRY(tt_finish_deliveries(tally, error));
+        pass->segments = (double)tt_max(batches->counts.segments - before.segments, 1);
+        const double crossings = (double)(batches->counts.crossings - before.crossings);
+        TT_TRY(tt_settle_copies(batches, pass, crossings * tally->bins.layout.columns, &repeat,
+                                error));
+        tally->workspaces.paths |= TT_SMALL_BATCHES | (repeat ? TT_REPEATED_PASS : 0);
+    }
+    return TT_OK;
+}
+
 tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
-                                 tt_error *error)
+                                 int64_t count, tt_error *error)
 {
     tt_batches *batches = &tally->batches;
     tt_plan *plan = &tally->plan;
+    tt_small_pass pass = {.copies = count, .segments = tt_feed_segments(&tally->intake, feed)};
     TT_TRY(tt_require_whole_batch(batches, error));
-    TT_TRY(tt_lose_batch_on(tt_ready_copies(batches, error), batches));
-    TT_TRY(tt_deliver(tally, kernel, feed, &plan->map, error));
+    TT_TRY(tt_lose_batch_on(score_copies(tally, kernel, feed, &pass, error), batches));
     TT_TRY(tt_lose_batch_on(tt_fold_copies(batches, &plan->map, error), batches));
-    plan->pass_segments =
-        tt_next_pass_segments(batches, plan, tt_feed_segments(&tally->intake, feed));
+    plan->pass_segments = tt_next_pass_segments(batches, plan, pass.segments);
     return tt_check_range(batches, error);
 }
 
-tt_status tt_score_checked(tt_tally *tally, tt_segments segments, bool small, tt_error *error)
+tt_status tt_score_checked(tt_tally *tally, tt_segments segments, int64_t small_batches,
+                           tt_error *error)
 {
     const tt_feed feed = {.segments = &segments};
     const tt_kernel *kernel = NULL;
     TT_TRY(tt_lose_batch_on(tt_choose(tally, &feed, &kernel, error), &tally->batches));
-    if (small) {
+    if (small_batches > 0) {
         tally->plan.map.first_history = 0;
-        return tt_score_small_batches(tally, kernel, &feed, error);
+        return tt_score_small_batches(tally, kernel, &feed, small_batches, error);
     }
     segments.history = NULL;
     return tt_deliver(tally, kernel, &feed, NULL, error);
 }
 
-static tt_status score_held(tt_tally *tally, bool small, tt_error *error)
+static tt_status score_held(tt_tally *tally, int64_t small_batches, tt_error *error)
 {
     const tt_segments held = tt_buffer_segments(&tally->plan.held);
     tally->plan.held.count = 0;
-    return held.count > 0 ? tt_score_checked(tally, held, small, error) : TT_OK;
+    return held.count > 0 ? tt_score_checked(tally, held, small_batches, error) : TT_OK;
 }
 
 tt_status tt_release_held(tt_tally *tally, tt_error *error)
 {
-    return score_held(tally, false, error);
+    return score_held(tally, 0, error);
 }
 
 tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
@@ -59,7 +80,7 @@ tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int
 tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
 {
     if (batch > tally->plan.map.first_batch) {
-        TT_TRY(score_held(tally, true, error));
+        TT_TRY(score_held(tally, 1, error));
         TT_TRY(tt_tally_flush(tally, error));
         TT_TRY(
             tt_fold_open_batch(&tally->batches, tt_histories_in_copy(&tally->plan.map, 0), error));

@@ -15,7 +15,7 @@ static tt_status add_to_open_batch(tt_tally *tally, const tt_segments *segments,
         !tt_batch_is_small(&tally->batches, &tally->plan, (double)count) ||
         (held->count > 0 && held->fields != fields)) {
         TT_TRY(tt_release_held(tally, error));
-        return tt_score_checked(tally, *segments, false, error);
+        return tt_score_checked(tally, *segments, 0, error);
     }
     tt_buffer_set_fields(held, fields);
     return tt_buffer_append(held, segments, error);
@@ -41,7 +41,7 @@ static tt_status score_run(tt_tally *tally, tt_run_finder finder, const tt_segme
     if (!small) {
         return add_to_open_batch(tally, &slice, error);
     }
-    TT_TRY(tt_score_checked(tally, slice, true, error));
+    TT_TRY(tt_score_checked(tally, slice, run.batch_after_pass - run.batch, error));
     tt_pass_to(plan, run.batch_after_pass, &tally->batches.counts);
     return TT_OK;
 }

@@ -32,7 +32,7 @@ static tt_status run_step(tt_tally *tally, const tt_kernel *kernel, tt_feed *res
     tt_feed step = *rest;
     step.count = tt_min(rest->count, end - plan->position);
     plan->map.first_history = rest->first_history - plan->position;
-    TT_TRY(batches > 0 ? tt_score_small_batches(tally, kernel, &step, error)
+    TT_TRY(batches > 0 ? tt_score_small_batches(tally, kernel, &step, batches, error)
                        : tt_deliver(tally, kernel, &step, NULL, error));
     plan->position += step.count;
     rest->first_history += step.count;

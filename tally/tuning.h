@@ -15,10 +15,12 @@ enum {
     TT_PREFETCH = 128,
     TT_SLAB_TABLE = 256,
     TT_GATHER = 512,
-    /* These three are reported, and cannot be switched off. */
+    /* These are reported, and cannot be switched off. */
     TT_TRACK_QUEUE = 1 << 12,
     TT_CROSSING_LIST = 1 << 13,
     TT_CACHED_DOUBLES = 1 << 14,
+    TT_SMALL_BATCHES = 1 << 10,
+    TT_REPEATED_PASS = 1 << 11, /* of small batches */
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17,

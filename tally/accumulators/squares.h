@@ -28,7 +28,7 @@ TT_INLINE double tt_scale_squares(double squares, double factor)
 /* Whether adding `squares` at a place is a plain addition. */
 TT_INLINE bool tt_adds_plainly(const tt_sums *sums, int64_t place, double squares)
 {
-    return squares >= 0 && tt_double_of(tt_atomic_load(&sums->words[place].bits)) >= 0;
+    return squares >= 0 && tt_double_of(tt_cached_load(&sums->words[place].bits)) >= 0;
 }
 
 /* For sums in doubles. Additions that are plain must not run beside those that are not. */

@@ -6,7 +6,8 @@
 void tt_batches_free(tt_batches *batches)
 {
     tt_store_free(&batches->store);
-    tt_store_free(&batches->copies);
+    tt_store_free(&batches->small.store);
+    tt_block_free(&batches->small.keys);
     tt_block_free(&batches->snapshot);
 }
 

@@ -8,9 +8,18 @@
 /* A segment adds to one sum a few times at most, and a digit takes 2^31 additions. */
 #define TT_ADDITIONS_BETWEEN_CARRIES (INT64_C(1) << 28)
 
+/* The open sums of small batches: see small_batches.h. */
+typedef struct tt_small_batches {
+    tt_store store; /* dense, with a word for each place of the table */
+    tt_block keys;
+    tt_word_table table;
+    double scores_per_segment; /* in the last pass; 0: unknown */
+    bool uneven;               /* batches differ too much in size for the table's usual window */
+} tt_small_batches;
+
 typedef struct tt_batches {
     tt_store store;
-    tt_store copies;   /* the open sums of small batches, a copy of the address space for each */
+    tt_small_batches small;
     tt_block snapshot; /* of the open sums on a device, while a call may yet be undone */
     tt_counts counts;
     tt_sizes sizes;

@@ -1,18 +1,27 @@
 /* Small batches, down to single histories, at a cost that follows their crossings.
  *
- * Folding the open sums visits the whole store. Here many batches are scored at once into a sparse
- * store that has a copy of the address space for each, and only the pages they touch are folded. */
+ * Folding the open sums visits the whole store. Here a pass scores many batches at once, each in
+ * its own copy of the address space, and only the words that they touch are kept and folded. */
 #ifndef TT_TALLY_BATCHES_SMALL_BATCHES_H
 #define TT_TALLY_BATCHES_SMALL_BATCHES_H
 
 #include "tally/batches/batches.h"
 #include "tally/batches/plan.h"
 
+typedef struct tt_small_pass {
+    int64_t copies;
+    double segments;
+    double room; /* for that many scores; 0 before the first try */
+} tt_small_pass;
+
 /* Whether planned batches of this many segments count as small. */
 bool tt_batch_is_small(const tt_batches *batches, const tt_plan *plan, double batch_segments);
 int64_t tt_most_copies(const tt_batches *batches);
 /* Readies blank copies in the memory of the main store. */
-tt_status tt_ready_copies(tt_batches *batches, tt_error *error);
+tt_status tt_ready_copies(tt_batches *batches, tt_small_pass *pass, tt_error *error);
+/* To follow a try that made `scores`. Sets `repeat`, and gives more room, if they did not fit. */
+tt_status tt_settle_copies(tt_batches *batches, tt_small_pass *pass, double scores, bool *repeat,
+                           tt_error *error);
 /* Folds the copies, the first of which holds the map's first batch. */
 tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map, tt_error *error);
 /* How many segments the next pass should take, after one that took `segments`. */

@@ -10,6 +10,7 @@
 #include "tally/bins/responses.h"
 #include "tally/source/labels.h"
 #include "tally/store/pages.h"
+#include "tally/store/word_table.h"
 
 /* Each thread keeps its own, and adds them to the job's when it is done. */
 typedef struct tt_counters {
@@ -32,6 +33,7 @@ typedef struct tt_job {
     tt_batch_map copies;
     tt_sums sums;
     tt_pages pages;
+    tt_word_table word_table; /* of the copies */
     tt_report *report;
     int64_t first_label; /* names segment 0 in a report of a bad one */
 } tt_job;
@@ -51,11 +53,24 @@ enum {
     TT_FOR_EXACT_ONLY = 128
 };
 
+/* Whether the place of a sum must be looked up. */
+TT_INLINE bool tt_is_sparse(const tt_job *job)
+{
+    return job->pages.table || job->word_table.keys;
+}
+
+/* For a sparse job: the place of an address, or -1 if its score is not to be added. */
+TT_INLINE int64_t tt_claim_place(const tt_job *job, int64_t address)
+{
+    return job->pages.table ? tt_place_of(&job->pages, address, true)
+                            : tt_claim_word(&job->word_table, address);
+}
+
 /* The kind of mesh and of sums that a job has. */
 TT_INLINE unsigned tt_features_of(const tt_job *job)
 {
     return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
-           (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (job->pages.table ? TT_FOR_SPARSE : 0) |
+           (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (tt_is_sparse(job) ? TT_FOR_SPARSE : 0) |
            (job->responses.count > 0 ? TT_FOR_RESPONSES : 0) |
            (job->filters.count > 0 ? TT_FOR_GROUPS : 0);
 }
@@ -167,8 +182,8 @@ TT_INLINE double tt_score_of(const tt_job *job, double product, unsigned feature
 TT_INLINE void tt_deposit(const tt_job *job, int64_t address, double score, unsigned features)
 {
     int64_t place = address;
-    if ((features & TT_FOR_SPARSE) && job->pages.table) {
-        place = score != 0 ? tt_place_of(&job->pages, address, true) : -1;
+    if ((features & TT_FOR_SPARSE) && tt_is_sparse(job)) {
+        place = score != 0 ? tt_claim_place(job, address) : -1;
         if (place < 0) {
             return;
         }

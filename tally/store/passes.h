@@ -5,7 +5,15 @@
 #include "tally/accumulators/fold.h"
 #include "tally/bins/batch_map.h"
 #include "tally/store/pages.h"
+#include "tally/store/word_table.h"
 #include "tracktally.h"
+
+/* A GPU does not wait for an atomic addition, as it would for the load of a plain one. */
+#ifdef __CUDA_ARCH__
+#define TT_ADDS_WITHOUT_WAITING true
+#else
+#define TT_ADDS_WITHOUT_WAITING false
+#endif
 
 typedef struct tt_store_view {
     tt_sums sums[TT_SUM_KINDS]; /* `words` is NULL for those not yet needed */
@@ -19,7 +27,7 @@ typedef enum tt_pass_kind {
     TT_PASS_SQUARE,      /* each place: the squares of a lone batch, from its totals */
     TT_PASS_WEIGH,       /* each place: the squares, times `size`, into the weighted ones */
     TT_PASS_SIZE,        /* each place: the unsized squares, of that `size`, into both */
-    TT_PASS_CLAIM,       /* each frame: a frame in the target for the same page of copy 0 */
+    TT_PASS_CLAIM,       /* each place: a frame in the target for its address in copy 0 */
     TT_PASS_CARRY,       /* each place */
     TT_PASS_ENTER,       /* each frame: into a fresh page table */
     TT_PASS_SPREAD,      /* each place: to its address in a dense target */
@@ -36,6 +44,7 @@ typedef struct tt_pass {
     tt_batch_size size;
     tt_batch_map copies;
     int64_t copy_words;
+    uint64_t *keys; /* of the copies' word table */
     const tt_word *words;
     uint64_t *found;
 } tt_pass;
@@ -58,9 +67,7 @@ TT_INLINE void tt_fold(const tt_pass *pass, int64_t place, int64_t histories, in
 {
     const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
     const tt_sums *losses = &pass->target.sums[TT_LOSSES];
-    int64_t state[TT_SUM_DIGITS] = {0};
-    tt_load_state(open, place, state);
-    tt_fold_batch(pass->target.sums, target_place, state, histories, shared);
+    tt_fold_batch(pass->target.sums, target_place, open, place, histories, shared);
     if (tt_is_dry(pass)) {
         return;
     }
@@ -71,21 +78,29 @@ TT_INLINE void tt_fold(const tt_pass *pass, int64_t place, int64_t histories, in
     }
 }
 
+/* Frees the place, unless it leaves it for a later pass. */
 TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place)
 {
-    const int64_t address = tt_address_at(&pass->store.pages, place);
-    int64_t target_place = address % pass->copy_words;
+    const int64_t address = (int64_t)pass->keys[place] - 1;
+    const double sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
+    if (address < 0) {
+        return;
+    }
+    const int64_t copy = address / pass->copy_words;
+    int64_t target_place = address - copy * pass->copy_words;
     if (pass->target.pages.table) {
         target_place = tt_place_of(&pass->target.pages, target_place, false);
     }
-    const double sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
-    const int64_t histories = tt_histories_in_copy(&pass->copies, address / pass->copy_words);
+    const int64_t histories = tt_histories_in_copy(&pass->copies, copy);
     if (pass->kind == TT_PASS_FOLD_COPIES &&
         !tt_folds_plainly(pass->target.sums, target_place, sum, histories)) {
         tt_atomic_store(pass->found, 1);
         return;
     }
     tt_fold(pass, place, histories, target_place, true);
+    if (!tt_is_dry(pass)) {
+        pass->keys[place] = 0;
+    }
 }
 
 TT_INLINE void tt_weigh(const tt_pass *pass, int64_t place)
@@ -134,14 +149,12 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
     switch (kind) {
     case TT_PASS_FOLD:
         if (tt_has_open_score(pass, n)) {
-            tt_fold(pass, n, pass->histories, n, false);
+            tt_fold(pass, n, pass->histories, n, TT_ADDS_WITHOUT_WAITING);
         }
         break;
     case TT_PASS_FOLD_COPIES:
     case TT_PASS_FOLD_REST:
-        if (tt_has_open_score(pass, n)) {
-            tt_fold_copy(pass, n);
-        }
+        tt_fold_copy(pass, n);
         break;
     case TT_PASS_SQUARE: {
         const double per_history = store->sums[TT_TOTAL].words[n].real / (double)pass->histories;
@@ -153,8 +166,9 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
         tt_weigh(pass, n);
         break;
     case TT_PASS_CLAIM:
-        tt_frame_of(&pass->target.pages,
-                    store->pages.page_in_frame[n] % (pass->copy_words / TT_PAGE_WORDS), true);
+        if (pass->keys[n] != 0) {
+            tt_place_of(&pass->target.pages, (int64_t)(pass->keys[n] - 1) % pass->copy_words, true);
+        }
         break;
     case TT_PASS_CARRY:
         tt_rewrite(pass, n, n);

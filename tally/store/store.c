@@ -74,7 +74,7 @@ tt_status tt_store_clear(tt_store *store, tt_error *error)
 tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error)
 {
     pass.store = tt_store_view_of(store);
-    pass.count = pass.kind == TT_PASS_CLAIM ? store->frames : store->frames * TT_PAGE_WORDS;
+    pass.count = store->frames * TT_PAGE_WORDS;
     return tt_run_pass(&pass, store->pool.memory, store->stream, error);
 }
 

@@ -55,7 +55,7 @@ void tt_store_adopt_open_sums(tt_store *store);
 tt_status tt_store_erase(tt_store *store, tt_sum_kind kind, tt_error *error);
 /* Erases everything, and gives back a sparse store's frames. */
 tt_status tt_store_clear(tt_store *store, tt_error *error);
-/* Runs a pass over the places or frames in use; fills in its `store` and `count`. */
+/* Runs a pass over the places in use; fills in its `store` and `count`. */
 tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error);
 /* The same, and gives what the pass leaves in `found`. Waits. */
 tt_status tt_store_search(tt_store *store, tt_pass pass, bool *found, tt_error *error);

@@ -19,7 +19,7 @@ static int64_t words_in(const tt_sums *sums)
 bool tt_copies_pay(const tt_job *job, double scores_per_thread)
 {
     const int64_t words = words_in(&job->sums);
-    return job->pages.table == NULL && words <= MOST_COPY_WORDS &&
+    return !tt_is_sparse(job) && words <= MOST_COPY_WORDS &&
            scores_per_thread * WORDS_PER_SCORE >= (double)words;
 }
 

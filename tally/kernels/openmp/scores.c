@@ -6,15 +6,17 @@ enum { LOOKAHEAD = 32 };
 /* Turns addresses into places of the sparse pool. Returns the number of scores that are left. */
 static int find_places(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
-    const tt_pages pages = job->pages;
     for (int n = 0; prefetch && n < count; n++) {
-        __builtin_prefetch(tt_page_entry(&pages, scores[n].address >> TT_PAGE_BITS, 0));
+        const int64_t address = scores[n].address;
+        __builtin_prefetch(job->pages.table != NULL
+                               ? tt_page_entry(&job->pages, address >> TT_PAGE_BITS, 0)
+                               : &job->word_table.keys[tt_home_of_word(&job->word_table, address)]);
     }
     int kept = 0;
     for (int n = 0; n < count; n++) {
         const double product = scores[n].product;
         const bool scored = tt_score_of(job, product, TT_FOR_EXACT) != 0;
-        const int64_t place = scored ? tt_place_of(&pages, scores[n].address, true) : -1;
+        const int64_t place = scored ? tt_claim_place(job, scores[n].address) : -1;
         scores[kept] = (tt_score){place, product};
         kept += place >= 0;
     }
@@ -62,7 +64,7 @@ TT_INLINE void add_all(tt_sums sums, const tt_score *scores, int count, bool pre
 
 void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
-    if (job->pages.table != NULL) {
+    if (tt_is_sparse(job)) {
         count = find_places(job, scores, count, prefetch);
     }
     if (tt_is_exact(&job->sums)) {
