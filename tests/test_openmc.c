@@ -125,6 +125,16 @@ static void a_split_is_told_from_implicit_capture(void **state)
     assert_string_equal(warning_after_collisions(0.5, 0.25), "");
 }
 
+/* Real weights, in which roulette after a capture looks like a split. */
+static void roulette_is_no_sign_of_a_cut(void **state)
+{
+    (void)state;
+    copy_run("roulette");
+    const tt_track_details *details = DETAILS(.statepoint = "statepoint.h5");
+    assert_string_equal(read_tracks_with(OPTIONS(PATHS("tracks.h5")), details)->warning, "");
+    expect_text(read_tracks(OPTIONS(PATHS("cut.h5")))->warning, "weight windows split off");
+}
+
 static void a_statepoint_gives_the_inactive_batches(void **state)
 {
     (void)state;
@@ -274,6 +284,7 @@ int main(void)
         cmocka_unit_test(a_shared_bank_is_counted_by_its_source_particles),
         cmocka_unit_test(a_cut_among_secondaries_is_noticed),
         cmocka_unit_test(a_split_is_told_from_implicit_capture),
+        cmocka_unit_test(roulette_is_no_sign_of_a_cut),
         cmocka_unit_test(a_statepoint_gives_the_inactive_batches),
         cmocka_unit_test(mixed_particles_need_a_choice),
         cmocka_unit_test(periodic_flights_take_their_length_from_the_time),

@@ -127,3 +127,13 @@ void tt_number_set_free(tt_number_set *set)
     free(set->buckets);
     *set = (tt_number_set){0};
 }
+
+int64_t tt_hash_on(int64_t hash, int count, const double *values)
+{
+    uint64_t bits = (uint64_t)hash;
+    for (int at = 0; at < count; at++) {
+        bits = (bits ^ tt_bits_of(values[at])) * UINT64_C(0x9e3779b97f4a7c15);
+        bits ^= bits >> 29;
+    }
+    return (int64_t)(bits >> 2);
+}

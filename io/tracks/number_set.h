@@ -26,4 +26,7 @@ tt_status tt_number_set_index(tt_number_set *set, tt_error *error);
 int64_t tt_number_set_rank(const tt_number_set *set, int64_t number);
 void tt_number_set_free(tt_number_set *set);
 
+/* Folds the bits of some values into a hash, which a set can hold in their place. */
+int64_t tt_hash_on(int64_t hash, int count, const double *values);
+
 #endif

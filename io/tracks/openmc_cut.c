@@ -12,7 +12,7 @@ enum { SAMPLED_HISTORIES = 1000 };
 /* What the last batch holds and, for comparison, a few before it. */
 typedef struct families {
     int64_t secondaries; /* of the last batch */
-    int64_t copies;      /* that splitting must have made in it */
+    tt_copies copies;
     tt_splits splits;
     tt_number_set births;                  /* of secondaries, by site */
     int64_t sources, parents, last_parent; /* the last is counted among the sources, from 1 */
@@ -20,12 +20,7 @@ typedef struct families {
 
 static int64_t site_of(const tt_state *state)
 {
-    uint64_t hash = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        hash =
-            (hash ^ hash >> 29 ^ tt_bits_of(state->position[axis])) * UINT64_C(0x9e3779b97f4a7c15);
-    }
-    return (int64_t)(hash >> 2);
+    return tt_hash_on(0, 3, state->position);
 }
 
 static tt_status add_birth(families *batch, const tt_openmc_track *track, tt_error *error)
@@ -66,12 +61,10 @@ static tt_status read_families(tt_openmc_index *index, int64_t first, int64_t la
         if (!tt_is_secondary(track)) {
             add_source(batch, track);
         }
-        if (n >= last_batch) {
-            batch->secondaries += track->particles - 1;
-            batch->copies += tt_splits_count_copies(&batch->splits, track);
-        }
+        batch->secondaries += n >= last_batch ? track->particles - 1 : 0;
+        TT_TRY(tt_splits_examine(&batch->splits, track, n >= last_batch, error));
     }
-    return TT_OK;
+    return tt_splits_judge(&batch->splits, batch->secondaries, &batch->copies, error);
 }
 
 /* Secondaries are run in the order of their parents, so a cut leaves the later source particles
@@ -99,10 +92,13 @@ static double chance_of_round_count(int64_t datasets, int64_t particles)
 static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
                     const families *batch)
 {
-    if (batch->copies > batch->secondaries) {
-        return (tt_cut){"its last batch lacks particles that weight windows split off", true};
+    static const char lacks_copies[] =
+        "its last batch lacks particles that weight windows split off";
+    if (batch->copies == TT_COPIES_ARE_MISSING) {
+        return (tt_cut){lacks_copies, true};
     }
-    if (!run->shared_bank || (batch->copies > 0 && batch->copies == batch->secondaries)) {
+    /* Without a shared bank, a dataset holds all of a history's secondaries. */
+    if (batch->copies == TT_COPIES_ARE_THERE || (!run->shared_bank && batch->secondaries > 0)) {
         return (tt_cut){0};
     }
     const int64_t mean_secondaries = (index->datasets - run->sources) / run->batches;
@@ -110,6 +106,12 @@ static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
         run->batches == 1 || batch->secondaries < mean_secondaries
             ? chance_of_round_count(index->first_file_datasets, run->sources / run->batches)
             : 1;
+    if (batch->copies == TT_COPIES_SEEM_MISSING && (round < 1 || !run->shared_bank)) {
+        return (tt_cut){lacks_copies, false};
+    }
+    if (!run->shared_bank) {
+        return (tt_cut){0};
+    }
     const double early = chance_of_early_parents(batch);
     if (early < RARE) {
         return (tt_cut){"the later source particles of its last batch have no secondaries", false};

@@ -1,25 +1,39 @@
-/* How many copies of a particle the weight windows must have made, as its weights show. A split
- * into n leaves the particle 1/n of its weight, and sends n - 1 copies to the bank. */
+/* Whether the copies that weight windows made of particles are in the file. A split into n leaves
+ * the particle 1/n of its weight, and banks n - 1 copies. But implicit capture lowers a weight too,
+ * and roulette raises it again, so the weights alone seldom prove a split. */
 #ifndef TT_IO_TRACKS_OPENMC_SPLITS_H
 #define TT_IO_TRACKS_OPENMC_SPLITS_H
 
 #include "io/tracks/number_set.h"
 #include "io/tracks/openmc_track.h"
 
-/* What collisions do to a weight apart from splitting. Start from zeros. */
+/* The sets hold hashes. Start from zeros. */
 typedef struct tt_splits {
     int64_t collisions;
-    tt_number_set losses;  /* by material, energy and the ratio of the weights */
-    tt_number_set entries; /* by material and energy */
-    bool keeps_weight;     /* in some collision */
-    bool is_analog;        /* so in all, at energies too many to look up */
+    tt_number_set energies; /* after collisions */
+    tt_number_set losses;   /* in collisions, by material, energy and the ratio of the weights */
+    tt_number_set births;   /* of secondaries, by position and direction */
+    /* Kinds of collision after which a copy was born, and those after which none was. */
+    tt_number_set copied, uncopied;
+    bool keeps_weight, loses_fraction; /* in some collision */
+    int64_t sure_copies, likely_copies;
 } tt_splits;
 
-/* Learn from all the tracks, then finish, then count. */
+typedef enum tt_copies {
+    TT_COPIES_UNKNOWN,
+    TT_COPIES_ARE_THERE, /* and the secondaries are all copies */
+    TT_COPIES_SEEM_MISSING,
+    TT_COPIES_ARE_MISSING
+} tt_copies;
+
+/* Call these in this order: learn from all the tracks, finish, examine them all again, and judge.
+ * Only the tracks that are `in_doubt` are judged, by the number of their secondaries. */
 tt_status tt_splits_learn(tt_splits *splits, const tt_openmc_track *track, tt_error *error);
 tt_status tt_splits_finish(tt_splits *splits, tt_error *error);
-/* The least that there were: a split may hide behind implicit capture. */
-int64_t tt_splits_count_copies(const tt_splits *splits, const tt_openmc_track *track);
+tt_status tt_splits_examine(tt_splits *splits, const tt_openmc_track *track, bool in_doubt,
+                            tt_error *error);
+tt_status tt_splits_judge(tt_splits *splits, int64_t secondaries, tt_copies *copies,
+                          tt_error *error);
 void tt_splits_free(tt_splits *splits);
 
 #endif

@@ -4,8 +4,6 @@
 
 /* As a share of the coordinates: far above their rounding, and far below a chance fit. */
 #define FIT 1e-10
-/* What a wall may change in a component of the direction that it keeps. */
-#define SAME_COSINE 1e-14
 /* Smaller sines than these magnify rounding too much to learn from. */
 #define LEAST_COMPONENT 1e-3
 #define LEAST_SINE 0.05
@@ -36,7 +34,7 @@ static vector step_of(const tt_state *state)
 
 static bool keeps_direction(const tt_state *state)
 {
-    return norm(plus(state[1].direction, -1, state->direction).at) <= SAME_COSINE;
+    return norm(plus(state[1].direction, -1, state->direction).at) <= TT_SAME_COSINE;
 }
 
 /* The length of the flight if it ends at this point, or NaN if that is not on its way. */
@@ -81,7 +79,7 @@ double tt_length_if_turned(const tt_state *state)
         end[a] = cosine * entry[a] - sine * entry[b];
         end[b] = sine * entry[a] + cosine * entry[b];
         const double length =
-            fabs(before[axis] - after[axis]) <= SAME_COSINE ? length_to(state, end) : NAN;
+            fabs(before[axis] - after[axis]) <= TT_SAME_COSINE ? length_to(state, end) : NAN;
         if (!isnan(length)) {
             return length;
         }

@@ -7,6 +7,8 @@
 
 /* In cm, and well above OpenMC's nudges of 1e-8. */
 #define TT_SMALLEST_JUMP 1e-6
+/* What a wall may change in a component of the direction that it keeps. */
+#define TT_SAME_COSINE 1e-14
 
 enum { TT_MAX_WALLS = 32, TT_UNEXPLAINED_FLIGHTS = 32 };
 
