@@ -314,7 +314,8 @@ TT_API tt_status tt_tally_wait(tt_tally *tally, tt_error *error);
 
 /* Lets the tally end batches itself: of `histories` in all, the one at position p (from 0) is in
  * batch floor(p * batches / histories). Scoring starts at position `start`, the first of a batch.
- * Small batches, down to one history each, cost in proportion to their crossings. */
+ * Small batches, down to one history each, cost in proportion to their crossings. While an earlier
+ * plan's open batch holds scores, `start` must be that batch's first position. */
 TT_API tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
                                tt_error *error);
 /* The batch that holds a position; -1 without histories or batches, or if it is negative. */

@@ -65,12 +65,26 @@ tt_status tt_release_held(tt_tally *tally, tt_error *error)
     return score_held(tally, 0, error);
 }
 
+/* Scores that stayed behind would join the new plan's first batch, without their histories. */
+static tt_status check_open_batch_goes_on(const tt_tally *tally, int64_t start, tt_error *error)
+{
+    const tt_batch_map *map = &tally->plan.map;
+    if (map->first_batch == map->batches || tt_open_batch_is_blank(tally) ||
+        tt_map_start(map, map->first_batch) == start) {
+        return TT_OK;
+    }
+    return TT_FAIL(error, TT_BAD_INPUT,
+                   "batch %" PRId64 " of the earlier plan is still open; finish that plan first",
+                   map->first_batch);
+}
+
 tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int64_t start,
                         tt_error *error)
 {
     TT_NEED(tally, error);
     TT_TRY(tt_check_plan(histories, batches, start, error));
     TT_TRY(tt_check_more_histories(&tally->batches, histories - start, error));
+    TT_TRY(check_open_batch_goes_on(tally, start, error));
     TT_TRY(tt_release_held(tally, error));
     tt_start_plan(&tally->plan, histories, batches, start);
     tally->batches.sizes.uneven_plan = histories % batches != 0;

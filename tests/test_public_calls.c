@@ -230,7 +230,10 @@ static void plans(void **state)
     REFUSED(tt_tally_run(tally, walk, 0, 3, e), "only 2");
     EXPECT_OK(tt_tally_score_histories(tally, &none, &error));
     EXPECT_OK(tt_tally_score_histories(tally, &two, &error));
+    REFUSED(tt_tally_plan(tally, 2, 2, 0, e), "batch 1 of the earlier plan is still open");
     assert_int_equal(summary_of(tally).counts.segments, 2); /* the plan was holding the last */
+    REFUSED(tt_tally_plan(tally, 2, 2, 0, e), "still open");
+    EXPECT_OK(tt_tally_plan(tally, 2, 2, 1, &error));
     EXPECT_OK(tt_tally_advance(tally, 0, &error));
     EXPECT_OK(tt_tally_advance(tally, 2, &error));
     EXPECT_OK(tt_tally_advance(tally, 2, &error));

@@ -142,6 +142,15 @@ class ScoringTest(unittest.TestCase):
         tally.score([[0, 0, 0]], [1, 0, 0], 1, history=0)
         self.assertEqual(tally.summary()["segments"], 1)
 
+    def test_a_second_plan_waits_for_the_first_to_finish(self) -> None:
+        tally = tt.Tally(tt.Mesh.cube(1, 4))
+        for _ in range(2):
+            tally.plan(2, 2)
+            tally.score(np.zeros((2, 3)), [1, 0, 0], 1, history=[0, 1])
+            self.assertRaisesRegex(tt.InputError, "still open", tally.plan, 2, 2)
+            tally.finish()
+        self.assertEqual(tally.track_length().mean.item(), 1)
+
     def test_reset_forgets_scores_and_plan(self) -> None:
         tally = tt.Tally(tt.Mesh.cube(1, 4))
         tally.plan(1, 1)
