@@ -24,6 +24,7 @@ TT_INLINE double tt_add_to_total(const tt_sums *totals, int64_t place, const tt_
 TT_INLINE void tt_fold_batch(const tt_sums *sums, int64_t place, const tt_sums *open,
                              int64_t open_place, int64_t histories, bool shared)
 {
+    TT_ASSERT(histories > 0);
     const double per_history =
         tt_add_to_total(&sums[TT_TOTAL], place, open, open_place, shared) / (double)histories;
     tt_add_square_of(&sums[TT_SQUARES], place, per_history, 1, shared);

@@ -6,6 +6,8 @@
 #include "core/invariant.h"
 #include "tally/accumulators/exact.h"
 
+#include <stddef.h>
+
 typedef union tt_word {
     double real;
     uint64_t bits;
@@ -39,18 +41,23 @@ TT_INLINE void tt_note_range(const tt_sums *sums, tt_range range)
     tt_atomic_max(sums->range, range);
 }
 
+/* Sums are mapped pages, whose bounds the address sanitizer does not know. */
 TT_INLINE tt_word *tt_word_at(const tt_sums *sums, int plane, int64_t place)
 {
+    TT_ASSERT(plane >= 0 && plane < sums->planes);
+    TT_ASSERT(place >= 0 && place < sums->plane_words);
     return sums->words + plane * sums->plane_words + place;
 }
 
 /* In the functions that add, `shared` says that other threads may be adding to the same sum. */
 TT_INLINE void tt_add_real(const tt_sums *sums, int64_t place, double value, bool shared)
 {
+    TT_ASSERT(!tt_is_exact(sums));
+    double *sum = &tt_word_at(sums, 0, place)->real;
     if (shared) {
-        tt_atomic_add_real(&sums->words[place].real, value);
+        tt_atomic_add_real(sum, value);
     } else {
-        sums->words[place].real += value;
+        *sum += value;
     }
 }
 
@@ -67,6 +74,7 @@ TT_INLINE int64_t tt_add_digit(tt_word *to, int64_t digit, bool shared)
 /* For open sums. */
 TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, bool shared)
 {
+    TT_ASSERT(sums->planes == TT_SUM_DIGITS && sums->losses != NULL);
     const tt_digits digits = tt_split_into_digits(value, sums->lowest_bit);
     if ((uint32_t)(digits.top - 2) >= TT_SUM_DIGITS - 2) {
         if (digits.top >= TT_SUM_DIGITS) {

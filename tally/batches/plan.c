@@ -57,6 +57,7 @@ tt_status tt_require_plan(const tt_plan *plan, tt_error *error)
 
 void tt_pass_to(tt_plan *plan, int64_t batch, tt_counts *counts)
 {
+    TT_ASSERT(batch >= plan->map.first_batch && batch <= plan->map.batches);
     const int64_t start = tt_map_start(&plan->map, batch);
     counts->histories += start - tt_map_start(&plan->map, plan->map.first_batch);
     counts->batches += batch - plan->map.first_batch;

@@ -2,6 +2,7 @@
 #ifndef TT_TALLY_BINS_BATCH_MAP_H
 #define TT_TALLY_BINS_BATCH_MAP_H
 
+#include "core/invariant.h"
 #include "core/qualifiers.h"
 
 #include <stdint.h>
@@ -16,6 +17,7 @@ typedef struct tt_batch_map {
 /* (a * b + addend) / divisor, for a product that may pass 64 bits. */
 TT_OUTLINE int64_t tt_scale(int64_t a, int64_t b, int64_t addend, int64_t divisor)
 {
+    TT_ASSERT(a >= 0 && b >= 0 && divisor > 0);
     if (b == divisor) {
         return a;
     }
@@ -40,6 +42,7 @@ TT_INLINE int64_t tt_copy_of_history(const tt_batch_map *map, int64_t history)
 TT_INLINE int64_t tt_histories_in_copy(const tt_batch_map *map, int64_t copy)
 {
     const int64_t batch = map->first_batch + copy;
+    TT_ASSERT(copy >= 0 && batch < map->batches);
     return tt_map_start(map, batch + 1) - tt_map_start(map, batch);
 }
 

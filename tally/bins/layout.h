@@ -6,6 +6,7 @@
 #ifndef TT_TALLY_BINS_LAYOUT_H
 #define TT_TALLY_BINS_LAYOUT_H
 
+#include "core/invariant.h"
 #include "tally/tuning.h"
 
 enum { TT_BRICK_BITS = 6 };
@@ -21,14 +22,22 @@ typedef struct tt_layout {
     int8_t bits_of_axis[3];
 } tt_layout;
 
+TT_INLINE bool tt_is_voxel(const tt_layout *layout, const int32_t index[3])
+{
+    return index[0] >= 0 && index[0] < layout->count[0] && index[1] >= 0 &&
+           index[1] < layout->count[1] && index[2] >= 0 && index[2] < layout->count[2];
+}
+
 TT_INLINE int64_t tt_voxel_address(const tt_layout *layout, const int32_t index[3])
 {
+    TT_ASSERT(tt_is_voxel(layout, index));
     return layout->offset[0][index[0]] + layout->offset[1][index[1]] + layout->offset[2][index[2]];
 }
 
 /* The same, without tables, for a layout of one column and group that has no bricks. */
 TT_INLINE int64_t tt_row_address(const tt_layout *layout, const int32_t index[3])
 {
+    TT_ASSERT(tt_is_voxel(layout, index));
     return ((int64_t)index[2] * layout->count[1] + index[1]) * layout->count[0] + index[0];
 }
 

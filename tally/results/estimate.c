@@ -9,6 +9,7 @@
 tt_status tt_estimator_of(tt_batches *batches, bool with_deviation, tt_estimator *estimator,
                           tt_error *error)
 {
+    TT_ASSERT(batches->store.pool.memory == TT_HOST);
     with_deviation = with_deviation && batches->counts.batches > 1;
     if (with_deviation) {
         TT_TRY(tt_complete_squares(batches, error));

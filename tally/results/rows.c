@@ -140,6 +140,7 @@ static void add_to_view(tt_store_view view, const tt_row_form *form, int64_t cou
 tt_status tt_add_rows(tt_store *store, const tt_row_form *form, int64_t count, const int64_t *bins,
                       const int64_t *words, tt_error *error)
 {
+    TT_ASSERT(store->pool.memory == TT_HOST);
     TT_TRY(claim_frames(store, form->layout, count, bins, error));
     for (int field = 0; field < form->field_count; field++) {
         TT_TRY(tt_store_prepare(store, form->fields[field].kind, error));

@@ -74,6 +74,7 @@ static tt_status relocate(tt_store *store, tt_memory memory, bool sparse, int64_
     if (pool.index.data == NULL) {
         TT_TRY(tt_pool_create(store, &pool, memory, sparse, capacity, error));
     }
+    TT_ASSERT(pool.memory == memory && pool.sparse == sparse && pool.capacity >= store->frames);
     const tt_status status = fill(store, &pool, error);
     if (status != TT_OK) {
         tt_pool_free(&pool);

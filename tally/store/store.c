@@ -44,6 +44,7 @@ tt_status tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
 void tt_store_adopt_open_sums(tt_store *store)
 {
     tt_pool *pool = &store->pool;
+    TT_ASSERT(!store->exact && !pool->written[TT_TOTAL]);
     const tt_block zeros = pool->sums[TT_TOTAL];
     pool->sums[TT_TOTAL] = pool->sums[TT_OPEN_SUM];
     pool->sums[TT_OPEN_SUM] = zeros;
@@ -73,6 +74,7 @@ tt_status tt_store_clear(tt_store *store, tt_error *error)
 
 tt_status tt_store_run(tt_store *store, tt_pass pass, tt_error *error)
 {
+    TT_ASSERT(store->frames <= store->pool.capacity);
     pass.store = tt_store_view_of(store);
     pass.count = store->frames * TT_PAGE_WORDS;
     return tt_run_pass(&pass, store->pool.memory, store->stream, error);
