@@ -39,6 +39,24 @@ static void a_full_disk_leaves_the_last_checkpoint(void **state)
     expect_status(0, "rm saved; " SHORT_RUN "--exact -o whole.csv && cmp whole.csv parts.csv");
 }
 
+static void a_checkpoint_keeps_unequal_batches_and_losses(void **state)
+{
+    (void)state;
+    const char *run = "tracktally run --histories 7 --batches 5 --cube 3,4 --exact";
+    expect_status(0, "mkdir s_4.vtr && ! %s --checkpoint saved -o s.pvd", run);
+    expect_text(expect_status(0, "%s --checkpoint saved -o parts.h5", run)->err, "batch 3 of 5");
+    expect_status(0, "%s -o whole.h5 && cmp whole.h5 parts.h5", run);
+
+    write_text_file("r.csv", "energy,faint\n1,1e-80\n1e7,1e-80\n");
+    for (int resumed = 0; resumed < 2; resumed++) {
+        const char *said =
+            expect_status(2, "%s --response r.csv --checkpoint faint -o f.h5", run)->err;
+        expect_text(said, "below the range of exact sums");
+        expect_text(said, resumed ? "after batch 5 of 5" : "");
+    }
+    assert_false(file_exists("f.h5"));
+}
+
 static void running_out_of_memory_leaves_the_saved_batches(void **state)
 {
     (void)state;
@@ -82,6 +100,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(killed_runs_end_with_the_bytes_of_an_unbroken_one),
         IN_SCRATCH(a_full_disk_leaves_the_last_checkpoint),
+        IN_SCRATCH(a_checkpoint_keeps_unequal_batches_and_losses),
         IN_SCRATCH(running_out_of_memory_leaves_the_saved_batches),
         IN_SCRATCH(another_runs_checkpoint_is_refused_unharmed),
     };
