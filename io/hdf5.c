@@ -2,6 +2,7 @@
 
 #include "io/core.h"
 #include "io/hdf5_driver.h"
+#include "io/signature.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -173,6 +174,10 @@ tt_status tt_hdf5_open(const char *path, hid_t *file, tt_error *error)
     H5Pclose(properties);
     if (*file >= 0) {
         return TT_OK;
+    }
+    const char *compression = tt_compression_of(path);
+    if (compression != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s %s", path, compression);
     }
     return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", path,
                    H5Fis_hdf5(path) > 0

@@ -58,6 +58,7 @@ static void columns_under_a_header_are_never_read_by_position(void **state)
     static const char *const tables[] = {
         "posX,posY,posZ,dirX,dirY,dirZ,ekin,stepLen\n0,0,0,1,0,0,5,2\n",
         "# posX posY posZ dirX dirY dirZ ekin stepLen\n0 0 0 1 0 0 5 2\n",
+        "# posX posY posZ dirX dirY dirZ ekin stepLen\n0,0,0,1,0,0,5,2\n",
         "Run 7\nposX;posY;posZ;dirX;dirY;dirZ;ekin;stepLen\n\n0;0;0;1;0;0;5;2\n"};
     const char *columns = "x=posX,y=posY,z=posz, u = dirX,v=dirY,w=dirZ,energy=ekin,length=stepLen";
     for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
@@ -66,6 +67,33 @@ static void columns_under_a_header_are_never_read_by_position(void **state)
         const tt_buffer *read = &read_tracks_with(TABLE, DETAILS(.columns = columns))->segments;
         assert_true(*read->length == 2 && *read->energy == 5);
     }
+}
+
+static void a_title_that_names_the_axes_is_a_header(void **state)
+{
+    (void)state;
+    static const char *const titles[] = {"# columns: px py pz dx dy dz e l", "X1|Y1|Z1|a|b|c|e|l",
+                                         "# pX (mm) pY (mm) pZ (mm) a b c e (MeV) step size (mm)"};
+    for (size_t index = 0; index < sizeof titles / sizeof *titles; index++) {
+        char text[128];
+        snprintf(text, sizeof text, "%s\n0 0 0 1 0 0 5 2\n", titles[index]);
+        write_text_file("t.csv", text);
+        expect_refusal(TABLE, "say with --columns");
+    }
+}
+
+static void a_unit_in_a_title_draws_a_warning(void **state)
+{
+    (void)state;
+    write_text_file("t.csv",
+                    "Lengths in mm.\n# E: MeV\nhistory," PLAIN ",energy,weight\n" ROW_IN_MM);
+    expect_text(read_tracks(TABLE)->warning, "mentions mm, but cm and eV are assumed");
+    tt_track_details *details = DETAILS(.length_unit = "mm");
+    assert_string_equal(read_tracks_with(TABLE, details)->warning, "");
+    details->needed = TT_ENERGY;
+    expect_text(read_tracks_with(TABLE, details)->warning, "--energy-unit");
+    write_text_file("t.csv", "14 MeV on 5 mm of lead\nhistory," PLAIN ",energy,weight\n" ROW_IN_MM);
+    assert_string_equal(read_tracks_with(TABLE, DETAILS(.needed = TT_ENERGY))->warning, "");
 }
 
 static void bad_options_are_refused(void **state)
@@ -156,6 +184,25 @@ static void a_geant4_ntuple_needs_its_units(void **state)
     expect_the_segment(details);
 }
 
+static void an_ntuple_may_be_saved_again_or_joined(void **state)
+{
+    (void)state;
+    expect_status(0, "{ echo '#title x y z of steps'; printf '#column double %%s\\n' history x y z "
+                     "u v w length energy weight; printf '" ROW_IN_MM "'; } > ntuple");
+    const tt_track_details *details = DETAILS(.length_unit = "mm", .energy_unit = "MeV");
+    static const char *const edits[] = {"",          "/^#/s/$/,,,/",     "s/,/;/g; s/[.]/,/g",
+                                        "s/,/\\t/g", "1i Run of Monday", "s/^#.*/\"&\",,/"};
+    for (size_t index = 0; index < sizeof edits / sizeof *edits; index++) {
+        expect_status(0, "sed '%s' ntuple > t.csv", edits[index]);
+        expect_the_segment(details);
+        expect_refusal(TABLE, "does not state its units");
+    }
+    expect_status(0, "cat ntuple ntuple > t.csv");
+    assert_int_equal(read_tracks_with(TABLE, details)->segments.count, 2);
+    expect_status(0, "sed s/energy/edep/ ntuple >> t.csv");
+    expect_refusal_with(TABLE, details, "line 34: another ntuple starts");
+}
+
 static void the_particle_column_selects_rows_but_not_histories(void **state)
 {
     (void)state;
@@ -210,11 +257,14 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_column_that_looks_like_a_missing_one_is_refused_by_name),
         cmocka_unit_test(columns_under_a_header_are_never_read_by_position),
+        cmocka_unit_test(a_title_that_names_the_axes_is_a_header),
+        cmocka_unit_test(a_unit_in_a_title_draws_a_warning),
         cmocka_unit_test(bad_options_are_refused),
         cmocka_unit_test(units_come_from_names_and_options),
         cmocka_unit_test(units_in_doubt_are_refused),
         cmocka_unit_test(a_unit_moves_the_decimal_mark_exactly),
         cmocka_unit_test(a_geant4_ntuple_needs_its_units),
+        cmocka_unit_test(an_ntuple_may_be_saved_again_or_joined),
         cmocka_unit_test(the_particle_column_selects_rows_but_not_histories),
         cmocka_unit_test(datasets_follow_the_rules_of_columns),
     };

@@ -30,6 +30,7 @@ static void every_spelling_gives_the_same_segment(void **state)
         "history\tx\ty\tz\tu\tv\tw\tlength\tenergy\tweight\n0\t1\t2\t3\t1\t0\t0\t1,5\t1000\t0,25\n",
         "  history x  y z u v w length energy weight\n  0 1\t2  3 +1 0 0 .15D+01 1.0d3 25.0-002 \n",
         "# run 7\n# history x y z u v w length energy weight\n0.0e+00 1 2 3 1 0 0 1.5 1e3 0.25\n",
+        "# history x y z u v w length energy weight\n" ROW,
         "Flux in x and y\nExported,2024\n\n" HEADER "\n   \n# weight is x\n" ROW "\n\n",
         ",weight,note,energy,length,w,v,u,z,y,x,history\n7, 0.25 ,\"a \"\"b\"\", "
         "c\",1000,1.5,0,0,1,3,2,1,0\n",
@@ -99,6 +100,20 @@ static void faults_are_named_with_their_line(void **state)
     expect_refusal(&(tt_track_options){PATHS(".")}, "is a directory");
     expect_refusal(&(tt_track_options){PATHS("absent.csv")}, "can't open absent.csv");
     expect_refusal(&(tt_track_options){PATHS("/dev/zero")}, "binary");
+}
+
+static void every_kind_of_input_is_known_when_compressed(void **state)
+{
+    (void)state;
+    write_text_file("t.h5", "\xfd\x37zXZ");
+    expect_refusal(&(tt_track_options){PATHS("t.h5")}, "t.h5 is compressed with xz; unpack it");
+    write_text_file("in.bz2", "BZh91AY&SY");
+    static const char *const commands[] = {"merge in.bz2 -o f.csv", "compare in.bz2 in.bz2",
+                                           "walk --problem in.bz2 --histories 1 -o f.csv"};
+    for (size_t index = 0; index < sizeof commands / sizeof *commands; index++) {
+        expect_text(expect_status(2, "tracktally %s", commands[index])->err,
+                    "compressed with bzip2");
+    }
 }
 
 static void a_line_past_the_limit_is_refused(void **state)
@@ -204,6 +219,8 @@ static void responses_come_by_column(void **state)
     static const char *const faults[][2] = {
         {"1,2\n", "needs a header"},
         {"energy,a\n", "no rows"},
+        {"energy (J),a\n1,2\n", "must be in eV, keV, MeV or GeV"},
+        {"energy_low_keV,energy_high,a\n1,2,3\n", "a unit to both"},
         {"energy\n1\n", "no named column"},
         {"energy_low,a\n1,2\n", "no column \"energy_high\""},
         {"energy,a,A\n1,2,3\n", "both named"},
@@ -223,16 +240,35 @@ static void responses_come_by_column(void **state)
     tt_response_list_free(&list);
 }
 
+static void a_response_obeys_the_unit_of_its_energies(void **state)
+{
+    (void)state;
+    tt_response_list list = {0};
+    write_text_file("a.csv", "Energy (MeV),dose (pSv cm2)\n4.1,7\n");
+    write_text_file("b.csv", "energy_low [keV],energy_high [MeV],rate\n2,3,1\n");
+    write_text_file("c.csv", "energy_MeV,energy\n2,3\n");
+    for (char path[] = "a.csv"; *path <= 'c'; ++*path) {
+        assert_int_equal(tt_response_list_read(&list, path, NULL), TT_OK);
+    }
+    const tt_response *read = list.responses;
+    assert_true(*read[0].energy == 4.1e6 && *read[0].value == 7);
+    assert_true(*read[1].energy == 2e3 && *read[1].energy_high == 3e6);
+    assert_true(*read[2].energy == 3 && *read[2].value == 2);
+    tt_response_list_free(&list);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_spelling_gives_the_same_segment),
         cmocka_unit_test(bare_columns_start_a_history_at_the_origin),
         cmocka_unit_test(faults_are_named_with_their_line),
+        cmocka_unit_test(every_kind_of_input_is_known_when_compressed),
         cmocka_unit_test(a_line_past_the_limit_is_refused),
         cmocka_unit_test(lines_are_counted_across_blocks),
         cmocka_unit_test(written_tracks_read_back_bit_for_bit),
         cmocka_unit_test(responses_come_by_column),
+        cmocka_unit_test(a_response_obeys_the_unit_of_its_energies),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -61,6 +61,10 @@ static void a_true_length_is_spread_over_the_chord(void **state)
     expect_refusal(TABLE, "line 2: length is 0.4 cm, but the ends are 4 cm apart");
     write_text_file("t.csv", ENDS "\n0,-1,0,0,3,nan,0\n");
     expect_refusal(TABLE, "line 2: y1 is nan");
+    write_text_file("t.csv", ENDS "\n0,-1,0,inf,3,0,0\n");
+    expect_refusal(TABLE, "line 2: z0 is inf");
+    write_text_file("t.csv", ENDS ",stepL\n0,-1,0,0,3,0,0,6\n");
+    expect_refusal(TABLE, "\"stepL\" looks like the length");
 }
 
 static void a_path_with_no_chord_scores_at_its_point(void **state)

@@ -1,5 +1,7 @@
 #include "io/problem/json.h"
 
+#include "io/signature.h"
+
 #include <errno.h>
 #include <math.h>
 #include <string.h>
@@ -31,6 +33,10 @@ tt_status tt_json_load(const char *path, tt_json *root, tt_error *error)
     }
     if (cause != 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "cannot read: %s", strerror(cause));
+    }
+    const char *compression = tt_compression_of(path);
+    if (compression != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "it %s", compression);
     }
     return TT_FAIL(error, TT_BAD_INPUT,
                    "line %d, column %d: %s; the file must be JSON in UTF-8, with no comments and "

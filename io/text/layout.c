@@ -4,7 +4,7 @@
 #include "io/text/cells.h"
 #include "io/text/ntuple.h"
 #include "io/text/number.h"
-#include "io/text/units.h"
+#include "io/text/titles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -155,7 +155,7 @@ static tt_status find_top(tt_table *table, const char *const *known_names, tt_li
 }
 
 /* Whether a line above rows that have no known header is one all the same. A sentence is one only
- * if its words are as many as the columns of a table that spaces divide. */
+ * if it names the axes, or its words are as many as the columns of a table that spaces divide. */
 static bool names_the_columns(tt_span line, const census *rows, census *header)
 {
     for (const char *separator = ",;\t "; *separator != '\0'; separator++) {
@@ -163,7 +163,7 @@ static bool names_the_columns(tt_span line, const census *rows, census *header)
         const bool fits = *separator == ' ' ? (rows->separator == ' ' || rows->separator == '\t') &&
                                                   found.words == rows->cells
                                             : found.words >= rows->cells - 1;
-        if (fits && found.numbers == 0) {
+        if ((fits && found.numbers == 0) || (*separator == ' ' && tt_names_the_axes(line))) {
             *header = found;
             return true;
         }
@@ -171,19 +171,12 @@ static bool names_the_columns(tt_span line, const census *rows, census *header)
     return false;
 }
 
-static bool is_row_of_units(tt_span line, char separator)
+static void note_units(tt_table *table, const tt_line *title)
 {
-    int lengths = 0;
-    bool foreign = false;
-    tt_cells cells = tt_cells_of(line, separator);
-    tt_span cell;
-    while (tt_cells_next(&cells, &cell)) {
-        const tt_heading parts = tt_heading_split(cell);
-        const tt_unit *unit = tt_unit_find(parts.name.start == parts.name.end ? parts.unit : cell);
-        lengths += unit != NULL && unit->dimension == TT_OF_LENGTH;
-        foreign |= unit != NULL && unit->dimension != TT_OF_TIME && unit->exponent != 0;
+    for (tt_dimension dimension = 0; dimension < TT_DIMENSIONS; dimension++) {
+        const tt_unit *unit = tt_unit_mentioned(title->text, dimension);
+        table->mentioned[dimension] = unit != NULL ? unit : table->mentioned[dimension];
     }
-    return lengths >= 3 && foreign;
 }
 
 /* Goes through what else stands above the first row, for units and for a header of unknown names.
@@ -201,14 +194,38 @@ static bool read_titles(tt_table *table, tt_lines ahead, tt_line *top, census *s
             memchr(line.text.start, '#', text.start - line.text.start) == NULL) {
             break;
         }
-        if (line.number != top_line && is_row_of_units(text, rows.separator)) {
+        if (line.number == top_line) {
+            continue;
+        }
+        if (tt_is_row_of_units(text, rows.separator) && !tt_names_the_axes(text)) {
             table->units_line = line.number;
         } else if (rows.names == 0 && rows.cells > 0 && names_the_columns(text, &rows, shape)) {
             *top = line;
             has_header = true;
+        } else {
+            note_units(table, &line);
         }
     }
     return has_header;
+}
+
+/* The first row's, where the header's does not divide it: NumPy takes the two apart, and a
+ * spreadsheet saves an ntuple with its own. */
+static char find_row_separator(const tt_table *table)
+{
+    const char *const no_names[] = {NULL};
+    tt_lines ahead = table->lines;
+    tt_line line;
+    while (ahead.unread.start < ahead.unread.end && tt_lines_next(&ahead, &line, NULL) == TT_OK) {
+        const census best = best_census(line.text, no_names);
+        if (best.numbers > 0 && *line.text.start != '#') {
+            const census own = take_census(line.text, table->separator, no_names);
+            const bool fits = best.cells == table->column_count && best.numbers > own.numbers;
+            return (char)(fits && (own.cells == 1 || table->is_ntuple) ? best.separator
+                                                                       : table->separator);
+        }
+    }
+    return table->separator;
 }
 
 /* Like 1,234 or 1.234, where the mark may part thousands. */
@@ -249,12 +266,13 @@ tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, 
     census shape = {.separator = ','};
     const tt_lines start = table->lines;
     TT_TRY(find_top(table, known_names, &top, &shape, error));
-    if (shape.names < SURE_NAMES) {
+    if (shape.names < SURE_NAMES || tt_is_ntuple_title(top.text)) {
         const tt_lines found = table->lines;
         table->lines = start;
-        TT_TRY(tt_table_read_ntuple(table, error));
+        TT_TRY(tt_table_read_ntuple(table, found.lines_read, error));
         if (table->is_ntuple) {
-            table->decimal_mark = '.';
+            table->separator = find_row_separator(table);
+            table->decimal_mark = find_decimal_mark(table);
             return TT_OK;
         }
         table->lines = found;
@@ -267,6 +285,10 @@ tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, 
     }
     table->separator = shape.separator;
     table->column_count = shape.cells;
+    if (has_header) {
+        TT_TRY(keep_header(table, top.text, error));
+        table->separator = find_row_separator(table);
+    }
     table->decimal_mark = find_decimal_mark(table);
-    return has_header ? keep_header(table, top.text, error) : TT_OK;
+    return TT_OK;
 }

@@ -1,6 +1,7 @@
 #include "io/text/lines.h"
 
 #include "io/core.h"
+#include "io/signature.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -18,41 +19,18 @@ static bool starts_with(const tt_lines *lines, const char *signature)
     return lines->filled >= size && memcmp(lines->block, signature, size) == 0;
 }
 
-/* What a file that starts so is, and the remedy; NULL if it may be text. */
-static const char *foreign_format(const char *start, size_t size)
-{
-    static const struct {
-        const char *signature, *complaint;
-    } formats[] = {
-        {"\xff\xfe", "is UTF-16 text; save it as UTF-8"},
-        {"\xfe\xff", "is UTF-16 text; save it as UTF-8"},
-        {"\x1f\x8b", "is compressed with gzip; unpack it, or pipe a table in from zcat"},
-        {"\xfd\x37zXZ", "is compressed with xz; unpack it, or pipe a table in from xzcat"},
-        {"BZh", "is compressed with bzip2; unpack it, or pipe a table in from bzcat"},
-        {"\x28\xb5\x2f\xfd", "is compressed with zstd; unpack it, or pipe a table in from zstdcat"},
-        {"\x04\x22\x4d\x18", "is compressed with lz4; unpack it, or pipe a table in from lz4cat"},
-        {"7z\xbc\xaf", "is compressed, as a 7z archive; unpack it"},
-        {"PK\x03\x04", "is a compressed zip archive or a spreadsheet; unzip it, or save it as CSV"},
-        {"\xd0\xcf\x11\xe0", "is a spreadsheet; save the table as CSV"},
-        {"\x89HDF", "is HDF5, which must be a file named .h5, not text or a pipe"}};
-    for (size_t kind = 0; kind < sizeof formats / sizeof *formats; kind++) {
-        const size_t length = strlen(formats[kind].signature);
-        if (size >= length && memcmp(start, formats[kind].signature, length) == 0) {
-            return formats[kind].complaint;
-        }
-    }
-    if (size > 4 && memcmp(start, "root", 5) == 0) {
-        return "is a ROOT file; have Geant4 write the ntuple as CSV";
-    }
-    return NULL;
-}
-
 static tt_status check_is_text(const tt_lines *lines, tt_error *error)
 {
-    const char *complaint =
-        lines->filled == 0 ? "is empty" : foreign_format(lines->block, lines->filled);
-    if (complaint != NULL) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s %s", lines->name, complaint);
+    if (lines->filled == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s is empty", lines->name);
+    }
+    const tt_signature *foreign = tt_signature_of(lines->block, lines->filled);
+    if (foreign != NULL && foreign->cat != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s %s, or pipe a table in from %s", lines->name,
+                       foreign->complaint, foreign->cat);
+    }
+    if (foreign != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s %s", lines->name, foreign->complaint);
     }
     if (memchr(lines->block, '\0', lines->filled) != NULL) {
         return TT_FAIL(

@@ -3,6 +3,7 @@
 #include "io/core.h"
 #include "io/text/cells.h"
 #include "io/text/layout.h"
+#include "io/text/ntuple.h"
 #include "io/text/number.h"
 
 #include <inttypes.h>
@@ -146,7 +147,11 @@ tt_status tt_table_read_rows(tt_table *table, tt_error *error)
         while (unread->start < unread->end && table->row_count < TT_BLOCK_ROWS) {
             tt_line *row = &table->rows[table->row_count];
             TT_TRY(tt_lines_next(&table->lines, row, error));
-            table->row_count += is_row(table, row->text);
+            if (is_row(table, row->text)) {
+                table->row_count++;
+            } else if (table->is_ntuple) {
+                TT_TRY(tt_ntuple_check_comment(table, row, error));
+            }
         }
     }
     return TT_OK;

@@ -5,7 +5,7 @@
 #ifndef TT_IO_TEXT_TABLE_H
 #define TT_IO_TEXT_TABLE_H
 
-#include "io/text/lines.h"
+#include "io/text/units.h"
 
 enum { TT_MAX_TABLE_COLUMNS = 1024 };
 
@@ -15,7 +15,9 @@ typedef struct tt_table {
     char *header;        /* the header's text; NULL if the table has none */
     int64_t header_line; /* or that of the first row */
     bool is_ntuple;      /* Geant4 wrote it; `header` is then the line of the first column */
+    int64_t declared;    /* columns of the ntuple's further headers, in files that were joined */
     int64_t units_line;  /* a title or comment with a row of units, not all cm and eV; else 0 */
+    const tt_unit *mentioned[TT_DIMENSIONS]; /* by another title or comment; NULL if none */
     int column_count;
     char *names[TT_MAX_TABLE_COLUMNS]; /* as written; NULL without a header */
     int slots[TT_MAX_TABLE_COLUMNS];   /* where tt_table_parse puts each column; -1: nowhere */

@@ -227,10 +227,11 @@ static tt_status refuse_lookalikes(const chooser *work, tt_error *error)
 {
     static const struct {
         int role;
-        const char *stems[5];
-    } lookalikes[] = {{TT_WEIGHT_COLUMN, {"weight", "wgt", "wght", "wt"}},
-                      {TT_HISTORY_COLUMN, {"hist", "nps", "event", "evt"}},
-                      {TT_LENGTH_COLUMN, {"len", "path"}}};
+        const char *stems[7];
+    } lookalikes[] = {
+        {TT_WEIGHT_COLUMN, {"weight", "wgt", "wght", "wt"}},
+        {TT_HISTORY_COLUMN, {"hist", "nps", "event", "evt"}},
+        {TT_LENGTH_COLUMN, {"len", "path", "stepl", "step_l", "stepsize", "step_size"}}};
     for (size_t index = 0; index < sizeof lookalikes / sizeof *lookalikes; index++) {
         const int role = lookalikes[index].role;
         if (work->found[role] >= 0 || is_named(work, role)) {

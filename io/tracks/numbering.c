@@ -22,6 +22,13 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
             "all kinds are summed; --columns particle=COLUMN and --particle choose one",
             (*rows)->like_particle, (*rows)->name);
     }
+    const tt_unit *unit = (*rows)->mentioned;
+    if (unit != NULL) {
+        tt_track_reader_warn(numbering->reader,
+                             "a title of %s mentions %s, but cm and eV are assumed; say which is "
+                             "right with %s",
+                             (*rows)->name, unit->name, tt_unit_option(unit->dimension));
+    }
     numbering->reader->assumes_ev |= (*rows)->choice.assumes[TT_OF_ENERGY];
     file->place_word = (*rows)->place_word;
     file->grouped = (*rows)->fields & TT_HISTORY;

@@ -1,5 +1,6 @@
 /* Response files: ranges or points of energy, optionally by material, and a column a response. */
 #include "io/core.h"
+#include "io/text/cells.h"
 #include "io/text/number.h"
 #include "io/text/table.h"
 
@@ -18,6 +19,7 @@ static const char *const key_names[] = {"material", "energy", "energy_low", "ene
 typedef struct sheet {
     tt_table *table;
     bool ranges, by_material;
+    const tt_unit *units[FIRST_VALUE]; /* NULL where none is stated */
     int count;
     const char *names[TT_MAX_RESPONSES];
     double *cells; /* FIRST_VALUE + count to a row */
@@ -29,21 +31,58 @@ static double *row_of(const sheet *file, int64_t row)
     return file->cells + row * (FIRST_VALUE + file->count);
 }
 
+/* The first column that has this name, with a unit after it if one is allowed; else NULL. */
+static const char *find_energies(const tt_table *table, const char *name, bool with_unit)
+{
+    for (int column = 0; column < table->column_count && table->header != NULL; column++) {
+        const tt_span text = tt_span_of(table->names[column]);
+        if (tt_cell_is(with_unit ? tt_heading_split(text).name : text, name)) {
+            return table->names[column];
+        }
+    }
+    return NULL;
+}
+
+static tt_status bind_energies(sheet *file, const char *name, int slot, tt_error *error)
+{
+    tt_table *table = file->table;
+    TT_TRY(tt_table_bind(table, name, slot, error));
+    const tt_span stated = tt_heading_split(tt_span_of(name)).unit;
+    const tt_unit *unit = file->units[slot] = tt_unit_of(stated, TT_OF_ENERGY);
+    return unit != NULL || stated.start == stated.end
+               ? TT_OK
+               : TT_TABLE_FAIL(table, table->header_line, error, "column \"%.40s\" must be in %s",
+                               name, tt_unit_choices(TT_OF_ENERGY));
+}
+
 static tt_status bind_keys(sheet *file, tt_error *error)
 {
     tt_table *table = file->table;
-    const bool points = tt_table_find(table, "energy") >= 0;
-    file->ranges =
-        tt_table_find(table, "energy_low") >= 0 || tt_table_find(table, "energy_high") >= 0;
+    const char *point = NULL;
+    const char *low = NULL;
+    const char *high = NULL;
+    /* Beside a plain name, one with a unit is a response. */
+    for (int with_unit = 0; with_unit < 2 && point == NULL; with_unit++) {
+        point = file->ranges ? NULL : find_energies(table, "energy", with_unit);
+        low = low != NULL ? low : find_energies(table, "energy_low", with_unit);
+        high = high != NULL ? high : find_energies(table, "energy_high", with_unit);
+        file->ranges = low != NULL || high != NULL;
+    }
     file->by_material = tt_table_find(table, "material") >= 0;
-    if (points == file->ranges) {
+    if ((point != NULL) == file->ranges) {
         return TT_TABLE_FAIL(table, table->header_line, error,
                              "a response needs a header of either energy,NAME... or "
                              "energy_low,energy_high,NAME...");
     }
-    TT_TRY(tt_table_bind(table, points ? "energy" : "energy_low", ENERGY, error));
-    if (file->ranges) {
-        TT_TRY(tt_table_bind(table, "energy_high", ENERGY_HIGH, error));
+    if (point != NULL) {
+        TT_TRY(bind_energies(file, point, ENERGY, error));
+    } else {
+        TT_TRY(bind_energies(file, low != NULL ? low : "energy_low", ENERGY, error));
+        TT_TRY(bind_energies(file, high != NULL ? high : "energy_high", ENERGY_HIGH, error));
+        if ((file->units[ENERGY] == NULL) != (file->units[ENERGY_HIGH] == NULL)) {
+            return TT_TABLE_FAIL(table, table->header_line, error,
+                                 "give a unit to both energy_low and energy_high, or to neither");
+        }
     }
     return file->by_material ? tt_table_bind(table, "material", MATERIAL, error) : TT_OK;
 }
@@ -131,6 +170,11 @@ static tt_status add_row(sheet *file, const tt_line *line, tt_error *error)
     double *row = memset(row_of(file, file->rows++), 0, row_bytes);
     row[LINE] = (double)line->number;
     TT_TRY(tt_table_parse(file->table, line, row, error));
+    for (int slot = ENERGY; slot <= ENERGY_HIGH; slot++) {
+        if (file->units[slot] != NULL) {
+            row[slot] = tt_shift_decimal(row[slot], file->units[slot]->exponent);
+        }
+    }
     return check_row(file, row, error);
 }
 

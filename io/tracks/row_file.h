@@ -24,6 +24,7 @@ struct tt_row_file {
     const tt_column_options *options;
     tt_column_choice choice;
     const char *like_particle; /* the name of that column of the choice, or NULL */
+    const tt_unit *mentioned;  /* in a title, where ours is assumed in its place; or NULL */
     unsigned fields; /* without TT_HISTORY nothing groups the rows, and `numbers` counts them */
     int64_t first_history, histories; /* if the file states them; else 0 */
     int64_t bytes_read;

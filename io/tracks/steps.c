@@ -25,9 +25,11 @@ static bool is_too_short(double path, double chord, const double start[3])
 static tt_status join_ends(const tt_column_choice *choice, tt_segment *step, tt_error *error)
 {
     for (int axis = 0; axis < 3; axis++) {
-        if (!tt_is_finite(step->direction[axis])) {
+        const bool starts_well = tt_is_finite(step->position[axis]);
+        if (!starts_well || !tt_is_finite(step->direction[axis])) {
             return TT_FAIL(error, TT_BAD_INPUT, "%s is %g; it must be a finite number",
-                           tt_column_names[TT_X1_COLUMN + axis], step->direction[axis]);
+                           tt_column_names[(starts_well ? TT_X1_COLUMN : TT_X0_COLUMN) + axis],
+                           (starts_well ? step->direction : step->position)[axis]);
         }
         step->direction[axis] -= step->position[axis];
     }

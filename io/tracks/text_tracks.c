@@ -229,6 +229,13 @@ static tt_status bind_columns(text_tracks *tracks, tt_error *error)
     }
     tracks->history_column = file->choice.column[TT_HISTORY_COLUMN];
     file->fields = file->choice.fields | (bare ? TT_HISTORY : 0);
+    if (file->choice.assumes[TT_OF_LENGTH]) {
+        file->mentioned = table->mentioned[TT_OF_LENGTH];
+    }
+    if (file->mentioned == NULL && file->choice.assumes[TT_OF_ENERGY] &&
+        (file->options->needed & TT_ENERGY)) {
+        file->mentioned = table->mentioned[TT_OF_ENERGY];
+    }
     const int like_particle = file->choice.like_particle;
     file->like_particle = like_particle >= 0 ? headings.names[like_particle] : NULL;
     return TT_OK;

@@ -1,0 +1,84 @@
+#include "io/text/titles.h"
+
+#include "io/text/cells.h"
+
+#include <ctype.h>
+
+bool tt_is_row_of_units(tt_span line, char separator)
+{
+    int lengths = 0;
+    bool foreign = false;
+    tt_cells cells = tt_cells_of(line, separator);
+    tt_span cell;
+    while (tt_cells_next(&cells, &cell)) {
+        const tt_heading parts = tt_heading_split(cell);
+        const tt_unit *unit = tt_unit_find(parts.name.start == parts.name.end ? parts.unit : cell);
+        lengths += unit != NULL && unit->dimension == TT_OF_LENGTH;
+        foreign |= unit != NULL && unit->dimension != TT_OF_TIME && unit->exponent != 0;
+    }
+    return lengths >= 3 && foreign;
+}
+
+/* Takes the next word off the text. False if there is none. */
+static bool next_word(tt_span *text, tt_span *word)
+{
+    static const char gaps[] = " \t,;:=|#()[]\"";
+    while (text->start < text->end && strchr(gaps, *text->start) != NULL) {
+        text->start++;
+    }
+    word->start = text->start;
+    while (text->start < text->end && strchr(gaps, *text->start) == NULL) {
+        text->start++;
+    }
+    word->end = text->start;
+    return word->start < word->end;
+}
+
+static bool differ_by_axis(const tt_span words[3])
+{
+    const ptrdiff_t size = words->end - words->start;
+    if (size < 2 || words[1].end - words[1].start != size ||
+        words[2].end - words[2].start != size) {
+        return false;
+    }
+    int axes = 0;
+    for (ptrdiff_t at = 0; at < size; at++) {
+        const char letters[] = {words[0].start[at], words[1].start[at], words[2].start[at], '\0'};
+        if (tt_cell_is(tt_span_of(letters), "xyz")) {
+            axes++;
+        } else if (letters[0] != letters[1] || letters[0] != letters[2]) {
+            return false;
+        }
+    }
+    return axes == 1;
+}
+
+bool tt_names_the_axes(tt_span line)
+{
+    tt_span words[3] = {{line.start, line.start}, {line.start, line.start}};
+    while (next_word(&line, &words[2])) {
+        if (tt_unit_find(words[2]) != NULL) {
+            continue;
+        }
+        if (differ_by_axis(words)) {
+            return true;
+        }
+        words[0] = words[1];
+        words[1] = words[2];
+    }
+    return false;
+}
+
+const tt_unit *tt_unit_mentioned(tt_span line, tt_dimension dimension)
+{
+    bool follows_number = false;
+    for (tt_span word; next_word(&line, &word);) {
+        const tt_unit *unit = tt_unit_find((tt_span){word.start, word.end - (word.end[-1] == '.')});
+        if (unit != NULL && unit->dimension == dimension &&
+            (unit->exponent != 0 || unit->refused) && !follows_number) {
+            return unit;
+        }
+        follows_number = isdigit((unsigned char)word.end[-1]);
+    }
+    return NULL;
+}
