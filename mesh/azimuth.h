@@ -34,7 +34,7 @@ TT_LANE_FUNCTION tt_reals tt_azimuth_aim(tt_azimuth *phi, const tt_grid_axis *ax
     return tt_often(crosses) ? tt_pick(crosses, -side / rate * phi->pace, TT_NEVER) : TT_NEVER;
 }
 
-TT_LANE_FUNCTION void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis,
+TT_LANE_FUNCTION void tt_azimuth_place(tt_azimuth *phi, const tt_grid_axis *axis,
                                        const tt_line *line)
 {
     const tt_magnified start = tt_magnify(line->position, 2);
@@ -55,10 +55,18 @@ TT_LANE_FUNCTION void tt_azimuth_start(tt_azimuth *phi, const tt_grid_axis *axis
     sweep->index = tt_locate(axis, line->upper | tt_not(radial), TT_PROBE_ANGLE,
                              tt_pick(on_axis, along_x, x), tt_pick(on_axis, v, y));
     phi->edges_left = tt_either(radial, 0, axis->count + 1);
+}
+
+TT_LANE_FUNCTION void tt_azimuth_depart(tt_azimuth *phi, const tt_grid_axis *axis,
+                                        const tt_line *line)
+{
+    tt_sweep *sweep = &phi->sweep;
     sweep->next = tt_azimuth_aim(phi, axis);
 
-    const tt_reals inward = -tt_fma(x, u, y * v);
-    const tt_mask jumps = radial & tt_is_positive(inward);
+    const tt_reals u = phi->u;
+    const tt_reals v = phi->v;
+    const tt_reals inward = -tt_fma(phi->x, u, phi->y * v);
+    const tt_mask jumps = tt_not(tt_exceeds(phi->edges_left, 0)) & tt_is_positive(inward);
     if (tt_any(jumps)) {
         const tt_integers beyond = tt_locate(axis, line->upper, TT_PROBE_ANGLE, u, v);
         sweep->step = tt_pick_integers(jumps, beyond - sweep->index, sweep->step);

@@ -20,7 +20,7 @@ TT_LANE_FUNCTION tt_reals tt_bins_per_length(const tt_grid *grid, tt_cursor_kind
                                              int dimensions)
 {
     const tt_grid_axis *axis = grid->axis;
-    const tt_reals inverse_r = tt_rough_reciprocal(tt_rough_root(tt_dot(p, p, dimensions)));
+    const tt_reals inverse_r = tt_crude_inverse_root(tt_dot(p, p, dimensions));
     const tt_reals outward = tt_dot(p, d, dimensions) * inverse_r;
     tt_reals rate = tt_abs(outward) * axis[0].bins_per_unit;
     const tt_reals moment = tt_abs(p[0] * d[1] - p[1] * d[0]);
@@ -28,7 +28,7 @@ TT_LANE_FUNCTION tt_reals tt_bins_per_length(const tt_grid *grid, tt_cursor_kind
         rate += moment * inverse_r * inverse_r * axis[1].bins_per_unit;
     }
     if (kind == TT_CURSOR_SPHERE) {
-        const tt_reals inverse_rho = tt_rough_reciprocal(tt_rough_root(tt_dot(p, p, 2)));
+        const tt_reals inverse_rho = tt_crude_inverse_root(tt_dot(p, p, 2));
         const tt_reals tilt = tt_abs(d[2] - p[2] * inverse_r * outward);
         rate += inverse_rho *
                 (tilt * axis[1].bins_per_unit + moment * inverse_rho * axis[2].bins_per_unit);

@@ -11,6 +11,9 @@
 #include "core/segment.h"
 #include "mesh/grid.h"
 
+/* Less half the bits of a positive double, this is the bits of its inverse root, within 4%. */
+#define TT_INVERSE_ROOT_BITS INT64_C(0x5fe6eb50c7b537a9)
+
 #ifndef TT_LANES
 #define TT_LANE_FUNCTION TT_INLINE
 
@@ -121,6 +124,11 @@ TT_INLINE double tt_rough_root(double value)
 #else
     return sqrt(value);
 #endif
+}
+
+TT_INLINE double tt_crude_inverse_root(double value)
+{
+    return tt_double_of(TT_INVERSE_ROOT_BITS - (tt_bits_of(value) >> 1));
 }
 #endif
 

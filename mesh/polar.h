@@ -25,15 +25,17 @@ typedef struct tt_cone {
     tt_mask reached; /* by the great circle, before theta turns back or levels off */
 } tt_cone;
 
-TT_LANE_FUNCTION tt_cone tt_cone_ahead(const tt_polar *theta, const tt_grid_axis *axis)
+/* The cone that theta would come to if it rose, or else fell. */
+TT_LANE_FUNCTION tt_cone tt_cone_ahead(const tt_polar *theta, const tt_grid_axis *axis,
+                                       tt_mask rises)
 {
-    const tt_integers ahead = tt_edge_ahead(&theta->sweep);
+    const tt_integers ahead = tt_pick_integers(rises, theta->sweep.index + 1, theta->sweep.index);
     tt_cone cone;
     tt_reals sine;
     tt_look_up_trig(axis, tt_some_edge(axis, ahead), &cone.cosine, &sine);
     cone.discriminant =
         sine * sine * theta->normal_xy_square - cone.cosine * cone.cosine * theta->normal_z_square;
-    const tt_reals sign = tt_pick(tt_rises(&theta->sweep), tt_all(1), tt_all(-1));
+    const tt_reals sign = tt_pick(rises, tt_all(1), tt_all(-1));
     const tt_mask flat = tt_is_zero(cone.cosine);
     /* If the circle misses a cone that is behind it, rounding put the start across. */
     const tt_mask met = tt_is_positive(cone.discriminant) | tt_is_positive(sign * cone.cosine);
@@ -47,12 +49,16 @@ TT_LANE_FUNCTION tt_reals tt_polar_aim(tt_polar *theta, const tt_grid_axis *axis
                                        tt_reals to_nearest)
 {
     tt_sweep *sweep = &theta->sweep;
-    tt_cone cone = tt_cone_ahead(theta, axis);
+    const tt_mask rose = tt_rises(sweep);
+    tt_cone cone = tt_cone_ahead(theta, axis, rose);
     const tt_mask turns = tt_not(cone.reached) & tt_exceeds(theta->pieces, 1);
-    if (tt_any(turns)) {
+    if (tt_often(turns)) {
         theta->pieces = tt_pick_integers(turns, tt_all_integers(1), theta->pieces);
         sweep->step = tt_pick_integers(turns, -sweep->step, sweep->step);
-        cone = tt_cone_ahead(theta, axis);
+        const tt_cone behind = tt_cone_ahead(theta, axis, tt_not(rose));
+        cone.cosine = tt_pick(turns, behind.cosine, cone.cosine);
+        cone.discriminant = tt_pick(turns, behind.discriminant, cone.discriminant);
+        cone.reached = cone.reached | (turns & behind.reached);
     }
     const tt_mask reached = cone.reached & tt_exceeds(theta->pieces, 0);
     if (!tt_often(reached)) {
@@ -116,7 +122,7 @@ TT_LANE_FUNCTION tt_mask tt_polar_orient(tt_polar *theta, const tt_line *line,
     return radial;
 }
 
-TT_LANE_FUNCTION void tt_polar_start(tt_polar *theta, const tt_grid_axis *axis, const tt_line *line,
+TT_LANE_FUNCTION void tt_polar_place(tt_polar *theta, const tt_grid_axis *axis, const tt_line *line,
                                      tt_reals to_nearest)
 {
     const tt_magnified start = tt_magnify(line->position, 3);
@@ -128,10 +134,17 @@ TT_LANE_FUNCTION void tt_polar_start(tt_polar *theta, const tt_grid_axis *axis, 
     for (int a = 0; a < 3; a++) {
         first[a] = tt_pick(radial & tt_not(jumps), direction.part[a], start.part[a]);
     }
+    theta->sweep.index = tt_polar_locate(axis, line->upper, first);
+}
+
+TT_LANE_FUNCTION void tt_polar_depart(tt_polar *theta, const tt_grid_axis *axis,
+                                      const tt_line *line, tt_reals to_nearest)
+{
     tt_sweep *sweep = &theta->sweep;
-    sweep->index = tt_polar_locate(axis, line->upper, first);
+    const tt_mask jumps = tt_not(tt_exceeds(theta->pieces, 0)) & tt_is_positive(to_nearest);
     sweep->next = tt_polar_aim(theta, axis, to_nearest);
     if (tt_any(jumps)) {
+        const tt_magnified direction = tt_magnify(line->direction, 3);
         const tt_integers beyond = tt_polar_locate(axis, line->upper, direction.part);
         sweep->step = tt_pick_integers(jumps, beyond - sweep->index, sweep->step);
         sweep->next = tt_pick(jumps, to_nearest, sweep->next);

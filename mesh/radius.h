@@ -41,14 +41,16 @@ TT_LANE_FUNCTION tt_chord tt_radius_aim(tt_radius *radius, const tt_grid_axis *a
     tt_look_up_two(axis->edges, tt_no_more_than(tt_no_less_than(sweep->index, 0), axis->count - 1),
                    &low, &high);
     const tt_reals inner = tt_pick(beyond, high, low);
-    const tt_mask inwards = tt_not(tt_rises(sweep) | in_hole) &
-                            tt_is_positive(tt_square_less(inner, radius->least_square));
+    const tt_reals inner_square = tt_square_less(inner, radius->least_square);
+    const tt_mask inwards = tt_not(tt_rises(sweep) | in_hole) & tt_is_positive(inner_square);
     sweep->step = tt_either(inwards, -1, 1);
     tt_chord chord;
     chord.exists = inwards | tt_not(beyond);
     chord.edge = tt_pick(inwards | in_hole, inner, high);
+    const tt_reals square =
+        tt_pick(inwards | in_hole, inner_square, tt_square_less(high, radius->least_square));
     /* Rounding alone can make the square of a chord that exists negative, by a hair. */
-    const tt_reals half = tt_root(tt_abs(tt_square_less(chord.edge, radius->least_square)));
+    const tt_reals half = tt_root(tt_abs(square));
     chord.half = tt_pick(inwards, -half, half);
     return chord;
 }

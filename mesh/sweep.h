@@ -1,5 +1,5 @@
 /* What the coordinates of a curved mesh share. Each follows a line on its own, as a sweep over its
- * bins, and mesh/curved.h merges the three. */
+ * bins, and mesh/merge.h merges the three. */
 #ifndef TT_MESH_SWEEP_H
 #define TT_MESH_SWEEP_H
 
@@ -10,7 +10,7 @@
 /* A segment's line, relative to the mesh's origin. The direction is as given, since to normalise
  * it would round a track off the surface or axis that it lies in. */
 typedef struct tt_line {
-    tt_reals position[3], direction[3];
+    tt_reals position[3], direction[3], length;
     tt_reals norm, inverse_norm; /* of the direction */
     tt_mask upper;               /* the edge rule */
 } tt_line;
@@ -29,6 +29,7 @@ TT_LANE_FUNCTION tt_line tt_line_of(const tt_grid *grid, const tt_lane_segments 
         line.position[a] = segment->position[a] - grid->origin[a];
         line.direction[a] = segment->direction[a];
     }
+    line.length = segment->length;
     const tt_reals *d = line.direction;
     line.norm = tt_root(tt_fma(d[0], d[0], tt_fma(d[1], d[1], d[2] * d[2])));
     line.inverse_norm = tt_ordinary_reciprocal(line.norm);

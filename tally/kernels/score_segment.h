@@ -12,10 +12,10 @@ TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counte
     if (base < 0) {
         return;
     }
-    const int responses = features & TT_FOR_RESPONSES ? job->responses.count : 0;
+    const int columns = features & TT_FOR_RESPONSES ? 1 + job->responses.count : 1;
     double factors[TT_MAX_RESPONSES];
-    if (responses > 0) {
-        tt_response_factors(job, &segment, factors, 1, counters);
+    if (columns > 1) {
+        tt_column_factors(job, &segment, 1, columns, factors, 1, counters);
     }
     const bool curved = features & TT_FOR_CURVED;
     tt_cursor cursor;
@@ -33,9 +33,9 @@ TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counte
                                            : tt_voxel_address(&job->layout, crossing.index));
         tt_deposit(job, address, tt_score_of(job, crossing.length * segment.weight, features),
                    features);
-        for (int n = 0; n < responses; n++) {
+        for (int n = 1; n < columns; n++) {
             address += job->layout.column_stride;
-            tt_deposit(job, address, tt_score_of(job, crossing.length * factors[n], features),
+            tt_deposit(job, address, tt_score_of(job, crossing.length * factors[n - 1], features),
                        features);
         }
     }

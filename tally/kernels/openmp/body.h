@@ -1,97 +1,86 @@
 /* The one scoring body, for every vector width and every cursor: a bundle of segments goes through
- * the bins, a cursor and the list of scores. A pack is a vector of cursors. `kind` is a constant.
- */
+ * the bins, a cursor and the list of scores. `kind` is a constant. */
 #ifndef TT_TALLY_KERNELS_OPENMP_BODY_H
 #define TT_TALLY_KERNELS_OPENMP_BODY_H
 
 #include "tally/kernels/openmp/cartesian_pack.h"
 #include "tally/kernels/openmp/curved_pack.h"
 #include "tally/kernels/openmp/factors.h"
+#include "tally/kernels/openmp/listing.h"
 #include "tally/kernels/openmp/order.h"
 
-/* A step waits on the one before it, so this many packs take turns. */
-enum { PACKS_IN_FLIGHT = 8 };
-
-typedef struct pack {
-    const int64_t *segment; /* of each lane, in the bundle */
-    reals weight;
+/* The packs that take turns. */
+typedef struct pack_set {
+    int count;
+    const int64_t *segment; /* of each lane of each pack, in the bundle */
+    reals weight[TT_PACKS_IN_TURN];
     union {
-        cartesian_pack cartesian;
-        curved_pack curved;
+        cartesian_pack cartesian[TT_PACKS_IN_TURN];
+        curved_pack curved[TT_PACKS_IN_TURN];
     };
-} pack;
+} pack_set;
 
+/* Starts on as many of `hits` segments as the packs hold. */
 LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, const int64_t *segment,
-                         mask wanted, pack *cursors, tt_cursor_kind kind)
+                         int hits, pack_set *packs, tt_cursor_kind kind)
 {
-    const integers base = (integers)gather_from(worker->bundle.base, segment);
-    cursors->segment = segment;
-    cursors->weight = gather_from(worker->bundle.factor[0], segment);
-    if (kind == TT_CURSOR_CARTESIAN) {
-        cartesian_start(worker, clipped, segment, wanted, base, &cursors->cartesian);
-    } else {
-        curved_start(worker, segment, wanted, base, &cursors->curved, kind);
-    }
-}
-
-LANE_FUNCTION bool is_done(const pack *cursors, tt_cursor_kind kind)
-{
-    return lanes_of(kind == TT_CURSOR_CARTESIAN ? cartesian_goes_on(&cursors->cartesian)
-                                                : curved_goes_on(&cursors->curved, kind)) == 0;
-}
-
-LANE_FUNCTION void list(tt_worker *worker, integers address, reals product)
-{
-    const int place = worker->listed;
-    store_pairs(&worker->scores[place], (reals)address, product);
-    if (worker->fetch_as_listed && place >= 2 * LANES) {
-        /* Spread out like this, the misses overlap with tracing. */
-        const tt_score *earlier = &worker->scores[place - 2 * LANES];
-#pragma GCC unroll 8
-        for (int lane = 0; lane < LANES; lane++) {
-            __builtin_prefetch(&worker->job.sums.words[earlier[lane].address], 0, 2);
+    const int count = (int)tt_min(tt_divide_up(hits, LANES), TT_PACKS_IN_TURN);
+    packs->count = count;
+    packs->segment = segment;
+    for (int n = 0; n < count; n++) {
+        const int64_t *own = &segment[n * LANES];
+        packs->weight[n] = gather_from(worker->bundle.factor[0], own);
+        if (kind == TT_CURSOR_CARTESIAN) {
+            const integers base = (integers)gather_from(worker->bundle.base, own);
+            cartesian_start(worker, clipped, own, first_lanes(hits - n * LANES), base,
+                            &packs->cartesian[n]);
         }
     }
-    worker->listed = place + LANES;
-    if (place + LANES == TT_LIST_SCORES) {
-        tt_pass_scores_on(worker);
+    if (kind != TT_CURSOR_CARTESIAN) {
+        curved_start(worker, segment, hits, packs->curved, count, kind);
     }
 }
 
 /* Steps packs, the longest first, to their ends. */
-LANE_FUNCTION void finish(tt_worker *worker, pack *packs, int count, tt_cursor_kind kind)
+LANE_FUNCTION void finish_cartesian(tt_worker *worker, pack_set *packs, int columns)
 {
-    const tt_stop *stops = kind == TT_CURSOR_CARTESIAN ? worker->routes->stops : NULL;
-    const int columns = worker->job.layout.columns;
-    integers crossings = {0};
-    pack *live[PACKS_IN_FLIGHT];
-    for (int n = 0; n < count; n++) {
-        live[n] = &packs[n];
-    }
-    while (count > 0) {
-        int kept = 0;
+    const tt_stop *stops = worker->routes->stops;
+    listing scores = open_listing(worker, columns);
+    for (int count = packs->count; count > 0;) {
         for (int n = 0; n < count; n++) {
-            pack *cursors = live[n];
             integers address;
-            const reals length = kind == TT_CURSOR_CARTESIAN
-                                     ? cartesian_step(stops, &cursors->cartesian, &address)
-                                     : curved_step(&worker->job, &cursors->curved, &address, kind);
-            live[kept] = cursors;
-            kept += !is_done(cursors, kind);
-            const mask crossed = less(all(0), length);
-            crossings = pick_integers(crossed, crossings + 1, crossings);
-            list(worker, address, length * cursors->weight);
-            for (int column = 1; column < columns; column++) {
-                const reals factor = gather_from(worker->bundle.factor[column], cursors->segment);
-                address += worker->job.layout.column_stride;
-                list(worker, address, pick(crossed, length * factor, all(0)));
-            }
+            const reals length = cartesian_step(stops, &packs->cartesian[n], &address);
+            list_crossings(&scores, address, length, packs->weight[n], &packs->segment[n * LANES]);
+        }
+        while (count > 0 && !tt_any(cartesian_goes_on(&packs->cartesian[count - 1]))) {
+            count--;
+        }
+    }
+    close_listing(&scores);
+}
+
+/* Their order rests on an estimate, so any of them may end first. */
+LANE_FUNCTION void finish_curved(tt_worker *worker, pack_set *packs, tt_cursor_kind kind)
+{
+    listing scores = open_listing(worker, worker->job.layout.columns);
+    int live[TT_PACKS_IN_TURN];
+    for (int n = 0; n < packs->count; n++) {
+        live[n] = n;
+    }
+    for (int count = packs->count; count > 0;) {
+        int kept = 0;
+        for (int turn = 0; turn < count; turn++) {
+            const int n = live[turn];
+            integers address;
+            const reals length = curved_cross(&worker->job, &packs->curved[n], &address, kind);
+            live[kept] = n;
+            kept += tt_any(tt_goes_on(sweeps_of(&packs->curved[n], kind).rest));
+            list_crossings(&scores, address, length, packs->weight[n], &packs->segment[n * LANES]);
         }
         count = kept;
+        curved_advance(&worker->job.grid, packs->curved, live, count, kind);
     }
-    for (int lane = 0; lane < LANES; lane++) {
-        worker->counters.crossings += crossings[lane];
-    }
+    close_listing(&scores);
 }
 
 LANE_FUNCTION void prefetch_segments(const tt_segments *segments, int first)
@@ -111,6 +100,11 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
     rays clipped;
     int64_t rank[TT_BUNDLE_ROW];
     int64_t order[TT_BUNDLE_ROW];
+    /* Two loops, as one would be a chain too long for its turns to overlap. */
+    for (int first = 0; kind == TT_CURSOR_CARTESIAN && first < worker->bundle.count;
+         first += LANES) {
+        clip(worker, &clipped, first);
+    }
     for (int first = 0; first < worker->bundle.count; first += LANES) {
         if (first % TT_LINE_WORDS == 0 && first < worker->upcoming.count) {
             prefetch_segments(&worker->upcoming, first);
@@ -121,14 +115,17 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
         store(&rank[first], (reals)rank_of(crossings));
     }
     const int hits = sort(rank, worker->bundle.count, order);
-    for (int first = 0; first < hits;) {
-        pack packs[PACKS_IN_FLIGHT];
-        int count = 0;
-        for (; count < PACKS_IN_FLIGHT && first < hits; first += LANES) {
-            start(worker, &clipped, &order[first], first_lanes(hits - first), &packs[count++],
-                  kind);
+    pack_set packs;
+    for (int first = 0; first < hits; first += packs.count * LANES) {
+        start(worker, &clipped, &order[first], hits - first, &packs, kind);
+        if (kind != TT_CURSOR_CARTESIAN) {
+            finish_curved(worker, &packs, kind);
+        } else if (worker->job.layout.columns == 1) {
+            /* This step is short enough to notice a loop over columns. */
+            finish_cartesian(worker, &packs, 1);
+        } else {
+            finish_cartesian(worker, &packs, worker->job.layout.columns);
         }
-        finish(worker, packs, count, kind);
     }
 }
 

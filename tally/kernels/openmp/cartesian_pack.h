@@ -24,7 +24,7 @@ TT_OUTLINE void correct_stops(const tt_worker *worker, const rays *clipped, int 
     for (; lanes != 0; lanes &= lanes - 1) {
         const int lane = __builtin_ctz(lanes);
         const int64_t n = segment[lane];
-        tt_ray ray = {.enter = clipped->span[n][0]};
+        tt_ray ray = {.enter = clipped->enter[n]};
         ray.position[a] = clipped->line[a][n][0];
         ray.reciprocal[a] = clipped->line[a][n][1];
         const int32_t bin =
@@ -71,9 +71,8 @@ LANE_FUNCTION void cartesian_start(const tt_worker *worker, const rays *clipped,
     for (int lane = 0; lane < LANES; lane++) {
         pair[lane] = 2 * segment[lane];
     }
-    reals leave;
-    load_pairs(clipped->span, pair, &cursors->enter, &leave);
-    cursors->leave = pick(wanted, leave, cursors->enter);
+    cursors->enter = gather_from(clipped->enter, segment);
+    cursors->leave = pick(wanted, gather_from(clipped->leave, segment), cursors->enter);
     integers address = base;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {

@@ -31,9 +31,19 @@ LANE_FUNCTION reals curved_survey(const tt_worker *worker, int first, tt_cursor_
     return tt_estimate_crossings(&worker->job.grid, kind, &segments);
 }
 
-/* For these segments of the bundle. Lanes that are not `wanted` are done. */
-LANE_FUNCTION void curved_start(const tt_worker *worker, const int64_t *segment, mask wanted,
-                                integers base, curved_pack *cursors, tt_cursor_kind kind)
+LANE_FUNCTION tt_sweeps sweeps_of(curved_pack *cursors, tt_cursor_kind kind)
+{
+#define GIVE(NAME, KIND)                                                                           \
+    if (kind == (KIND)) {                                                                          \
+        return tt_##NAME##_sweeps(&cursors->NAME);                                                 \
+    }
+    TT_CURVED_CURSORS(GIVE)
+#undef GIVE
+    __builtin_unreachable();
+}
+
+/* Of these segments of the bundle. Lanes that are not `wanted` have no length. */
+LANE_FUNCTION tt_line curved_line(const tt_worker *worker, const int64_t *segment, mask wanted)
 {
     const tt_bundle *bundle = &worker->bundle;
     tt_lane_segments segments;
@@ -43,48 +53,68 @@ LANE_FUNCTION void curved_start(const tt_worker *worker, const int64_t *segment,
         segments.direction[a] = gather_from(bundle->direction[a], segment);
     }
     segments.length = pick(wanted, gather_from(bundle->length, segment), -TT_NEVER);
-    cursors->base = base;
-#define START(NAME, KIND)                                                                          \
-    if (kind == (KIND)) {                                                                          \
-        tt_##NAME##_start(&cursors->NAME, &worker->job.grid, &segments);                           \
-    }
-    TT_CURVED_CURSORS(START)
-#undef START
+    return tt_line_of(&worker->job.grid, &segments);
 }
 
-/* Returns the lengths. A lane that crosses nothing has length 0, in the mesh's first voxel. */
-LANE_FUNCTION reals curved_step(const tt_job *job, curved_pack *cursors, integers *address,
-                                tt_cursor_kind kind)
+/* Starts packs on the first `hits` of these segments of the bundle. */
+LANE_FUNCTION void curved_start(const tt_worker *worker, const int64_t *segment, int hits,
+                                curved_pack *packs, int count, tt_cursor_kind kind)
+{
+    tt_line lines[TT_PACKS_IN_TURN];
+    for (int n = 0; n < count; n++) {
+        lines[n] = curved_line(worker, &segment[n * LANES], first_lanes(hits - n * LANES));
+        packs[n].base = (integers)gather_from(worker->bundle.base, &segment[n * LANES]);
+    }
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        for (int n = 0; n < count; n++) {
+            tt_sweeps_place(sweeps_of(&packs[n], kind), &worker->job.grid, &lines[n], a);
+        }
+        for (int n = 0; n < count; n++) {
+            tt_sweeps_depart(sweeps_of(&packs[n], kind), &worker->job.grid, &lines[n], a);
+        }
+    }
+}
+
+/* Begins a step, and returns the lengths. A lane that crosses nothing has length 0, in some voxel
+ * of the mesh. */
+LANE_FUNCTION reals curved_cross(const tt_job *job, curved_pack *cursors, integers *address,
+                                 tt_cursor_kind kind)
 {
     tt_lane_crossings crossing;
-#define STEP(NAME, KIND)                                                                           \
-    if (kind == (KIND)) {                                                                          \
-        tt_##NAME##_step(&cursors->NAME, &job->grid, &crossing);                                   \
-    }
-    TT_CURVED_CURSORS(STEP)
-#undef STEP
-    const mask crossed = less(all(0), crossing.length);
+    const tt_sweeps sweeps = sweeps_of(cursors, kind);
+    tt_sweeps_skip(sweeps, &job->grid, 0);
+    tt_sweeps_cross(sweeps, &crossing);
     *address = cursors->base;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
-        if (job->layout.count[a] > 1) {
-            const integers index = pick_integers(crossed, crossing.index[a], (integers){0});
+        if (sweeps.coordinate[a] != TT_UNSWEPT) {
+            const mask inside = tt_in_range(crossing.index[a], job->grid.axis[a].count);
+            const integers index = pick_integers(inside, crossing.index[a], (integers){0});
             *address += (integers)gather(job->layout.offset[a], index);
         }
     }
     return larger(crossing.length, all(0));
 }
 
-LANE_FUNCTION mask curved_goes_on(const curved_pack *cursors, tt_cursor_kind kind)
+/* Ends the step of the packs whose numbers are `live`. */
+LANE_FUNCTION void curved_advance(const tt_grid *grid, curved_pack *packs, const int *live,
+                                  int count, tt_cursor_kind kind)
 {
-    mask done = first_lanes(LANES);
-#define ASK(NAME, KIND)                                                                            \
-    if (kind == (KIND)) {                                                                          \
-        done = tt_##NAME##_is_done(&cursors->NAME);                                                \
+    TT_UNROLL
+    for (int a = 0; a < 3; a++) {
+        /* Often no lane changes an angle's bin. A list skips those packs without a branch. */
+        const bool seldom = tt_is_angle(sweeps_of(packs, kind).coordinate[a]);
+        int due[TT_PACKS_IN_TURN];
+        int found = 0;
+        for (int n = 0; seldom && n < count; n++) {
+            due[found] = live[n];
+            found += tt_any(tt_is_due(sweeps_of(&packs[live[n]], kind), a));
+        }
+        for (int n = 0; n < (seldom ? found : count); n++) {
+            tt_sweeps_advance(sweeps_of(&packs[seldom ? due[n] : live[n]], kind), grid, a);
+        }
     }
-    TT_CURVED_CURSORS(ASK)
-#undef ASK
-    return tt_not(done);
 }
 
 #endif

@@ -11,6 +11,7 @@
 typedef reals tt_reals;
 typedef integers tt_integers;
 typedef mask tt_mask;
+typedef uint64_t bit_lanes __attribute__((vector_size(sizeof(reals))));
 
 typedef struct tt_lane_segments {
     reals position[3], direction[3], length;
@@ -43,6 +44,8 @@ typedef struct tt_lane_crossings {
 #define tt_look_up gather
 #define tt_rough_reciprocal(value) (1 / (value))
 #define tt_rough_root square_root
+#define tt_crude_inverse_root(value)                                                               \
+    ((reals)(TT_INVERSE_ROOT_BITS - (integers)((bit_lanes)(value) >> 1)))
 
 LANE_FUNCTION mask tt_in_range(integers index, int32_t count)
 {

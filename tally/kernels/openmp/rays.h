@@ -7,17 +7,14 @@
 
 enum { STOP_WORDS = sizeof(tt_stop) / sizeof(double) };
 
-/* A tt_ray in each lane. */
-typedef struct ray_lanes {
-    reals position[3], reciprocal[3];
-    reals enter, leave;
-} ray_lanes;
-
 /* The segments of a bundle, clipped to the mesh. Two values that lie together load as one. */
 typedef struct rays {
     _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
-    double span[TT_BUNDLE_ROW][2];                            /* enter and leave */
-    int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
+    double enter[TT_BUNDLE_ROW], leave[TT_BUNDLE_ROW];
+    union {
+        double reciprocal[3][TT_BUNDLE_ROW]; /* until the survey */
+        int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
+    };
 } rays;
 
 /* Guesses the stop at a coordinate. One that is on an edge leans towards the bin ahead. */
@@ -32,7 +29,7 @@ LANE_FUNCTION integers guess_stop(const tt_axis_routes *routes, reals from_low, 
 }
 
 /* tt_ray_clip, for the segments from `first`. */
-LANE_FUNCTION void clip(const tt_worker *worker, int first, ray_lanes *ray)
+LANE_FUNCTION void clip(const tt_worker *worker, rays *clipped, int first)
 {
     const tt_bundle *bundle = &worker->bundle;
     const tt_grid *grid = &worker->job.grid;
@@ -57,34 +54,32 @@ LANE_FUNCTION void clip(const tt_worker *worker, int first, ray_lanes *ray)
         const reals far = (pick(rising, high, low) - position) * reciprocal;
         enter = larger(near, enter);
         leave = smaller(larger(far, all(0)), leave);
-        ray->position[a] = position;
-        ray->reciprocal[a] = reciprocal;
+        store_pairs(clipped->line[a][first], position, reciprocal);
+        store(&clipped->reciprocal[a][first], reciprocal);
     }
-    ray->enter = enter;
-    ray->leave = leave;
+    store(&clipped->enter[first], enter);
+    store(&clipped->leave[first], leave);
 }
 
-/* Clips the segments from `first`, and guesses where they enter and leave. Returns the number of
+/* Guesses where the clipped segments from `first` enter and leave. Returns the number of
  * bins in between, which is 0 only for a miss. */
 LANE_FUNCTION reals cartesian_survey(const tt_worker *worker, rays *clipped, int first)
 {
     const tt_bundle *bundle = &worker->bundle;
-    ray_lanes ray;
-    clip(worker, first, &ray);
-    store_pairs(clipped->span[first], ray.enter, ray.leave);
+    const reals enter = load(&clipped->enter[first]);
+    const reals leave = load(&clipped->leave[first]);
     integers planes = {0};
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
         const tt_axis_routes *routes = &worker->routes->axis[a];
-        const reals start = ray.position[a] - worker->job.grid.axis[a].low;
+        const reals start = load(&bundle->position[a][first]) - worker->job.grid.axis[a].low;
         const reals direction = load(&bundle->direction[a][first]);
-        const mask rising = less(all(0), ray.reciprocal[a]);
-        const integers in = guess_stop(routes, start + ray.enter * direction, rising);
-        planes += guess_stop(routes, start + ray.leave * direction, rising) - in;
-        store_pairs(clipped->line[a][first], ray.position[a], ray.reciprocal[a]);
+        const mask rising = less(all(0), load(&clipped->reciprocal[a][first]));
+        const integers in = guess_stop(routes, start + enter * direction, rising);
+        planes += guess_stop(routes, start + leave * direction, rising) - in;
         store(&clipped->stop[a][first], (reals)(in * STOP_WORDS));
     }
-    return pick(less(ray.enter, ray.leave), larger(as_reals(planes + 1), all(1)), all(0));
+    return pick(less(enter, leave), larger(as_reals(planes + 1), all(1)), all(0));
 }
 
 #endif

@@ -9,6 +9,9 @@
 /* A bundle fits the nearest cache. Its rows have room for a last vector that is partly empty. */
 enum { TT_BUNDLE_SEGMENTS = 256, TT_BUNDLE_ROW = TT_BUNDLE_SEGMENTS + TT_LINE_WORDS };
 
+/* A pack is a vector of cursors. A step waits on the one before it, so this many take turns. */
+enum { TT_PACKS_IN_TURN = 16 };
+
 /* Admitted segments. Those that score nothing have length 0. */
 typedef struct tt_bundle {
     _Alignas(TT_CACHE_LINE) double position[3][TT_BUNDLE_ROW];
