@@ -100,6 +100,19 @@ static void ticks_far_from_the_origin_can_be_read(void **state)
                 "|450000|455000|460000|");
 }
 
+/* Means of 1.5 and 60 have one power of ten between them. */
+static void the_colour_bar_has_more_than_one_number(void **state)
+{
+    (void)state;
+    if (run_shell("command -v gnuplot")->status != 0) {
+        skip();
+    }
+    write_text_file("t.csv", "x,y,z,u,v,w,length,weight\n0,0,0,1,0,0,1,3\n1,0,0,1,0,0,1,120\n");
+    expect_status(0, "tracktally tally t.csv --x 0:2:2 --y 0:1:1 --z 0:1:1 -o a.csv && "
+                     "tracktally plot a.csv --axis z -o p.svg");
+    expect_status(0, "grep -q '> *10<' p.svg && grep -q '> *50<' p.svg");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -107,6 +120,7 @@ int main(void)
         scratch_test(bad_choices_list_the_good_ones),
         scratch_test(the_picture_shows_names_as_they_are),
         scratch_test(ticks_far_from_the_origin_can_be_read),
+        scratch_test(the_colour_bar_has_more_than_one_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

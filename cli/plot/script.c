@@ -10,7 +10,9 @@
 #define VALUE_PALETTE "0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725'"
 #define ERROR_PALETTE "0 '#fcdf9f', 1 '#fc8961', 2 '#b73779', 3 '#51127c', 4 '#000004'"
 
-enum { LOGARITHMIC_RATIO = 20, MAX_TRUE_ASPECT = 8, FAR_SPANS = 100, TITLE_DIGITS = 6 };
+/* A logarithmic bar is numbered at powers of ten, so it must span two. */
+enum { LOGARITHMIC_RATIO = 100 };
+enum { MAX_TRUE_ASPECT = 8, FAR_SPANS = 100, TITLE_DIGITS = 6 };
 /* The characters that fit under a square panel, and the most steps between its ticks. */
 enum { PANEL_CHARACTERS = 48, MAX_TICK_STEPS = 10 };
 
