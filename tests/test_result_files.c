@@ -139,6 +139,27 @@ static void a_vts_file_of_wide_angles_gets_a_warning(void **state)
     expect_status(0, "grep -q b_10.vtu b.vtu.pvd && grep -aq UnstructuredGrid b_10.vtu");
 }
 
+static void every_command_names_a_compressed_input(void **state)
+{
+    (void)state;
+    static const char *const formats[][2] = {{"\xfd\x37zXZ", "compressed with xz; unpack it"},
+                                             {"BZh9", "compressed with bzip2; unpack it"}};
+    static const char *const lines[] = {"merge f -o r.csv",
+                                        "compare f f",
+                                        "plot f -o r.svg",
+                                        "audit f f",
+                                        "tally f --cube 1,1 -o r.csv",
+                                        "walk --histories 1 --problem f -o t.csv",
+                                        "run --histories 1 --cube 1,1 --response f -o r.csv",
+                                        "run --histories 1 --cube 1,1 --checkpoint f -o r.csv"};
+    for (size_t format = 0; format < sizeof formats / sizeof *formats; format++) {
+        write_text_file("f", formats[format][0]);
+        for (size_t n = 0; n < sizeof lines / sizeof *lines; n++) {
+            expect_text(expect_status(2, "tracktally %s", lines[n])->err, formats[format][1]);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -151,6 +172,7 @@ int main(void)
         scratch_test(exact_files_do_not_depend_on_how_they_were_made),
         scratch_test(a_full_disk_replaces_none_of_the_outputs),
         scratch_test(a_vts_file_of_wide_angles_gets_a_warning),
+        scratch_test(every_command_names_a_compressed_input),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
