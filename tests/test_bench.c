@@ -259,7 +259,7 @@ static void real_tallies_run_alone_and_in_part(void **state)
                            "--cases shells,dose tallies");
     assert_string_equal(expect_status(0, "cut -d, -f1-4,11 results/m-partial/tallies.csv")->out,
                         "case,workload,kernel,histories,agrees\n"
-                        "dose,uniform,openmp,100,yes\nshells,uniform,openmp,100,yes\n");
+                        "dose,uniform,openmp,100,yes\nshells,uniform,openmp,50,yes\n");
     assert_false(file_exists("results/m-partial/kernels.csv"));
 }
 

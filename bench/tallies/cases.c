@@ -39,9 +39,9 @@ const tally_case tally_cases[] = {
      .summary = "47 energy groups and a response"},
     {"groups-175", &cube, .groups = 175, .summary = "175 energy groups"},
     {"wide", &wide, .thinning = 5, .summary = "1000 x 1000 x 1 voxels over the same cube"},
-    {"r-z", &r_z, .summary = "50 rings x 101 layers"},
-    {"r-phi-z", &r_phi_z, .summary = "50 rings x 32 sectors x 101 layers"},
-    {"shells", &shells, .summary = "50 spherical shells"},
+    {"r-z", &r_z, .thinning = 2, .summary = "50 rings x 101 layers"},
+    {"r-phi-z", &r_phi_z, .thinning = 2, .summary = "50 rings x 32 sectors x 101 layers"},
+    {"shells", &shells, .thinning = 2, .summary = "50 spherical shells"},
 };
 const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
 
