@@ -14,8 +14,9 @@ int driver_version()
     return cudaDriverGetVersion(&version) == cudaSuccess ? version : 0;
 }
 
-/* The build holds machine code for each listed architecture, and PTX for the last. Trying a
- * kernel would tell too, but would take a context on a GPU that may be another rank's. */
+/* The build holds machine code for each listed architecture, unless TT_PTX_ONLY, and PTX for the
+ * last. Trying a kernel would tell too, but would take a context on a GPU that may be another
+ * rank's. */
 const char *code_obstacle(int device)
 {
     int major = 0;
@@ -27,7 +28,7 @@ const char *code_obstacle(int device)
     const int gpu = 100 * major + 10 * minor;
     int newest = 0;
     for (const int built : {__CUDA_ARCH_LIST__}) {
-        if (built / 100 == major && built <= gpu) {
+        if (!TT_PTX_ONLY && built / 100 == major && built <= gpu) {
             return nullptr;
         }
         newest = built;

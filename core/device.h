@@ -5,6 +5,11 @@
 #include "core/qualifiers.h"
 #include "tracktally.h"
 
+/* Set by make for CUDA sources in a build that has no machine code for any GPU. */
+#ifndef TT_PTX_ONLY
+#define TT_PTX_ONLY 0
+#endif
+
 TT_BEGIN_C
 /* Why the current GPU cannot be used, or NULL if it can. Starts the driver. */
 const char *tt_device_obstacle(void);

@@ -32,10 +32,12 @@ target_for = $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n | \
 ifndef GPUS
 $(foreach gpu,$(GPUS_HERE),$(if $(call target_for,$(gpu)),, \
     $(call note,A GPU here (sm_$(gpu)) is too old for this nvcc or for the kernels: the CPU will do its work.)))
-GPUS := $(or $(strip $(foreach gpu,$(GPUS_HERE),$(call target_for,$(gpu)))),$(firstword $(COMMON_GPUS)))
+GPUS := $(strip $(foreach gpu,$(GPUS_HERE),$(call target_for,$(gpu))))
 endif
-CUDA_TARGETS := $(shell printf '%s\n' $(subst .,,$(GPUS:common=$(COMMON_GPUS))) | sort -Vu)
-CUDA_ARCH := $(foreach gpu,$(CUDA_TARGETS),-gencode=arch=compute_$(gpu),code=sm_$(gpu)) \
+# With no GPU to build for, machine code would be a guess that nearly doubles nvcc's time.
+NATIVE_TARGETS := $(shell printf '%s\n' $(subst .,,$(GPUS:common=$(COMMON_GPUS))) | sort -Vu)
+CUDA_TARGETS := $(or $(NATIVE_TARGETS),$(firstword $(COMMON_GPUS)))
+CUDA_ARCH := $(or $(foreach gpu,$(NATIVE_TARGETS),-gencode=arch=compute_$(gpu),code=sm_$(gpu)),-DTT_PTX_ONLY=1) \
              -gencode=arch=compute_$(lastword $(CUDA_TARGETS)),code=compute_$(lastword $(CUDA_TARGETS))
 CUDA_SETTINGS = $(NVCC) $(CUDA_ARCH)
 endif

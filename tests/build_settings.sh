@@ -42,7 +42,8 @@ expect "$(show CUDA_TARGETS GPUS='10.0 common')" '75 80 86 90 100'
 play_gpus 12.0
 expect "$(show CUDA_ARCH)" '*code=sm_90 *code=compute_90'
 play nvidia-smi 'echo No devices were found; exit 6'
-expect "$(show CUDA_TARGETS)" 75
+expect "$(show CUDA_ARCH)" '-DTT_PTX_ONLY=1 -gencode=arch=compute_75,code=compute_75'
+expect "$(show CUDA_ARCH GPUS=75)" '-gencode=arch=compute_75,code=sm_75 *code=compute_75'
 
 play_toolkit 13.0 '75 80 86 90 100 120'
 play_gpus 7.0 10.0

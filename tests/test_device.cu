@@ -105,6 +105,16 @@ void a_missing_gpu_is_told_from_an_old_driver(void ** /*state*/)
     expect_obstacle("driver is");
 }
 
+void only_machine_code_runs_on_an_older_driver_of_the_same_series(void ** /*state*/)
+{
+    machine = {{BUILT[0]}, CUDART_VERSION - 1};
+    if (TT_PTX_ONLY || CUDART_VERSION % 1000 == 0) { /* the series has no older driver */
+        expect_obstacle("driver is");
+    } else {
+        assert_null(tt_device_obstacle());
+    }
+}
+
 /* Scores enough for a GPU to pay, and checks that the CPU did it all. */
 tt_tally *score_with_auto()
 {
@@ -160,6 +170,7 @@ int main()
         cmocka_unit_test(built_and_newer_gpus_are_usable),
         cmocka_unit_test(older_gpus_are_not),
         cmocka_unit_test(a_missing_gpu_is_told_from_an_old_driver),
+        cmocka_unit_test(only_machine_code_runs_on_an_older_driver_of_the_same_series),
         cmocka_unit_test(auto_says_why_it_used_the_cpu_and_a_named_kernel_is_refused),
         cmocka_unit_test(auto_has_nothing_to_say_without_a_gpu),
     };
