@@ -18,7 +18,8 @@ constexpr double FEWEST_CACHES = 2, MOST_BYTES_PER_SEGMENT = 96;
 /* With a segment for this many, more at a time would gain little. */
 constexpr double FEWEST_BYTES_PER_SEGMENT = 12;
 constexpr double BUCKET_SHARE_OF_CACHE = 0.3, SHARE_OF_FREE_MEMORY = 0.25;
-/* Tracks that keep to a hot spot use little of the mesh, however large it is. */
+/* Tracks that keep to a hot spot use little of the mesh, however large it is. Moving
+ * them costs more than half of their scores missing L2. */
 constexpr float CONCENTRATED_SHARE = 0.5F;
 
 constexpr int TILE_THREADS = 512, EACH = 8, TILE = TILE_THREADS * EACH;
@@ -39,6 +40,13 @@ struct tile_memory {
     bucket_scan::TempStorage scan;
 };
 
+/* Without filters, a history's segments share a bucket and are read as a run: listing their indices
+ * is then enough. */
+__host__ __device__ bool moves_segments(const tt_job &job)
+{
+    return job.filters.bins > 1;
+}
+
 __global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_map *map,
                                double bucket_bytes, sort_state *state)
 {
@@ -50,7 +58,9 @@ __global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_m
         state->grid = bucket_grid::divide(job, bucket_bytes,
                                           static_cast<float>(job.layout.groups) * busiest /
                                               CONTENDED_LINE_SHARE);
-        state->leaves = map != nullptr && map->covered_share > CONCENTRATED_SHARE;
+        state->leaves =
+            map != nullptr && (map->covered_share > CONCENTRATED_SHARE ||
+                               (moves_segments(job) && map->share_in_l2 > CONCENTRATED_SHARE));
         state->sorts = !state->leaves;
         tt_note_path(&job, state->sorts ? TT_BUCKET_SORT : 0);
     }
@@ -241,13 +251,6 @@ __global__ void check_again(const __grid_constant__ tt_job job,
         const tt_segment segment = tt_segment_at(&segments, index);
         tt_check_segment(&job, &segment, index);
     }
-}
-
-/* Without filters, a history's segments share a bucket and are read as a run: listing their indices
- * is then enough. */
-bool moves_segments(const tt_job &job)
-{
-    return job.filters.bins > 1;
 }
 
 /* What follows the state in the scratch block: the moved segments or their indices, then buckets.

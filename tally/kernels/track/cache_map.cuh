@@ -86,6 +86,7 @@ struct cache_map {
     bool in_doubles; /* the scores differ too much in size for one quantum */
     uint32_t multiplier;
     float covered_share, busiest_share; /* of the visits: to all cached lines, and to one */
+    float share_in_l2;                  /* to the busiest voxels whose bins L2 would hold */
     quantum unit[MOST_COLUMNS];
     uint64_t line_in_slot[MOST_SLOTS];
 };

@@ -1,5 +1,7 @@
 #include "tally/kernels/track/survey.cuh"
 
+#include "tally/kernels/track/bucket_grid.cuh"
+
 namespace tt
 {
 namespace
@@ -92,8 +94,27 @@ __global__ void try_multipliers(survey *found, int slots)
     }
 }
 
+/* The share of the visits that the busiest bands get. One half of the sample picks them and the
+ * other counts, or luck would pass for concentration. All threads must call; thread 0 gets it. */
+__device__ float share_of_busiest(const census &counts, int bands)
+{
+    static_assert(BANDS == MAP_THREADS);
+    __shared__ uint32_t visits[2]; /* to the rest, and to those */
+    if (threadIdx.x < 2) {
+        visits[threadIdx.x] = 0;
+    }
+    const uint32_t rank = counts.band_visits[0][threadIdx.x] * BANDS + threadIdx.x;
+    uint32_t highest_left_out = 0;
+    for (uint32_t bit = 1U << 31; bit > 0; bit /= 2) {
+        highest_left_out |= __syncthreads_count(rank >= (highest_left_out | bit)) > bands ? bit : 0;
+    }
+    atomicAdd(&visits[rank > highest_left_out], counts.band_visits[1][threadIdx.x]);
+    __syncthreads();
+    return static_cast<float>(visits[1]) / static_cast<float>(max(visits[0] + visits[1], 1U));
+}
+
 /* One block. */
-__global__ void write_map(survey *found, int slots, int columns, bool exact)
+__global__ void write_map(survey *found, int slots, int columns, bool exact, int bands_in_l2)
 {
     __shared__ uint32_t busiest;
     const census &counts = found->counts;
@@ -117,7 +138,9 @@ __global__ void write_map(survey *found, int slots, int columns, bool exact)
         }
     }
     spread = __syncthreads_or(spread);
+    const float share_in_l2 = share_of_busiest(counts, bands_in_l2);
     if (threadIdx.x == 0) {
+        map.share_in_l2 = share_in_l2;
         const float visits = fmaxf(static_cast<float>(counts.visits), 1);
         const float by_chance = 8 + 3 * visits / CENSUS_SIZE;
         map.covered_share = static_cast<float>(counts.covered[best]) / visits;
@@ -137,8 +160,12 @@ tt_status map_hot_cache(const tt_call &call, survey *found, int slots, tt_error 
                      {int64_t{MULTIPLIERS} * MAP_THREADS, MAP_THREADS,
                       slots * static_cast<int>(sizeof(uint32_t))},
                      call.stream, error, found, slots));
+    int l2_bytes = 0;
+    TT_TRY(tt_device_limit(cudaDevAttrL2CacheSize, &l2_bytes, error));
+    const double bytes = static_cast<double>(call.job.layout.words) * bytes_per_word(call.job);
     return tt_launch(write_map, {MAP_THREADS, MAP_THREADS}, call.stream, error, found, slots,
-                     call.job.layout.columns, tt_is_exact(&call.job.sums));
+                     call.job.layout.columns, tt_is_exact(&call.job.sums),
+                     static_cast<int>(BANDS * fmin(l2_bytes / bytes, 1)));
 }
 
 } // namespace tt

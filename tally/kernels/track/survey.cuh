@@ -18,6 +18,8 @@ constexpr int SIZE_CLASSES = 256;
 constexpr int LOWEST_SIZE_BIT = -128;
 /* Ways of mapping lines to slots that are tried. */
 constexpr int MULTIPLIERS = 32;
+/* The voxels, in the order of their addresses, are counted in this many equal bands. */
+constexpr int BANDS = 1024;
 
 /* Lines that hash to one entry share its count, and each visit draws lots to name the entry. So a
  * hot line all but surely keeps its own, and counting waits for no answer from memory. */
@@ -25,6 +27,7 @@ struct census {
     uint32_t visits;
     uint32_t covered[MULTIPLIERS]; /* visits to the lines that each would cache */
     uint32_t sizes[MOST_COLUMNS][SIZE_CLASSES];
+    uint32_t band_visits[2][BANDS]; /* by each half of the sample */
     uint32_t line_visits[CENSUS_SIZE];
     unsigned long long lot_and_line[CENSUS_SIZE];
 
@@ -40,6 +43,14 @@ struct census {
         atomicAdd(&line_visits[entry], 1);
         atomicMax(&lot_and_line[entry],
                   visit * GOLDEN >> LINE_NUMBER_BITS << LINE_NUMBER_BITS | line);
+    }
+
+    __device__ __forceinline__ void count_band(const tt_layout &layout, int64_t voxel_address)
+    {
+        const int64_t bricks = int64_t{layout.bricks[0]} * layout.bricks[1] * layout.bricks[2];
+        const int64_t band =
+            voxel_address * BANDS / ((bricks << layout.brick_bits) * layout.voxel_stride);
+        atomicAdd(&band_visits[blockIdx.x % 2][band], 1);
     }
 
     __device__ __forceinline__ void count_size(int column, double score)
@@ -73,13 +84,17 @@ __device__ __forceinline__ int count_segment(const tt_job &job, bin_numbers numb
     }
     int visits = 0;
     double longest = 0;
+    int64_t voxel_address = 0;
     tt_crossing crossing;
     for (; steps > 0 && tt_cursor_next(&cursor, CURVED, &job.grid, &crossing); steps--) {
-        const int64_t address = base + tt_voxel_address(&job.layout, crossing.index);
-        counts.count_line(numbers.at<uint64_t>(address) >> LINE_BITS,
+        voxel_address = tt_voxel_address(&job.layout, crossing.index);
+        counts.count_line(numbers.at<uint64_t>(base + voxel_address) >> LINE_BITS,
                           tt_thread_index() * STEPS_PER_SAMPLE + steps);
         longest = fmax(longest, crossing.length);
         visits++;
+    }
+    if (visits > 0) {
+        counts.count_band(job.layout, voxel_address);
     }
     tt_factor_memo memo = {};
     for (int column = 0; column < job.layout.columns; column++) {
