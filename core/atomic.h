@@ -47,10 +47,23 @@ TT_INLINE void tt_atomic_or(uint64_t *target, uint64_t bits)
 #endif
 }
 
+/* These two give nothing back, so a GPU does not wait for them. It would for an atomicAdd whose
+ * value is not used, in any kernel that has a fence. They take no shared memory. */
+TT_INLINE void tt_atomic_add_blindly(uint64_t *target, uint64_t value)
+{
+#ifdef __CUDA_ARCH__
+    asm volatile("red.global.add.u64 [%0], %1;" ::"l"(__cvta_generic_to_global(target)),
+                 "l"(value));
+#else
+    tt_atomic_add(target, value);
+#endif
+}
+
 TT_INLINE void tt_atomic_add_real(double *target, double value)
 {
 #ifdef __CUDA_ARCH__
-    atomicAdd(target, value);
+    asm volatile("red.global.add.f64 [%0], %1;" ::"l"(__cvta_generic_to_global(target)),
+                 "d"(value));
 #else
 #pragma omp atomic
     *target += value;

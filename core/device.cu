@@ -158,6 +158,20 @@ tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *e
     return TT_OK;
 }
 
+static __global__ void take_words(uint64_t *pinned, uint64_t *words)
+{
+    pinned[threadIdx.x] = words[threadIdx.x];
+    words[threadIdx.x] = 0;
+}
+
+tt_status tt_device_take(uint64_t *pinned, uint64_t *words, int count, void *stream,
+                         tt_error *error)
+{
+    take_words<<<1, count, 0, static_cast<cudaStream_t>(stream)>>>(pinned, words);
+    TT_CUDA(cudaGetLastError());
+    return tt_device_wait(stream, error);
+}
+
 tt_status tt_device_wait(void *stream, tt_error *error)
 {
     TT_CUDA(cudaStreamSynchronize(static_cast<cudaStream_t>(stream)));

@@ -25,6 +25,10 @@ void tt_device_release(tt_memory memory, void *pointer);
 tt_status tt_device_copy(void *to, const void *from, size_t bytes, void *stream, tt_error *error);
 /* Queues the zeroing of device memory. */
 tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *error);
+/* Moves a few words from the device to pinned memory, leaves zeros, and waits. The GPU idles half
+ * as long as it would over a copy and a clearing. */
+tt_status tt_device_take(uint64_t *pinned, uint64_t *words, int count, void *stream,
+                         tt_error *error);
 tt_status tt_device_wait(void *stream, tt_error *error);
 TT_END_C
 

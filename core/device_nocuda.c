@@ -63,6 +63,14 @@ tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *e
     return refuse(error);
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter)
+tt_status tt_device_take(uint64_t *pinned, uint64_t *words, int count, void *stream,
+                         tt_error *error)
+{
+    (void)pinned, (void)words, (void)count, (void)stream;
+    return refuse(error);
+}
+
 tt_status tt_device_wait(void *stream, tt_error *error)
 {
     (void)stream;

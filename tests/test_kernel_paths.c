@@ -65,13 +65,20 @@ static const scenario scenarios[] = {
      TT_SLAB_TABLE,
      {.axis = {EVEN_AXIS(-500, 500, 9000), EVEN_AXIS(-1, 1, 2), EVEN_AXIS(-1, 1, 2)}},
      .reach = 0.3},
-    {"rings", CACHED_LIST, 0, ROUND(TT_CYLINDRICAL, CIRCLE(1), EVEN_AXIS(-5, 5, 20)), .reach = 1},
-    {"sectors", CACHED_LIST, 0, ROUND(TT_CYLINDRICAL, CIRCLE(8), EVEN_AXIS(-5, 5, 20)), .reach = 1},
-    {"shells", CACHED_LIST, 0, ROUND(TT_SPHERICAL, EVEN_AXIS(0, M_PI, 1), CIRCLE(1)), .reach = 1},
-    {"cones", CACHED_LIST, 0, ROUND(TT_SPHERICAL, EVEN_AXIS(0, M_PI, 5), CIRCLE(8)), .reach = 1},
-    /* The sums of these two are far beyond the GPU's cache. */
+    {"rings", TT_HOT_CACHE, TT_CROSSING_LIST,
+     ROUND(TT_CYLINDRICAL, CIRCLE(1), EVEN_AXIS(-5, 5, 20)), 1, .listed_if_exact = true},
+    {"sectors", TT_HOT_CACHE, TT_CROSSING_LIST,
+     ROUND(TT_CYLINDRICAL, CIRCLE(8), EVEN_AXIS(-5, 5, 20)), 1, .listed_if_exact = true},
+    {"shells", TT_HOT_CACHE, TT_CROSSING_LIST,
+     ROUND(TT_SPHERICAL, EVEN_AXIS(0, M_PI, 1), CIRCLE(1)), 1, .listed_if_exact = true},
+    {"cones", TT_HOT_CACHE, TT_CROSSING_LIST, ROUND(TT_SPHERICAL, EVEN_AXIS(0, M_PI, 5), CIRCLE(8)),
+     1, .listed_if_exact = true},
+    {"a response in sectors", CACHED_LIST, 0,
+     ROUND(TT_CYLINDRICAL, CIRCLE(8), EVEN_AXIS(-5, 5, 20)), 1, .responses = 1},
+    /* The sums of these are far beyond the GPU's cache. */
     {"sorted by cell", TT_BUCKET_SORT, 0, CUBE(35, 280), 36, .times = 200},
     {"sorted by group", TT_BUCKET_SORT, 0, CUBE(10, 80), 10, .groups = 40, .times = 200},
+    {"groups of few busy voxels", 0, TT_BUCKET_SORT, CUBE(10, 80), 1, .groups = 40, .times = 200},
 };
 
 static tt_buffer segments_of(const scenario *which)

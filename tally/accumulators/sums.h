@@ -93,8 +93,13 @@ TT_INLINE void tt_add_exactly(const tt_sums *sums, int64_t place, double value, 
     TT_UNROLL
     for (int n = 0; n < 3; n++) {
         if (digits.top >= n && digits.digit[n] != 0) {
-            const int64_t digit = digits.digit[n];
-            tt_add_digit(word - n * sums->plane_words, digits.negative ? -digit : digit, shared);
+            const uint64_t digit = digits.negative ? -(uint64_t)digits.digit[n] : digits.digit[n];
+            uint64_t *to = &word[-n * sums->plane_words].bits;
+            if (shared) {
+                tt_atomic_add_blindly(to, digit);
+            } else {
+                *to += digit;
+            }
         }
     }
 }

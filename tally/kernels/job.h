@@ -42,10 +42,12 @@ typedef struct tt_job {
 enum {
     /* Things that the job may have: */
     TT_FOR_EXACT = 1,
-    TT_FOR_SPARSE = 2, /* and small batches */
+    TT_FOR_SPARSE = 2,
+    TT_FOR_COPIES = 256, /* of small batches, which are sparse too */
     TT_FOR_RESPONSES = 4,
     TT_FOR_GROUPS = 8,
-    TT_FOR_ANY_SUMS = TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_RESPONSES | TT_FOR_GROUPS,
+    TT_FOR_ANY_SUMS =
+        TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_COPIES | TT_FOR_RESPONSES | TT_FOR_GROUPS,
     /* Things that are so: */
     TT_FOR_SHARED = 16, /* other threads add to the same sums */
     TT_FOR_CURVED = 32,
@@ -60,10 +62,11 @@ TT_INLINE bool tt_is_sparse(const tt_job *job)
 }
 
 /* For a sparse job: the place of an address, or -1 if its score is not to be added. */
-TT_INLINE int64_t tt_claim_place(const tt_job *job, int64_t address)
+TT_INLINE int64_t tt_claim_place(const tt_job *job, int64_t address, unsigned features)
 {
-    return job->pages.table ? tt_place_of(&job->pages, address, true)
-                            : tt_claim_word(&job->word_table, address);
+    return job->pages.table || !(features & TT_FOR_COPIES)
+               ? tt_place_of(&job->pages, address, true)
+               : tt_claim_word(&job->word_table, address);
 }
 
 /* The kind of mesh and of sums that a job has. */
@@ -71,6 +74,7 @@ TT_INLINE unsigned tt_features_of(const tt_job *job)
 {
     return (job->grid.kind != TT_CARTESIAN ? TT_FOR_CURVED : 0) |
            (tt_is_exact(&job->sums) ? TT_FOR_EXACT : 0) | (tt_is_sparse(job) ? TT_FOR_SPARSE : 0) |
+           (job->copies.batches > 0 ? TT_FOR_COPIES : 0) |
            (job->responses.count > 0 ? TT_FOR_RESPONSES : 0) |
            (job->filters.count > 0 ? TT_FOR_GROUPS : 0);
 }
@@ -106,7 +110,7 @@ TT_INLINE int64_t tt_admit(const tt_job *job, tt_segment *segment, tt_counters *
         }
         base = bin * job->layout.group_stride;
     }
-    if ((features & TT_FOR_SPARSE) && job->copies.batches > 0) {
+    if ((features & TT_FOR_COPIES) && job->copies.batches > 0) {
         base += tt_copy_of_history(&job->copies, segment->history) * job->layout.words;
     }
     tt_approach(&job->grid, segment);
@@ -178,21 +182,26 @@ TT_INLINE double tt_score_of(const tt_job *job, double product, unsigned feature
     return tt_sums_exactly(job, features) ? tt_round_score(product) : product;
 }
 
-/* Adds a score, or a sum of scores that was formed without rounding if the job is exact. */
-TT_INLINE void tt_deposit(const tt_job *job, int64_t address, double score, unsigned features)
+TT_INLINE void tt_add_at_place(const tt_job *job, int64_t place, double score, unsigned features)
 {
-    int64_t place = address;
-    if ((features & TT_FOR_SPARSE) && tt_is_sparse(job)) {
-        place = score != 0 ? tt_claim_place(job, address) : -1;
-        if (place < 0) {
-            return;
-        }
-    }
     if (tt_sums_exactly(job, features)) {
         tt_add_exactly(&job->sums, place, score, features & TT_FOR_SHARED);
     } else {
         tt_add_real(&job->sums, place, score, features & TT_FOR_SHARED);
     }
+}
+
+/* Adds a score, or a sum of scores that was formed without rounding if the job is exact. */
+TT_INLINE void tt_deposit(const tt_job *job, int64_t address, double score, unsigned features)
+{
+    int64_t place = address;
+    if ((features & TT_FOR_SPARSE) && tt_is_sparse(job)) {
+        place = score != 0 ? tt_claim_place(job, address, features) : -1;
+        if (place < 0) {
+            return;
+        }
+    }
+    tt_add_at_place(job, place, score, features);
 }
 
 TT_INLINE void tt_report_counters(const tt_job *job, const tt_counters *counters)

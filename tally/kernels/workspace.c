@@ -30,6 +30,9 @@ tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
     workspace->reports.memory = memory;
     workspace->bins = *bins;
     if (kernel->on_gpu) {
+        workspaces->taken_report.memory = TT_PINNED;
+        TT_TRY(tt_block_reserve(&workspaces->taken_report, sizeof(tt_report), workspaces->stream,
+                                error));
         TT_TRY(
             tt_bins_upload(bins, &workspace->bins, &workspace->tables, workspaces->stream, error));
     }
@@ -42,12 +45,14 @@ static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_
     if (!workspace->unreported) {
         return TT_OK;
     }
-    const tt_block *reports = &workspace->reports;
-    void *stream = workspaces->stream;
-    tt_report report;
-    TT_TRY(tt_memory_copy(TT_HOST, &report, reports->memory, reports->data, sizeof report, stream,
-                          error));
-    TT_TRY(tt_memory_clear(reports->memory, reports->data, sizeof report, stream, error));
+    tt_report *taken = workspace->reports.data;
+    if (workspace->reports.memory == TT_DEVICE) {
+        taken = workspaces->taken_report.data;
+        TT_TRY(tt_device_take((uint64_t *)taken, workspace->reports.data,
+                              sizeof *taken / sizeof(uint64_t), workspaces->stream, error));
+    }
+    const tt_report report = *taken;
+    *taken = (tt_report){0};
     workspace->unreported = false;
     workspaces->paths |= (unsigned)report.paths;
     const tt_counters *counters = &report.counters;
@@ -93,6 +98,7 @@ void tt_workspaces_free(tt_workspaces *workspaces)
     if (workspaces->device.unreported) {
         tt_device_wait(workspaces->stream, NULL);
     }
+    tt_block_free(&workspaces->taken_report);
     free_workspace(&workspaces->device);
     free_workspace(&workspaces->host);
 }

@@ -18,6 +18,7 @@ typedef struct tt_workspace {
 
 typedef struct tt_workspaces {
     tt_workspace host, device;
+    tt_block taken_report; /* the device's, in pinned memory */
     void *stream;
     const tt_kernel *gathering; /* the kernel that gathered calls wait for */
     int64_t device_calls;       /* since the last wait */

@@ -16,7 +16,7 @@ static int find_places(const tt_job *job, tt_score *scores, int count, bool pref
     for (int n = 0; n < count; n++) {
         const double product = scores[n].product;
         const bool scored = tt_score_of(job, product, TT_FOR_EXACT) != 0;
-        const int64_t place = scored ? tt_claim_place(job, scores[n].address) : -1;
+        const int64_t place = scored ? tt_claim_place(job, scores[n].address, TT_FOR_ANY_SUMS) : -1;
         scores[kept] = (tt_score){place, product};
         kept += place >= 0;
     }

@@ -16,17 +16,27 @@ constexpr double TABLE_SHARE = 0.4, UNCACHED_SHARE = 0.75;
 /* A cursor without a table reads the mesh through L1, which gets what this share leaves. */
 constexpr double UNTABLED_SHARE = 0.85;
 
-/* Calls `use` with a value of the type of cursor that follows the job's mesh. */
-template <typename Use>
-auto with_cursor(const tt_grid &grid, bool tabled, Use use)
+/* Calls `use` with a value of the type of cursor that follows a curved mesh. */
+template <typename Bin, typename Use>
+auto with_curved_cursor(const tt_grid &grid, Use use)
 {
+    decltype(use(mesh_cursor<rings_rules, Bin>{})) result = {};
 #define TT_USE(NAME, KIND)                                                                         \
     if (grid.cursor == (KIND)) {                                                                   \
-        return use(mesh_cursor<NAME##_rules>{});                                                   \
+        result = use(mesh_cursor<NAME##_rules, Bin>{});                                            \
     }
     TT_CURVED_CURSORS(TT_USE)
 #undef TT_USE
-    return tabled ? use(slab_cursor{}) : use(mesh_cursor<cartesian_rules>{});
+    return result;
+}
+
+/* The same for any mesh. */
+template <typename Use>
+auto with_cursor(const tt_grid &grid, bool tabled, Use use)
+{
+    return grid.kind != TT_CARTESIAN ? with_curved_cursor<uint64_t>(grid, use)
+           : tabled                  ? use(slab_cursor{})
+                                     : use(mesh_cursor<cartesian_rules, uint64_t>{});
 }
 
 struct block_shape {
@@ -36,9 +46,10 @@ struct block_shape {
 
     void fit_warps(int table_bytes, int queue_bytes, int own_bytes, double room, int most_threads)
     {
-        const auto fitting = static_cast<int>((room - table_bytes) / (queue_bytes + own_bytes));
+        const auto fitting = static_cast<int>((room - table_bytes - CHUNK_COUNTER_BYTES) /
+                                              (queue_bytes + own_bytes));
         threads = WARP * std::max(std::min(fitting, most_threads / WARP), 1);
-        lists_start = table_bytes + threads / WARP * queue_bytes;
+        lists_start = table_bytes + CHUNK_COUNTER_BYTES + threads / WARP * queue_bytes;
         cache_start =
             lists_start + threads / WARP * (carried ? waiting_factor_bytes(width) : own_bytes);
     }
@@ -57,18 +68,29 @@ struct block_shape {
         const unsigned features = tt_features_of(&job) & ~FILTERED;
         shape.carried = shape.tabled && columns <= MOST_CARRIED_COLUMNS &&
                         (features & ~carried) == 0 && __builtin_popcount(features) <= 1;
+        if (features == TT_FOR_CURVED && carried & TT_FOR_CURVED) {
+            shape.carried = job.layout.words <= INT32_MAX;
+        }
         shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
         shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
-        if (shape.carried) {
+        if (shape.carried && shape.tabled) {
             shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>,
                             sizeof(score_stage) + waiting_factor_bytes(columns), shape.bytes,
                             CARRYING_THREADS);
+        } else if (shape.carried) {
+            with_curved_cursor<uint32_t>(job.grid, [&](auto cursor) {
+                using Cursor = decltype(cursor);
+                shape.fit_warps(0, WARP * QUEUED_BYTES<Cursor>, 0, UNCACHED_SHARE * shape.bytes,
+                                CURVED_THREADS<Cursor>);
+                return true;
+            });
         } else {
             with_cursor(job.grid, shape.tabled, [&](auto cursor) {
                 using Cursor = decltype(cursor);
                 shape.fit_warps(shape.tabled ? table_bytes : 0, WARP * QUEUED_BYTES<Cursor>,
                                 list_bytes(Cursor::STEPS, shape.width),
                                 UNCACHED_SHARE * shape.bytes, LIST_THREADS<Cursor>);
+                return true;
             });
         }
         const int cache_bytes =

@@ -37,12 +37,13 @@ struct alignas(16) track {
 template <typename Cursor>
 constexpr int QUEUED_BYTES = sizeof(track<Cursor, double>) | 16;
 
-/* Copied member by member, some would go as 8-byte words, each at the cost of a 16-byte one. */
-template <typename Track>
-struct track_words {
-    static constexpr int COUNT = sizeof(Track) / sizeof(uint4);
+/* Copies to and from shared memory. Member by member, some would go as 8-byte words, each at the
+ * cost of a 16-byte one. */
+template <typename T>
+struct shared_words {
+    static constexpr int COUNT = sizeof(T) / sizeof(uint4);
 
-    static __device__ __forceinline__ void store(Track &shared, const Track &own)
+    static __device__ __forceinline__ void store(T &shared, const T &own)
     {
         uint4 words[COUNT];
         memcpy(words, &own, sizeof own);
@@ -52,7 +53,7 @@ struct track_words {
         }
     }
 
-    static __device__ __forceinline__ void load(Track &own, const Track &shared)
+    static __device__ __forceinline__ void load(T &own, const T &shared)
     {
         uint4 words[COUNT];
 #pragma unroll
@@ -107,7 +108,7 @@ struct track_queue {
             if (!Sink::HAS_FACTORS) {
                 fresh.load = sink.load_of(segment, place, counters);
             }
-            track_words<entry>::store(at(place), fresh);
+            shared_words<entry>::store(at(place), fresh);
         }
         /* Once the cursor has left the registers. A segment that misses is counted too. */
         if (Sink::HAS_FACTORS && base >= 0) {
@@ -131,7 +132,7 @@ struct track_queue {
         unsigned place_in_line = done ? rank_in(idle) : UINT32_MAX;
         for (;;) {
             if (place_in_line < queued) {
-                track_words<entry>::load(own, at(queued - 1 - place_in_line));
+                shared_words<entry>::load(own, at(queued - 1 - place_in_line));
                 sink.take(queued - 1 - place_in_line);
             }
             if (waiting <= queued) {

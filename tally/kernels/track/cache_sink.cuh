@@ -9,14 +9,15 @@
 namespace tt
 {
 
-template <unsigned FEATURES>
+template <unsigned FEATURES, int STEPS_AT_ONCE>
 struct cache_sink : carrying_sink<FEATURES> {
     using carrying_sink<FEATURES>::COLUMNS;
     using carrying_sink<FEATURES>::job;
-    static constexpr int STEPS = 3;
+    static constexpr int STEPS = STEPS_AT_ONCE;
     using scores = double[COLUMNS][STEPS];
 
     hot_cache<uint32_t, FEATURES> cache;
+    bool caches;
     quantum unit[MOST_CARRIED_COLUMNS];
     /* For exact jobs, optionally, a fixed-point sum for every bin: a miss is then one atomic add,
      * where the digits take two or three. */
@@ -24,7 +25,7 @@ struct cache_sink : carrying_sink<FEATURES> {
 
     __device__ __forceinline__ unsigned techniques() const
     {
-        return TT_HOT_CACHE | (cache.in_doubles ? TT_CACHED_DOUBLES : 0);
+        return (caches ? TT_HOT_CACHE : 0) | (cache.in_doubles ? TT_CACHED_DOUBLES : 0);
     }
 
     __device__ __forceinline__ bool prefetches() const
@@ -85,9 +86,10 @@ struct cache_sink : carrying_sink<FEATURES> {
         const uint32_t other_bin = __shfl_xor_sync(ALL_LANES, bin, 1);
         const double own = column == 0 ? first : second;
         const double other = __shfl_xor_sync(ALL_LANES, column == 0 ? second : first, 1);
-        this->template deposit<2>({(column == 0 ? bin : other_bin) * 2 + column,
-                                   (column == 0 ? other_bin : bin) * 2 + column},
-                                  {column == 0 ? own : other, column == 0 ? other : own});
+        const uint32_t address[] = {(column == 0 ? bin : other_bin) * 2 + column,
+                                    (column == 0 ? other_bin : bin) * 2 + column};
+        const double score[] = {column == 0 ? own : other, column == 0 ? other : own};
+        deposit_all<FEATURES>(job, address, score);
     }
 
     __device__ __forceinline__ void add(const uint32_t (&bin)[STEPS], const double (&length)[STEPS],
@@ -103,10 +105,10 @@ struct cache_sink : carrying_sink<FEATURES> {
                 score[column][n] =
                     tt_score_of(&job, length[n] * this->factor_of(column, weight), FEATURES);
             }
-            taken[n] = cache.find(bin[n], is_held(score, n), sum[n]);
+            taken[n] = caches && cache.find(bin[n], is_held(score, n), sum[n]);
         }
 #pragma unroll
-        for (int column = 0; column < COLUMNS; column++) {
+        for (int column = 0; column < COLUMNS && caches; column++) {
             if (cache.in_doubles) {
                 cache.add_reals(taken, sum, column, score[column]);
             } else {
@@ -124,7 +126,7 @@ struct cache_sink : carrying_sink<FEATURES> {
             }
         }
         if constexpr (COLUMNS == 1 && FEATURES & TT_FOR_SPARSE) {
-            this->deposit(bin, score[0]);
+            deposit_all<FEATURES>(job, bin, score[0]);
         }
     }
 };

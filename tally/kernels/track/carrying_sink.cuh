@@ -3,6 +3,7 @@
 #define TT_TALLY_KERNELS_TRACK_CARRYING_SINK_CUH
 
 #include "tally/kernels/track/body.cuh"
+#include "tally/kernels/track/deposits.cuh"
 
 namespace tt
 {
@@ -57,32 +58,6 @@ struct carrying_sink {
     __device__ __forceinline__ double factor_of(int column, double weight) const
     {
         return column == 0 ? weight : response_factor;
-    }
-
-    /* Scores may be 0. Sparse storage is asked for all their pages before any answer is awaited. */
-    template <int COUNT>
-    __device__ __forceinline__ void deposit(const uint32_t (&address)[COUNT],
-                                            const double (&score)[COUNT]) const
-    {
-        uint64_t entry[COUNT] = {};
-#pragma unroll
-        for (int n = 0; n < COUNT; n++) {
-            if (FEATURES & TT_FOR_SPARSE && score[n] != 0) {
-                entry[n] = tt_first_probe(&job.pages, address[n]);
-            }
-        }
-#pragma unroll
-        for (int n = 0; n < COUNT; n++) {
-            if (score[n] == 0) {
-                continue;
-            }
-            const int64_t place = FEATURES & TT_FOR_SPARSE
-                                      ? tt_place_after_probe(&job.pages, address[n], entry[n])
-                                      : address[n];
-            if (place >= 0) {
-                tt_deposit(&job, place, score[n], FEATURES & ~TT_FOR_SPARSE);
-            }
-        }
     }
 };
 

@@ -153,7 +153,9 @@ struct hot_cache {
     __device__ __forceinline__ int64_t address_of(Bin bin, int column) const
     {
         return FEATURES & TT_FOR_RESPONSES
-                   ? static_cast<int64_t>(bin) * job.layout.columns + (shape.first_column + column)
+                   ? static_cast<int64_t>(uint64_t{bin} *
+                                              static_cast<uint32_t>(job.layout.columns) +
+                                          static_cast<uint32_t>(shape.first_column + column))
                    : bin;
     }
 

@@ -27,6 +27,9 @@ constexpr unsigned ANY_SUMS = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
 constexpr int CARRYING_THREADS = 640;
 template <typename Cursor>
 constexpr int LIST_THREADS = std::is_same_v<Cursor, slab_cursor> ? 640 : 512;
+template <typename Cursor>
+constexpr int CURVED_THREADS = sizeof(Cursor) <= sizeof(mesh_cursor<rings_rules, uint32_t>) ? 640
+                                                                                            : 512;
 
 /* The cache and the stages begin at the same place, since only one is used. */
 template <unsigned FEATURES, typename Source>
@@ -51,8 +54,8 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
         __syncthreads();
         score_tracks<slab_cursor>(
             job, source, table,
-            cache_sink<FEATURES>{
-                carrier, cache, {shape.map->unit[0], shape.map->unit[1]}, backing});
+            cache_sink<FEATURES, 3>{
+                carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
         cache.flush();
     };
     if (!has_hot_spots(shape.map)) {
@@ -64,6 +67,34 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
         through_cache(std::true_type{});
     } else {
         through_cache(std::false_type{});
+    }
+}
+
+/* A curved cursor is slower than L2, and gains nothing from merging. */
+template <typename Cursor, typename Source>
+__global__ void __launch_bounds__(CURVED_THREADS<Cursor>, 1)
+    score_curved(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
+                 const __grid_constant__ cache_shape shape)
+{
+    if (source.work.is_cancelled()) {
+        return;
+    }
+    const bool caches = has_hot_spots(shape.map);
+    const hot_cache<uint32_t, FILTERED> cache = {job,
+                                                 {shape.map, shape.start, shape.slots, 0, 1},
+                                                 caches && shape.map->in_doubles,
+                                                 caches ? shape.map->multiplier : 0};
+    if (caches) {
+        cache.clear();
+    }
+    __syncthreads();
+    const no_table one_column = {{1, 0}};
+    score_tracks<Cursor>(
+        job, source, one_column,
+        cache_sink<FILTERED, Cursor::STEPS>{
+            {job, 0}, cache, caches, {caches ? shape.map->unit[0] : quantum{}}, nullptr});
+    if (caches) {
+        cache.flush();
     }
 }
 

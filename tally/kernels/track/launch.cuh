@@ -93,8 +93,14 @@ struct track_launch {
     {
         const int64_t per_thread = count / (int64_t{processors} * block.threads);
         work_list &work = source.work;
-        const auto warps = static_cast<uint32_t>(blocks_for(count) * block.threads / WARP);
-        work = {nullptr, static_cast<uint32_t>(count), 0, WARP, WARP, warps, work.cancelled};
+        work = {nullptr,
+                static_cast<uint32_t>(count),
+                0,
+                WARP,
+                WARP,
+                static_cast<uint32_t>(blocks_for(count)),
+                static_cast<uint32_t>(block.lists_start - CHUNK_COUNTER_BYTES),
+                work.cancelled};
         if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD) {
             return TT_OK;
         }
@@ -128,6 +134,19 @@ struct track_launch {
                          block.lists_start, backing, !(call.disabled & TT_SECTOR_MERGE)));
         return tt_launch(drain_backing<EXACT>, {backing != nullptr ? job.layout.words : 0},
                          call.stream, error, job, map, backing);
+    }
+
+    template <typename Source>
+    tt_status run_curved(Source source, int64_t count, tt_error *error) const
+    {
+        TT_TRY(share_out(source, count, error));
+        return with_curved_cursor<uint32_t>(call.job.grid, [&](auto cursor) {
+            return tt_launch(score_curved<decltype(cursor), Source>,
+                             {blocks_for(count) * block.threads, block.threads,
+                              map ? block.bytes : block.cache_start},
+                             call.stream, error, call.job, source,
+                             cache_shape{map, block.cache_start, block.slots, 0, 1});
+        });
     }
 
     template <unsigned FEATURES, typename Cursor, typename Source>

@@ -16,9 +16,20 @@ namespace tt
 /* More columns than this would leave the cache no room, and are scored in several launches. */
 constexpr int MOST_WIDTH = 9;
 
+/* Packed by hand: bit fields compile to a dozen instructions each way. */
 struct alignas(16) listed_crossing {
     double length;
-    uint64_t bin : 56, owner : 8;
+    uint64_t address_and_owner; /* of the launch's first column; the lane that holds its factors */
+
+    __device__ __forceinline__ int64_t address() const
+    {
+        return static_cast<int64_t>(address_and_owner / WARP);
+    }
+
+    __device__ __forceinline__ unsigned owner() const
+    {
+        return address_and_owner % WARP;
+    }
 };
 
 /* One column's factors in a warp. The odd size spreads the banks. */
@@ -145,19 +156,22 @@ struct list_sink {
         }
     }
 
+    template <unsigned SUMS>
     __device__ __forceinline__ void deposit_list(int entries) const
     {
         const int first = lane() * lanes_by_width >> 16;
         const int column = lane() - first * cache.shape.width;
         const int at_once = WARP * lanes_by_width >> 16;
         const double *own = factors(column).own;
+        const listed_crossing *end = &listed(first < at_once ? entries : 0);
 #pragma unroll 1
-        for (int entry = first < at_once ? first : entries; entry < entries; entry += at_once) {
-            const listed_crossing crossing = listed(entry);
-            const double product = crossing.length * own[crossing.owner];
+        for (const listed_crossing *next = &listed(first); next < end; next += at_once) {
+            listed_crossing crossing;
+            shared_words<listed_crossing>::load(crossing, *next);
+            const double product = crossing.length * own[crossing.owner()];
             if (product != 0) {
-                tt_deposit(&job, cache.address_of(static_cast<bin_type>(crossing.bin), column),
-                           tt_score_of(&job, product, FEATURES), FEATURES);
+                tt_deposit(&job, crossing.address() + column, tt_score_of(&job, product, SUMS),
+                           SUMS);
             }
         }
     }
@@ -182,14 +196,20 @@ struct list_sink {
         if (entries == 0) {
             return;
         }
+        listed_crossing *next = &listed(entry);
 #pragma unroll
         for (int n = 0; n < STEPS; n++) {
             if (missed[n]) {
-                listed(entry++) = {length[n], bin[n], static_cast<uint64_t>(lane())};
+                const auto address = static_cast<uint64_t>(cache.address_of(bin[n], 0));
+                shared_words<listed_crossing>::store(*next++, {length[n], address * WARP + lane()});
             }
         }
         __syncwarp();
-        deposit_list(entries);
+        if (tt_sums_exactly(&job, FEATURES) || (FEATURES & TT_FOR_SPARSE && tt_is_sparse(&job))) {
+            deposit_list<FEATURES>(entries);
+        } else {
+            deposit_list<TT_FOR_SHARED>(entries);
+        }
         __syncwarp();
     }
 };

@@ -64,7 +64,7 @@ struct merge_sink : carrying_sink<FEATURES> {
                 address[n] = stage.bin[row / COLUMNS][owner] * COLUMNS + row % COLUMNS;
                 score[n] = tt_score_of(&job, stage.score[row][owner], FEATURES);
             }
-            this->deposit(address, score);
+            deposit_all<FEATURES>(job, address, score);
         }
         __syncwarp();
     }

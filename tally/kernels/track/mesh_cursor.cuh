@@ -61,15 +61,15 @@ struct cartesian_rules {
 TT_CURVED_CURSORS(TT_RULES)
 #undef TT_RULES
 
-template <typename Rules>
+template <typename Rules, typename Bin>
 struct mesh_cursor {
-    using bin_type = uint64_t;
+    using bin_type = Bin;
     using table_type = no_table;
     static constexpr int STEPS = Rules::STEPS;
     static constexpr unsigned TECHNIQUES = 0;
 
     Rules rules;
-    uint64_t first_bin;
+    Bin first_bin;
 
     __device__ __forceinline__ bool is_done() const
     {
@@ -82,13 +82,12 @@ struct mesh_cursor {
     }
 
     __device__ __forceinline__ void enter(const tt_grid &, const no_table &, const tt_segment &,
-                                          uint64_t bin)
+                                          Bin bin)
     {
         first_bin = bin;
     }
 
-    __device__ __forceinline__ double step(const tt_job &job, const no_table &table,
-                                           uint64_t &crossed)
+    __device__ __forceinline__ double step(const tt_job &job, const no_table &table, Bin &crossed)
     {
         tt_crossing crossing = {};
         if (!is_done()) {
@@ -98,7 +97,7 @@ struct mesh_cursor {
         if (!(crossing.length > 0)) {
             return 0;
         }
-        crossed += table.numbers.at<uint64_t>(tt_voxel_address(&job.layout, crossing.index));
+        crossed += table.numbers.at<Bin>(tt_voxel_address(&job.layout, crossing.index));
         return crossing.length;
     }
 };

@@ -12,13 +12,15 @@ namespace tt
 {
 
 constexpr uint32_t NO_ITEM = UINT32_MAX;
+constexpr int CHUNK_COUNTER_BYTES = 16;
 
 /* Items to share out, a chunk at a time. A launch has fewer than 2^31. Every claim takes time from
  * one slice of L2, so chunks are long at first; the last are short, so that warps end together. */
 struct work_list {
-    uint32_t *chunks_claimed; /* NULL: the warps take the chunks in turn, as a short launch does */
+    uint32_t *chunks_claimed; /* NULL: the blocks take the chunks in turn, as a short launch does */
     uint32_t count, long_chunks, long_chunk, short_chunk;
-    uint32_t warps;        /* in the launch */
+    uint32_t blocks;       /* in the launch */
+    uint32_t own_counter;  /* where in shared memory a block then counts those it has claimed */
     const bool *cancelled; /* optional: a choice made on the device leaves the launch idle */
 
     __device__ __forceinline__ bool is_cancelled() const
@@ -30,23 +32,31 @@ struct work_list {
 /* The items that a warp has yet to begin. It claims a chunk ahead, so as not to wait for one. */
 struct work_range {
     uint32_t next = 0, end = 0;
-    uint32_t chunk_ahead = warp_in_block() * gridDim.x + blockIdx.x; /* of lane 0 */
+    uint32_t chunk_ahead = 0; /* of lane 0 */
 
+    /* All threads of the block must call. */
     __device__ __forceinline__ explicit work_range(const work_list &list)
     {
-        if (list.chunks_claimed != nullptr) {
-            claim_chunk(list);
+        if (threadIdx.x == 0) {
+            own_counter(list) = 0;
         }
+        __syncthreads();
+        claim_chunk(list);
         advance(list, 0);
+    }
+
+    static __device__ __forceinline__ uint32_t &own_counter(const work_list &list)
+    {
+        return *reinterpret_cast<uint32_t *>(shared_memory() + list.own_counter);
     }
 
     __device__ __forceinline__ void claim_chunk(const work_list &list)
     {
-        if (list.chunks_claimed == nullptr) {
-            chunk_ahead += list.warps;
-        } else if (lane() == 0) {
-            /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
-            chunk_ahead = atomicInc(list.chunks_claimed, INT32_MAX);
+        /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
+        if (lane() == 0) {
+            chunk_ahead = list.chunks_claimed != nullptr
+                              ? atomicInc(list.chunks_claimed, INT32_MAX)
+                              : atomicInc(&own_counter(list), INT32_MAX) * list.blocks + blockIdx.x;
         }
     }
 
@@ -151,7 +161,7 @@ struct stored_source {
                        FEATURES & TT_FOR_GROUPS && from.energy ? __ldcs(from.energy + index) : 0,
                        from.weight ? __ldcs(from.weight + index) : 1,
                        FEATURES & TT_FOR_RESPONSES && from.material ? from.material[index] : 0,
-                       FEATURES & TT_FOR_SPARSE && from.history ? from.history[index] : 0};
+                       FEATURES & TT_FOR_COPIES && from.history ? from.history[index] : 0};
             return item != NO_ITEM && tt_check_segment(&job, &segment, index);
         }
     };

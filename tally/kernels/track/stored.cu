@@ -14,6 +14,9 @@ tt_status run(const track_launch &launch, const stored_source &source, tt_error 
 {
     const int64_t count = source.segments.count;
     const unsigned features = tt_features_of(&launch.call.job);
+    if (launch.block.carried && features & TT_FOR_CURVED) {
+        return launch.run_curved(source, count, error);
+    }
     if (launch.block.carried) {
         return features == 0                 ? launch.run_carried<PLAIN>(source, count, error)
                : features & TT_FOR_EXACT     ? launch.run_carried<EXACT>(source, count, error)
@@ -52,7 +55,7 @@ tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, 
 tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     tt::track_launch launch = {*call};
-    TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE, error));
+    TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE | TT_FOR_CURVED, error));
     const tt::stored_source source = {*segments};
     TT_TRY(launch.find_hot_spots(source, segments->count, error));
     const int64_t piece = tt::reserve_for_sorting(*call, *segments);

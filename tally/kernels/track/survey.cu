@@ -69,9 +69,9 @@ __device__ void try_multiplier(survey &found, unsigned choice, int slots, uint32
     for (uint32_t entry = threadIdx.x; entry < CENSUS_SIZE; entry += blockDim.x) {
         const uint32_t visits = min(found.counts.line_visits[entry], MOST_VISITS);
         const uint64_t line = found.counts.line_of(entry);
-        if (visits > 0) {
-            atomicMax(&busiest[slot_of(line, multiplier, slots)], visits << CENSUS_BITS | entry);
-        }
+        /* A branch would put off the loading of each line. Empty entries go to different slots. */
+        atomicMax(&busiest[slot_of(line + (visits > 0 ? 0 : entry), multiplier, slots)],
+                  visits > 0 ? visits << CENSUS_BITS | entry : 0);
     }
     __syncthreads();
     uint32_t covered = 0;
