@@ -117,7 +117,8 @@ static void a_described_mesh_is_built_again_bit_for_bit(void **state)
                 assert_memory_equal(grids[0].axis[a].trig, grids[1].axis[a].trig, 2 * bytes);
             }
         }
-        assert_true(tt_mesh_volume(mesh, 2, 0, 1) == tt_mesh_volume(copy, 2, 0, 1));
+        const int64_t k = sample->options.axis[2].count / 2;
+        assert_true(tt_mesh_volume(mesh, 2, 0, k) == tt_mesh_volume(copy, 2, 0, k));
         tt_mesh_destroy(mesh);
         tt_mesh_destroy(copy);
     }

@@ -1,15 +1,18 @@
 /* Every vector width and every way of sharing sums, against the reference. */
 #include "core/numbers.h"
 #include "tally/tuning.h"
-#include "tests/support/kernels.h"
+#include "tests/support/meshes.h"
 #include "tests/support/random.h"
 
 #include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A processor that lacks a width runs the next narrower one. */
+/* What to switch off for each width. A processor that lacks one runs the next narrower. */
 static const unsigned widths[] = {0, TT_AVX512, TT_AVX512 | TT_AVX2, TT_VECTORS | TT_PREFETCH};
+enum {
+    OWN_TECHNIQUES = TT_VECTORS | TT_AVX512 | TT_AVX2 | TT_PREFETCH | TT_PRIVATE_SUMS | TT_EXCHANGE
+};
 
 static const double uneven[] = {-4, -3.999, -3.99, -3.5, -1, -1e-9, 0, 1e-9, 0.5, 0.51, 3, 4};
 static const tt_mesh_options cube = {
@@ -27,11 +30,13 @@ typedef struct trial {
     const tt_mesh_options *mesh;
     tt_tally_options options;
     tt_segments segments;
-    int64_t batches; /* 0: one, with no plan */
+    int64_t batches;  /* 0: one, with no plan */
+    unsigned sharing; /* how its threads should add to the same sums */
 } trial;
 
 typedef struct outcome {
     tt_counts counts;
+    unsigned paths;
     int64_t bins, words_per_bin;
     int64_t *bin, *words;
 } outcome;
@@ -70,6 +75,7 @@ static outcome run(const trial *test, const char *kernel, unsigned disabled)
     EXPECT_OK(tt_tally_export_state(tally, TT_ENDED_BATCHES, extras, 0, bins, got.bin, got.words,
                                     &got.bins, &error));
     EXPECT_OK(tt_tally_counts(tally, &got.counts, &error));
+    got.paths = tt_tally_paths(tally);
     tt_tally_destroy(tally);
     tt_mesh_destroy(mesh);
     return got;
@@ -109,12 +115,35 @@ static void expect_same(outcome got, const outcome *reference, bool exact)
     forget(&got);
 }
 
+/* The techniques that one thread should use on this processor. */
+static unsigned paths_without(unsigned disabled)
+{
+    const unsigned common = (TT_VECTORS | TT_PREFETCH) & ~disabled;
+#ifdef __x86_64__
+    if ((common & TT_VECTORS) && !(disabled & TT_AVX512) && __builtin_cpu_supports("avx512dq")) {
+        return common | TT_AVX512;
+    }
+    if ((common & TT_VECTORS) && !(disabled & TT_AVX2) && __builtin_cpu_supports("avx2") &&
+        __builtin_cpu_supports("fma")) {
+        return common | TT_AVX2;
+    }
+#endif
+    return common;
+}
+
+static void check(const trial *test, unsigned disabled, unsigned sharing, const outcome *reference)
+{
+    const outcome got = run(test, "openmp", disabled);
+    assert_int_equal(got.paths & OWN_TECHNIQUES, paths_without(disabled) | sharing);
+    expect_same(got, reference, test->options.exact);
+}
+
 static void check_widths(const trial *test)
 {
     omp_set_num_threads(1);
     outcome reference = run(test, "sequential", 0);
     for (size_t n = 0; n < sizeof widths / sizeof *widths; n++) {
-        expect_same(run(test, "openmp", widths[n]), &reference, test->options.exact);
+        check(test, widths[n], 0, &reference);
     }
     forget(&reference);
 }
@@ -124,8 +153,8 @@ static void check_threads(const trial *test, int threads)
     omp_set_num_threads(1);
     outcome reference = run(test, "sequential", 0);
     omp_set_num_threads(threads);
-    expect_same(run(test, "openmp", 0), &reference, test->options.exact);
-    expect_same(run(test, "openmp", TT_PRIVATE_SUMS), &reference, test->options.exact);
+    check(test, 0, test->sharing, &reference);
+    check(test, TT_PRIVATE_SUMS, TT_EXCHANGE, &reference);
     forget(&reference);
 }
 
@@ -142,6 +171,17 @@ static tt_tally_options with_spectrum(tt_tally_options options)
     return options;
 }
 
+static void check_mesh(const tt_mesh_options *mesh, const tt_buffer *input)
+{
+    trial test = {mesh, {.exact = true}, .segments = tt_buffer_segments(input)};
+    check_widths(&test);
+    test.options.edge_rule = TT_EDGE_LOWER;
+    test.segments.weight = NULL;
+    check_widths(&test);
+    test.options = with_spectrum(test.options);
+    check_widths(&test);
+}
+
 static void every_width_gives_the_same_bits(void **state)
 {
     (void)state;
@@ -152,13 +192,10 @@ static void every_width_gives_the_same_bits(void **state)
     }
     for (int input = 0; input < 2; input++) {
         for (int mesh = 0; mesh < 3; mesh++) {
-            trial test = {meshes[mesh], {.exact = true}, tt_buffer_segments(&inputs[input]), 0};
-            check_widths(&test);
-            test.options.edge_rule = TT_EDGE_LOWER;
-            test.segments.weight = NULL;
-            check_widths(&test);
-            test.options = with_spectrum(test.options);
-            check_widths(&test);
+            check_mesh(meshes[mesh], &inputs[input]);
+        }
+        for (const sample_mesh *sample = sample_meshes; sample->name != NULL; sample++) {
+            check_mesh(&sample->options, &inputs[input]);
         }
         tt_buffer_free(&inputs[input]);
     }
@@ -171,16 +208,14 @@ static void threads_lose_no_score(void **state)
     const tt_segments all = tt_buffer_segments(&input);
     const tt_segments some = tt_segments_slice(&all, 0, 20000);
     const trial tests[] = {
-        {&cube, {0}, all, 0},
-        {&cube, with_spectrum((tt_tally_options){.exact = true}), all, 0},
-        {&cube, {.exact = true}, all, 0},
-        {&fine, {0}, some, 0},
-        {&fine,
-         {.exact = true, .storage = TT_STORAGE_SPARSE},
-         some,
-         0}, /* outgrows its first pool */
-        {&fine, {0}, some, 5000},
-        {&cylinder, with_spectrum((tt_tally_options){.exact = true}), some, 0},
+        {&cube, {0}, all, 0, TT_PRIVATE_SUMS},
+        {&cube, with_spectrum((tt_tally_options){.exact = true}), all, 0, TT_PRIVATE_SUMS},
+        {&cube, {.exact = true}, all, 0, TT_PRIVATE_SUMS},
+        {&fine, {0}, some, 0, TT_EXCHANGE},
+        /* This one outgrows its first pool. */
+        {&fine, {.exact = true, .storage = TT_STORAGE_SPARSE}, some, 0, TT_EXCHANGE},
+        {&fine, {0}, some, 5000, TT_EXCHANGE},
+        {&cylinder, with_spectrum((tt_tally_options){.exact = true}), some, 0, TT_PRIVATE_SUMS},
     };
     for (size_t n = 0; n < sizeof tests / sizeof *tests; n++) {
         check_threads(&tests[n], 3 + (int)n % 3);
@@ -195,7 +230,7 @@ static void many_threads_share_one_hot_voxel(void **state)
     const tt_segments few = tt_buffer_segments(&input);
     tt_buffer many = repeat_segments(&few, 100, TT_HOST);
     const tt_mesh_options odd = {.axis = {{21, -4, 4, NULL}, {21, -4, 4, NULL}, {21, -4, 4, NULL}}};
-    check_threads(&(trial){&odd, {.exact = true}, tt_buffer_segments(&many), 0}, 70);
+    check_threads(&(trial){&odd, {.exact = true}, tt_buffer_segments(&many), 0, TT_EXCHANGE}, 70);
     tt_buffer_free(&many);
     tt_buffer_free(&input);
 }
@@ -205,7 +240,7 @@ static void runs_inside_a_parallel_region(void **state)
 {
     (void)state;
     tt_buffer input = random_segments(5, 20000, 4, 3);
-    const trial test = {&cube, {.exact = true}, tt_buffer_segments(&input), 0};
+    const trial test = {&cube, {.exact = true}, .segments = tt_buffer_segments(&input)};
     outcome reference = run(&test, "sequential", 0);
     omp_set_num_threads(4);
     for (int levels = 1; levels <= 2; levels++) {

@@ -164,13 +164,6 @@ TT_INLINE void tt_column_factors(const tt_job *job, const tt_segment *segment, i
     tt_count_uncovered(job, segment, first, end, &memo, counters);
 }
 
-/* The factors of every column but 0. */
-TT_INLINE void tt_response_factors(const tt_job *job, const tt_segment *segment, double *factors,
-                                   int stride, tt_counters *counters)
-{
-    tt_column_factors(job, segment, 1, 1 + job->responses.count, factors, stride, counters);
-}
-
 TT_INLINE bool tt_sums_exactly(const tt_job *job, unsigned features)
 {
     return (features & TT_FOR_EXACT_ONLY) || ((features & TT_FOR_EXACT) && tt_is_exact(&job->sums));

@@ -23,6 +23,21 @@ const sample_mesh sample_meshes[] = {
       .axis = {LISTED_AXIS(1, 2, 3, 4.5), LISTED_AXIS(0.3, 1.3, M_PI_2, 2.1, 2.8),
                LISTED_AXIS(2, M_PI, 4, 2 * M_PI)},
       .origin = {-1, 0.5, 0}}},
+    {"rings",
+     {.kind = TT_CYLINDRICAL,
+      .axis = {EVEN_AXIS(0, 5, 10), EVEN_AXIS(0, 2 * M_PI, 1), EVEN_AXIS(-3, 4, 7)}}},
+    {"hollow rings",
+     {.kind = TT_CYLINDRICAL,
+      .axis = {LISTED_AXIS(0.5, 1, 1.1, 3, 4), EVEN_AXIS(0, 2 * M_PI, 1),
+               LISTED_AXIS(-3, -2.9, 0, 2)},
+      .origin = {1, 0, -0.5}}},
+    {"shells",
+     {.kind = TT_SPHERICAL,
+      .axis = {EVEN_AXIS(0, 5, 10), EVEN_AXIS(0, M_PI, 1), EVEN_AXIS(0, 2 * M_PI, 1)}}},
+    {"hollow shells",
+     {.kind = TT_SPHERICAL,
+      .axis = {LISTED_AXIS(1, 1.5, 1.6, 3, 5), EVEN_AXIS(0, M_PI, 1), EVEN_AXIS(0, 2 * M_PI, 1)},
+      .origin = {0, 0.5, -0.5}}},
     {0}};
 
 tt_mesh *make_mesh(const tt_mesh_options *options)

@@ -1,4 +1,4 @@
-/* The response factors of a bundle, to the bits of tt_response_factors. A response's look-ups come
+/* The response factors of a bundle, to the bits of tt_column_factors. A response's look-ups come
  * first, one by one, so that its logarithms and powers can follow in vectors. */
 #ifndef TT_TALLY_KERNELS_OPENMP_FACTORS_H
 #define TT_TALLY_KERNELS_OPENMP_FACTORS_H
