@@ -91,6 +91,7 @@ static tt_status run_round(run_state *run, double *batches, tt_error *error)
 static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *error)
 {
     track_extent *extent = &job->extent;
+    job->energy_remedy = "give them in eV";
     TRY(walk_next_chunk(request, SAMPLE_SEGMENTS, error));
     const int64_t count = request->chunk.count;
     const tt_segments chunk = tt_buffer_segments(&request->chunk);
@@ -98,10 +99,8 @@ static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *
     const int64_t taken = count < SAMPLE_SEGMENTS ? count : SAMPLE_SEGMENTS;
     const tt_segments sample = tt_segments_slice(&chunk, 0, taken);
     extent_add_positions(extent, &sample);
-    extent_add_energies(extent, &sample);
-    edge_watch_add(&job->edges, &sample);
     extent->sample = taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
-    return TT_OK;
+    return tt_energy_watch_add(job->energies, &sample, error);
 }
 
 static tt_status set_up(run_state *run, const command_line *line, tt_error *error)

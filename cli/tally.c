@@ -29,11 +29,7 @@ static tt_status read_chunk(tally_state *state, tt_error *error)
     progress_show((double)info.bytes_read / 1e6, (double)info.bytes / 1e6, "MB");
     state->scored = 0;
     TRY(tt_track_reader_next(state->reader, &state->chunk, error));
-    const tt_tally_options *options = tt_tally_describe(job->tally);
-    if (options->groups > 0 || options->response_count > 0) {
-        extent_add_energies(&job->extent, &state->chunk);
-        edge_watch_add(&job->edges, &state->chunk);
-    }
+    TRY(tt_energy_watch_add(job->energies, &state->chunk, error));
     return origin_add(job, &state->chunk, error);
 }
 
@@ -184,10 +180,11 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     TRY(open_tracks(state, line, error));
     TRY(origin_open(job, error));
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
-    job->extent.has_energy_unit = tt_track_reader_states_energy_unit(state->reader);
-    TRY(extent_gather(&job->extent, error));
+    if (!tt_track_reader_states_energy_unit(state->reader)) {
+        job->energy_remedy = "give --energy-unit MeV";
+    }
+    TRY(gather_for_warnings(job, error));
     TRY(origin_gather(job, state->reader, error));
-    TRY(edge_watch_gather(&job->edges, error));
     if (rank_index() > 0) {
         return TT_OK;
     }

@@ -398,6 +398,36 @@ typedef struct tt_phase {
 /* Where the time has gone under `profile`: points at the phases and returns their number. */
 TT_API int tt_tally_phases(const tt_tally *tally, const tt_phase **phases);
 
+/* ---- Energies that score, but probably not as meant: in MeV, or exactly on an edge ---- */
+
+/* Apart from the tally, so that only a caller who wants the warnings pays for the pass. */
+typedef struct tt_energy_watch tt_energy_watch;
+
+/* Watches for a tally's groups and responses. The tally must outlive its use. */
+TT_API tt_status tt_energy_watch_create(const tt_tally *tally, tt_energy_watch **watch,
+                                        tt_error *error);
+/* Frees a watch. */
+TT_API void tt_energy_watch_destroy(tt_energy_watch *watch);
+/* Notes the energies of host segments. */
+TT_API tt_status tt_energy_watch_add(tt_energy_watch *watch, const tt_segments *segments,
+                                     tt_error *error);
+/* The lowest energy of a track that was exactly an edge of a group or of a response's range, where
+ * the edge rule decides its bin. NaN if there was none. */
+TT_API double tt_energy_watch_edge(const tt_energy_watch *watch);
+/* Whether the tracks and the tally's tables seem to be in different units, given the tally's
+ * counts. If so, writes why to `text`, in several lines. `remedy` tells the user what to do about
+ * tracks in MeV; NULL means that they are known to be in eV. */
+TT_API bool tt_energy_watch_warning(const tt_energy_watch *watch, const tt_counts *counts,
+                                    const char *remedy, char *text, size_t size);
+
+#define TT_ENERGY_WATCH_VALUES 3
+/* Gives what a watch has seen. The minimum of each value over several watches stands for all. */
+TT_API void tt_energy_watch_export(const tt_energy_watch *watch,
+                                   double seen[TT_ENERGY_WATCH_VALUES]);
+/* Adds what another watch has seen. */
+TT_API void tt_energy_watch_import(tt_energy_watch *watch,
+                                   const double seen[TT_ENERGY_WATCH_VALUES]);
+
 /* ---- State: to save, merge or reduce tallies that share mesh, groups, responses, `exact` ---- */
 
 typedef enum tt_part { TT_ENDED_BATCHES = 0, TT_OPEN_BATCH } tt_part;

@@ -64,6 +64,7 @@ static void freeing_nothing(void **state)
     tt_walk_destroy(NULL);
     tt_walk_stream_destroy(NULL);
     tt_tally_destroy(NULL);
+    tt_energy_watch_destroy(NULL);
     tt_provenance_destroy(NULL);
     tt_series_destroy(NULL);
     tt_result_close(NULL);
@@ -278,6 +279,51 @@ static void reading(void **state)
     score_buffer(tally, &buffer); /* and no batch has ended */
     expect_result(tally, 0, 0);
     assert_true(summary_of(tally).mean_square_error == 0);
+}
+
+static void watching_energies(void **state)
+{
+    (void)state;
+    tt_tally *grouped = make_tally(&(tt_tally_options){
+        .mesh = mesh, .groups = 2, .energy_edges = (const double[]){0, 2, 2e7}});
+    tt_energy_watch *watch = NULL;
+    tt_energy_watch *other = NULL;
+    const double energy = 2;
+    REFUSED(tt_energy_watch_create(NULL, &watch, e), "`tally`");
+    REFUSED(tt_energy_watch_create(grouped, NULL, e), "`watch`");
+    EXPECT_OK(tt_energy_watch_create(grouped, &watch, &error));
+    EXPECT_OK(tt_energy_watch_create(grouped, &other, &error));
+    REFUSED(tt_energy_watch_add(NULL, &two, e), "`watch`");
+    REFUSED(tt_energy_watch_add(watch, NULL, e), "`segments`");
+    REFUSED(tt_energy_watch_add(watch, &negative, e), "negative");
+    REFUSED(tt_energy_watch_add(watch, &(tt_segments){.memory = TT_DEVICE}, e), "host");
+    tt_segments on_edge = {.count = 1, .energy = &energy};
+    REFUSED(tt_energy_watch_add(watch, &on_edge, e), "length");
+    EXPECT_OK(tt_energy_watch_add(watch, &none, &error));
+    const tt_counts counts = {.segments = 1};
+    assert_true(isnan(tt_energy_watch_edge(NULL)) && isnan(tt_energy_watch_edge(watch)));
+    assert_false(tt_energy_watch_warning(NULL, &counts, "", NULL, 0));
+    assert_false(tt_energy_watch_warning(watch, NULL, "", NULL, 0));
+    assert_false(tt_energy_watch_warning(watch, &counts, "", NULL, 0));
+
+    double seen[TT_ENERGY_WATCH_VALUES];
+    on_edge.length = two.length;
+    EXPECT_OK(tt_energy_watch_add(other, &on_edge, &error));
+    tt_energy_watch_export(other, seen);
+    tt_energy_watch_export(NULL, seen);
+    tt_energy_watch_export(other, NULL);
+    tt_energy_watch_import(NULL, seen);
+    tt_energy_watch_import(watch, NULL);
+    tt_energy_watch_import(watch, seen);
+    char text[256];
+    assert_true(tt_energy_watch_edge(watch) == 2);
+    assert_false(tt_energy_watch_warning(watch, &counts, NULL, text, sizeof text));
+    assert_true(tt_energy_watch_warning(watch, &counts, "", NULL, sizeof text));
+    assert_true(tt_energy_watch_warning(watch, &counts, "", text, sizeof text));
+    expect_text(text, "tracks  2 to 2 eV");
+    tt_energy_watch_destroy(watch);
+    tt_energy_watch_destroy(other);
+    tt_tally_destroy(grouped);
 }
 
 static void saved_state(void **state)
@@ -537,6 +583,7 @@ int main(void)
                                        TABLE(making_and_scoring),
                                        TABLE(plans),
                                        TABLE(reading),
+                                       TABLE(watching_energies),
                                        TABLE(saved_state),
                                        TABLE(provenances),
                                        TABLE(writing_results),

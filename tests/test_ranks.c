@@ -116,6 +116,18 @@ static void one_rank_reports(void **state)
     expect_once(expect_status(0, MPIRUN "3 tracktally kernels")->out, "auto ");
 }
 
+static void warnings_cover_the_tracks_of_every_rank(void **state)
+{
+    (void)state;
+    require_mpi();
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,energy\n"
+                             "0,0,0,0,1,0,0,1,5\n1,0,0,0,1,0,0,1,2\n2,0,0,0,1,0,0,1,14\n");
+    const char *tally = "tracktally tally t.csv --cube 1,4 --energy 0,14,2e7 -o f.csv";
+    const char *text = expect_status(0, MPIRUN "3 %s", tally)->err;
+    expect_once(text, "tracks  2 to 14 eV");
+    expect_once(text, "exactly 14 eV");
+}
+
 static void a_failure_ends_all_with_one_message(void **state)
 {
     (void)state;
@@ -274,6 +286,7 @@ int main(void)
         IN_SCRATCH(a_tally_does_not_depend_on_the_ranks),
         IN_SCRATCH(shared_batches_keep_their_sizes_and_losses),
         IN_SCRATCH(one_rank_reports),
+        IN_SCRATCH(warnings_cover_the_tracks_of_every_rank),
         IN_SCRATCH(a_failure_ends_all_with_one_message),
         IN_SCRATCH(a_checkpoint_moves_between_rank_counts),
         IN_SCRATCH(ranks_with_different_copies_of_a_file_are_refused),

@@ -100,9 +100,7 @@ tt_status job_open(tally_job *job, const command_line *line, tt_error *error)
     TRY(tally_from_options(line, &job->tally, error));
     TRY(list_outputs(job, error));
     TRY(check_same_scoring(line, job->tally, error));
-    if (option_text(line, "on-edge") == NULL) {
-        TRY(edge_watch_start(&job->edges, tt_tally_describe(job->tally), error));
-    }
+    TRY(tt_energy_watch_create(job->tally, &job->energies, error));
     if (rank_index() > 0) {
         return TT_OK;
     }
@@ -156,7 +154,6 @@ tt_status job_finish(tally_job *job, tt_error *error)
         print_profile(job);
     }
     print_warnings(job, &summary);
-    edge_watch_warn(&job->edges);
     return TT_OK;
 }
 
@@ -164,7 +161,7 @@ void job_close(tally_job *job)
 {
     tt_series_destroy(job->series);
     tt_provenance_destroy(job->provenance);
+    tt_energy_watch_destroy(job->energies);
     tt_tally_destroy(job->tally);
-    edge_watch_free(&job->edges);
     free(job->paths);
 }

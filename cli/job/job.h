@@ -3,7 +3,6 @@
 #define TT_CLI_JOB_H
 
 #include "cli/command.h"
-#include "cli/job/edge_watch.h"
 
 extern const option_row output_rows[];
 
@@ -18,12 +17,10 @@ typedef enum job_stage {
     STAGE_COUNT
 } job_stage;
 
-/* Where the tracks lie in x, y, z and energy, to explain an empty result. */
-enum { EXTENT_ENERGY = 3, EXTENT_AXES };
+/* Where the tracks lie, to explain an empty result. */
 typedef struct track_extent {
-    double low[EXTENT_AXES], high[EXTENT_AXES];
-    int64_t sample;       /* if not 0, only so many histories were looked at */
-    bool has_energy_unit; /* the tracks or the options state it */
+    double low[3], high[3];
+    int64_t sample; /* if not 0, only so many histories were looked at */
 } track_extent;
 
 typedef struct tally_job {
@@ -32,7 +29,8 @@ typedef struct tally_job {
     int64_t histories, batches;
     int64_t resumed_histories; /* came from a checkpoint */
     track_extent extent;
-    edge_watch edges; /* idle once the user has chosen an edge rule */
+    tt_energy_watch *energies;
+    const char *energy_remedy; /* for tracks in MeV; NULL if they or the options state a unit */
 
     int path_count;
     const char **paths;

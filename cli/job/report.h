@@ -11,8 +11,7 @@ void print_warnings(const tally_job *job, const tt_summary *summary);
 
 track_extent extent_empty(void);
 void extent_add_positions(track_extent *extent, const tt_segments *segments);
-void extent_add_energies(track_extent *extent, const tt_segments *segments);
-/* Widens the extent to that of all ranks. Every rank calls it. */
-tt_status extent_gather(track_extent *extent, tt_error *error);
+/* Widens the job's extent and energies to those of all ranks. Every rank calls it. */
+tt_status gather_for_warnings(tally_job *job, tt_error *error);
 
 #endif

@@ -5,15 +5,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* As numbers, energies in MeV seldom pass the first and never the second. */
-#define HIGHEST_LIKELY_MEV 100.0
-#define HIGHEST_MEV 1e4
-#define EV_PER_MEV 1e6
-
 track_extent extent_empty(void)
 {
-    return (track_extent){.low = {INFINITY, INFINITY, INFINITY, INFINITY},
-                          .high = {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
+    return (track_extent){.low = {INFINITY, INFINITY, INFINITY},
+                          .high = {-INFINITY, -INFINITY, -INFINITY}};
 }
 
 static void widen(track_extent *extent, int axis, double value)
@@ -38,26 +33,24 @@ void extent_add_positions(track_extent *extent, const tt_segments *segments)
     }
 }
 
-void extent_add_energies(track_extent *extent, const tt_segments *segments)
-{
-    for (int64_t n = 0; segments->energy != NULL && n < segments->count; n++) {
-        widen(extent, EXTENT_ENERGY, segments->energy[n]);
-    }
-}
-
 static void negate(double *values)
 {
-    for (int a = 0; a < EXTENT_AXES; a++) {
+    for (int a = 0; a < 3; a++) {
         values[a] = -values[a];
     }
 }
 
-tt_status extent_gather(track_extent *extent, tt_error *error)
+tt_status gather_for_warnings(tally_job *job, tt_error *error)
 {
-    TRY(ranks_minimum(extent->low, EXTENT_AXES, error));
+    track_extent *extent = &job->extent;
+    TRY(ranks_minimum(extent->low, 3, error));
     negate(extent->high);
-    TRY(ranks_minimum(extent->high, EXTENT_AXES, error));
+    TRY(ranks_minimum(extent->high, 3, error));
     negate(extent->high);
+    double seen[TT_ENERGY_WATCH_VALUES];
+    tt_energy_watch_export(job->energies, seen);
+    TRY(ranks_minimum(seen, TT_ENERGY_WATCH_VALUES, error));
+    tt_energy_watch_import(job->energies, seen);
     return TT_OK;
 }
 
@@ -87,71 +80,22 @@ static void warn_of_empty_mesh(const tally_job *job)
     end_track_line(&job->extent);
 }
 
-static void print_track_energies(const track_extent *extent)
+static void warn_of_energies(const tally_job *job, const tt_counts *counts)
 {
-    fprintf(stderr, "  tracks  %g to %g eV", extent->low[EXTENT_ENERGY],
-            extent->high[EXTENT_ENERGY]);
-    end_track_line(extent);
-}
-
-/* Whether tracks whose unit is only assumed lie as far below a table's top as MeV would. */
-static bool tracks_look_like_mev(const track_extent *extent, double top)
-{
-    const double highest = extent->high[EXTENT_ENERGY];
-    return !extent->has_energy_unit && highest > 0 &&
-           (highest <= HIGHEST_LIKELY_MEV ? top >= EV_PER_MEV
-                                          : highest <= HIGHEST_MEV && top >= highest * EV_PER_MEV);
-}
-
-static bool table_looks_like_mev(const track_extent *extent, double top)
-{
-    const double highest = extent->high[EXTENT_ENERGY];
-    return top <= HIGHEST_MEV && highest > HIGHEST_MEV && highest <= top * EV_PER_MEV;
-}
-
-static bool warn_of_groups(const tally_job *job, const tt_counts *counts)
-{
-    const tt_tally_options *options = tt_tally_describe(job->tally);
-    const double *edges = options->energy_edges;
-    const char *remedy = "are both in eV, or is one in MeV?";
-    if (counts->segments_outside_energy > counts->segments / 2) {
-        fprintf(stderr, "warning: %" PRId64 " of %" PRId64 " segments miss the energy groups; %s\n",
-                counts->segments_outside_energy, counts->segments, remedy);
-    } else if (options->groups > 1 && tracks_look_like_mev(&job->extent, edges[options->groups])) {
-        fprintf(stderr, "warning: the tracks miss the upper energy groups by far; %s\n", remedy);
-    } else {
-        return false;
+    char text[1024];
+    const char *remedy = job->energy_remedy;
+    if (tt_energy_watch_warning(job->energies, counts, remedy, text, sizeof text)) {
+        fprintf(stderr, "warning: %s", text);
+        end_track_line(&job->extent);
     }
-    fprintf(stderr, "  groups  %g to %g eV\n", edges[0], edges[options->groups]);
-    print_track_energies(&job->extent);
-    return true;
-}
-
-static bool warn_of_response(const tally_job *job, const tt_response *response, bool most_miss)
-{
-    double low = INFINITY;
-    double top = -INFINITY;
-    for (int64_t row = 0; row < response->rows; row++) {
-        low = fmin(low, response->energy[row]);
-        top = fmax(top,
-                   (response->energy_high != NULL ? response->energy_high : response->energy)[row]);
-    }
-    if (tracks_look_like_mev(&job->extent, top)) {
+    const double edge = tt_energy_watch_edge(job->energies);
+    if (!isnan(edge) && option_text(job->line, "on-edge") == NULL) {
         fprintf(stderr,
-                "warning: the tracks lie far below the top of response %s; if their "
-                "energies are in MeV, give --energy-unit MeV\n",
-                response->name);
-    } else if (most_miss && table_looks_like_mev(&job->extent, top)) {
-        fprintf(stderr,
-                "warning: the tracks reach far above response %s; its energies must be in "
-                "eV, not MeV\n",
-                response->name);
-    } else {
-        return false;
+                "warning: tracks of exactly %.15g eV lie on the edge of a group or a response's "
+                "range, and count as above it; --on-edge lower counts them as below, as OpenMC "
+                "does, and --on-edge upper keeps this\n",
+                edge);
     }
-    fprintf(stderr, "  table   %g to %g eV\n", low, top);
-    print_track_energies(&job->extent);
-    return true;
 }
 
 void print_warnings(const tally_job *job, const tt_summary *summary)
@@ -169,16 +113,5 @@ void print_warnings(const tally_job *job, const tt_summary *summary)
     if (counts->crossings == 0 && in_groups > 0) {
         warn_of_empty_mesh(job);
     }
-    bool warned = warn_of_groups(job, counts);
-    if (in_groups > 0 && counts->segments_without_response >= in_groups) {
-        fputs("warning: every segment misses a response's energies (eV or MeV?) or materials\n",
-              stderr);
-        print_track_energies(&job->extent);
-        return;
-    }
-    const tt_tally_options *options = tt_tally_describe(job->tally);
-    for (int32_t n = 0; n < options->response_count && !warned; n++) {
-        warned = warn_of_response(job, &options->responses[n],
-                                  counts->segments_without_response > in_groups / 4);
-    }
+    warn_of_energies(job, counts);
 }

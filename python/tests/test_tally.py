@@ -186,6 +186,42 @@ class ScoringTest(unittest.TestCase):
                 tally.score(**random_segments(4))
 
 
+class EnergyWarningTest(unittest.TestCase):
+    """The tests run under -W error, so a warning that is not expected fails."""
+
+    def scored(self, energy: list[float], **options: Any) -> tt.Tally:
+        segments = {"position": np.zeros((len(energy), 3)), "direction": [1, 0, 0], "length": 1}
+        return one_batch(tt.Mesh.cube(1, 4), segments | {"energy": energy}, **options)
+
+    def test_tracks_in_mev(self) -> None:
+        dose = [tt.Response("dose", [1e-3, 2e7], [3, 600])]
+        with self.assertWarnsRegex(tt.EnergyWarning, "dose.*MeV, multiply") as caught:
+            self.scored([0.01, 14], responses=dose).response("dose")
+        self.assertEqual(caught.filename, __file__)
+        with self.assertWarnsRegex(tt.EnergyWarning, "upper energy groups"):
+            self.scored([0.01, 14], energy_edges=[0, 1e3, 2e7]).flux()
+        self.scored([0.01, 14e6], responses=dose, energy_edges=[0, 1e3, 2e7]).flux()
+
+    def test_tables_in_mev(self) -> None:
+        with self.assertWarnsRegex(tt.EnergyWarning, "must be in eV"):
+            self.scored([2, 14e6], responses=[tt.Response("dose", [1e-9, 20], [3, 600])]).flux()
+        with self.assertWarnsRegex(tt.EnergyWarning, "2 of 2 segments miss"):
+            self.scored([1e5, 14e6], energy_edges=[0, 1, 20]).track_length()
+
+    def test_a_source_on_an_edge_until_a_rule_is_chosen(self) -> None:
+        edges = [0, 2e6, 2e7]
+        tally = self.scored([2e6], energy_edges=edges)
+        with self.assertWarnsRegex(tt.EnergyWarning, 'exactly 2000000 eV.*on_edge="lower"'):
+            assert_array_equal(tally.track_length().mean.ravel(), [0, 1])
+        for rule, lengths in ("upper", [0, 1]), ("lower", [1, 0]):
+            chosen = self.scored([2e6], energy_edges=edges, on_edge=rule)
+            assert_array_equal(chosen.track_length().mean.ravel(), lengths)
+        tally.reset()
+        tally.score([[0, 0, 0]], [1, 0, 0], 1, energy=1e6)
+        tally.end_batch(1)
+        assert_array_equal(tally.track_length().mean.ravel(), [1, 0])
+
+
 class InputTest(unittest.TestCase):
     def test_any_layout_and_type_gives_the_same_result(self) -> None:
         mesh = tt.Mesh.cube(5, 0.7)

@@ -10,10 +10,11 @@
 
 from ._library import Error, InputError, ResourceError, kernels, version
 from ._mesh import Even, Mesh
-from ._tally import Estimate, Response, Tally
+from ._tally import EnergyWarning, Estimate, Response, Tally
 
 __version__ = version()
 __all__ = [
+    "EnergyWarning",
     "Error",
     "Estimate",
     "Even",

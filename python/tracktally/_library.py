@@ -1,7 +1,8 @@
 """Loads libtracktally, and turns its failures into exceptions."""
 
 import weakref
-from ctypes import CDLL, byref, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from ctypes import CDLL, byref, c_bool, c_char_p, c_double, c_int, c_int32, c_int64
+from ctypes import c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,11 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "tt_tally_counts": (c_int, c_void_p, c_void_p, c_void_p),
     "tt_tally_gpu_obstacle": (c_char_p, c_void_p),
     "tt_tally_summarize": (c_int, c_void_p, c_void_p, c_void_p),
+    "tt_energy_watch_create": (c_int, c_void_p, c_void_p, c_void_p),
+    "tt_energy_watch_destroy": (None, c_void_p),
+    "tt_energy_watch_add": (c_int, c_void_p, c_void_p, c_void_p),
+    "tt_energy_watch_edge": (c_double, c_void_p),
+    "tt_energy_watch_warning": (c_bool, c_void_p, c_void_p, c_char_p, c_void_p, c_size_t),
 }
 
 library = CDLL(str(Path(__file__).with_name("libtracktally.so")))

@@ -1,9 +1,10 @@
 """Scoring segments and reading the results."""
 
+import math
 import threading
 import warnings
 from collections.abc import Sequence
-from ctypes import addressof, byref
+from ctypes import addressof, byref, c_void_p, create_string_buffer
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -19,6 +20,10 @@ from ._structs import tt_box, tt_counts, tt_response, tt_segments, tt_summary, t
 _EDGE_RULES = ("upper", "lower")
 _STORAGES = ("auto", "dense", "sparse")
 _INTEGER_COLUMNS = {"material": np.int32, "history": np.int64}
+
+
+class EnergyWarning(RuntimeWarning):
+    """Energies seem to be in MeV, or lie exactly on an edge while no `on_edge` was chosen."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +59,13 @@ class Tally:
         responses: Sequence[Response] = (),
         kernel: str = "auto",
         exact: bool = False,
-        on_edge: str = "upper",
+        on_edge: str | None = None,
         storage: str = "auto",
     ) -> None:
         options = tt_tally_options(
             mesh=mesh._handle,
             kernel=kernel.encode(),
-            edge_rule=_choice("on_edge", on_edge, _EDGE_RULES),
+            edge_rule=_choice("on_edge", "upper" if on_edge is None else on_edge, _EDGE_RULES),
             exact=exact,
             storage=_choice("storage", storage, _STORAGES),
         )
@@ -80,6 +85,8 @@ class Tally:
         self._groups: int = max(options.groups, 1)
         self._responses = [response.name for response in responses]
         self._planned = 0
+        self._has_edge_rule = on_edge is not None
+        self._energies = self._new_energy_watch()
 
     @property
     def mesh(self) -> Mesh:
@@ -116,7 +123,10 @@ class Tally:
             len(starts), energy=energy, weight=weight, material=material, history=history
         )
         function = library.tt_tally_score if history is None else library.tt_tally_score_histories
-        self._call(function, byref(tt_segments(len(starts), **_arrays.addresses(arrays))))
+        segments = byref(tt_segments(len(starts), **_arrays.addresses(arrays)))
+        with self._lock:
+            call(function, self._handle, segments)
+            call(library.tt_energy_watch_add, self._energies, segments)
         self._warn_of_idle_gpu()
 
     def end_batch(self, histories: int) -> None:
@@ -137,20 +147,22 @@ class Tally:
 
     def reset(self) -> None:
         """Forgets all scores and the plan."""
-        self._call(library.tt_tally_reset)
+        with self._lock:
+            call(library.tt_tally_reset, self._handle)
+            self._energies = self._new_energy_watch()
         self._planned = 0
 
     def track_length(self, box: tuple[slice, ...] = ()) -> Estimate:
         """Weight times length, in all voxels or in a box such as np.s_[:, :, 4:5]."""
-        return self._read(0, box)
+        return self._read(0, box, per_volume=False)
 
     def flux(self, box: tuple[slice, ...] = ()) -> Estimate:
         """The track length over the voxel's volume."""
-        return self._read_per_volume(0, box)
+        return self._read(0, box, per_volume=True)
 
     def response(self, name: str, box: tuple[slice, ...] = ()) -> Estimate:
         """The named response's score over the voxel's volume."""
-        return self._read_per_volume(1 + _choice("the response", name, self._responses), box)
+        return self._read(1 + _choice("the response", name, self._responses), box, per_volume=True)
 
     def summary(self) -> dict[str, Any]:
         """The fields of tt_counts and tt_summary: segments, crossings, length_inside and so on."""
@@ -175,7 +187,27 @@ class Tally:
         if obstacle is not None:
             warnings.warn(f"the CPU does the scoring: {obstacle.decode()}", RuntimeWarning, 3)
 
-    def _read(self, column: int, box: tuple[slice, ...]) -> Estimate:
+    def _new_energy_watch(self) -> c_void_p:
+        return create(library.tt_energy_watch_create, library.tt_energy_watch_destroy, self._handle)
+
+    def _warn_of_energies(self, counts: tt_counts) -> None:
+        text = create_string_buffer(1024)
+        with self._lock:
+            edge = library.tt_energy_watch_edge(self._energies)
+            doubts_unit = library.tt_energy_watch_warning(
+                self._energies, byref(counts), b"multiply them by 1e6", text, len(text)
+            )
+        if doubts_unit:
+            warnings.warn(text.value.decode(errors="replace"), EnergyWarning, 4)
+        if not (math.isnan(edge) or self._has_edge_rule):
+            message = (
+                f"tracks of exactly {edge:.15g} eV lie on the edge of a group or a response's "
+                'range, and count as above it; on_edge="lower" counts them as below, as OpenMC '
+                'does, and on_edge="upper" keeps this'
+            )
+            warnings.warn(message, EnergyWarning, 4)
+
+    def _read(self, column: int, box: tuple[slice, ...], per_volume: bool) -> Estimate:
         counts = tt_counts()
         self._call(library.tt_tally_counts, byref(counts))
         if counts.batches == 0:
@@ -187,13 +219,12 @@ class Tally:
         for group in range(self._groups):
             outputs = mean[group].ctypes.data, deviation[group].ctypes.data
             self._call(library.tt_tally_read, byref(voxels), group, column, *outputs)
-        return Estimate(mean.swapaxes(1, 3), deviation.swapaxes(1, 3))
-
-    def _read_per_volume(self, column: int, box: tuple[slice, ...]) -> Estimate:
-        estimate = self._read(column, box)
-        volumes = self._mesh.volumes(box)
-        for values in estimate:
-            values /= volumes
+        estimate = Estimate(mean.swapaxes(1, 3), deviation.swapaxes(1, 3))
+        if per_volume:
+            volumes = self._mesh.volumes(box)
+            for values in estimate:
+                values /= volumes
+        self._warn_of_energies(counts)
         return estimate
 
 
