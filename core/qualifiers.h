@@ -7,7 +7,14 @@
 /* For large or rare code that would crowd a kernel's registers. */
 #define TT_OUTLINE static __host__ __device__ __noinline__ __attribute__((unused))
 #else
+/* Inlined code is small only once its constant arguments are folded. Sanitizers and -O0 prevent
+ * that, and a kernel would then take minutes to compile. */
+#if !defined(__OPTIMIZE__) || defined(__SANITIZE_ADDRESS__) ||                                     \
+    defined(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+#define TT_INLINE static inline
+#else
 #define TT_INLINE static inline __attribute__((always_inline))
+#endif
 #define TT_OUTLINE static __attribute__((noinline, unused))
 #endif
 

@@ -4,7 +4,7 @@ FUZZ_TARGETS ?= tracks openmc responses results problem mesh
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
-             -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -Wno-unknown-warning-option
+             -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -Wno-unknown-warning-option -Wno-pass-failed
 FUZZ_SEEDS_problem = examples
 .PHONY: fuzz
 
