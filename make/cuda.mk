@@ -44,13 +44,17 @@ endif
 
 .PHONY: oldest-cuda
 OLDEST_TOOLKIT ?= $(abspath $(BUILD))/cuda-$(OLDEST_CUDA)
+CONDA_FLAGS = --quiet --yes --override-channels -c conda-forge
+# Of cuRAND, only a header is read, which is not tied to a toolkit's release.
 $(OLDEST_TOOLKIT)/bin/nvcc:
-	micromamba create --quiet --yes --prefix $(OLDEST_TOOLKIT) --override-channels -c conda-forge \
-	    cuda-version=$(OLDEST_CUDA) cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl libcurand-dev
+	micromamba create $(CONDA_FLAGS) --prefix $(OLDEST_TOOLKIT)-curand --no-deps libcurand-dev=10.3.2
+	micromamba create $(CONDA_FLAGS) --prefix $(OLDEST_TOOLKIT) \
+	    cuda-version=$(OLDEST_CUDA) cuda-nvcc cuda-cudart-dev cuda-cudart-static cuda-cccl
 # As on a user's machine, warnings pass: an old nvcc has false ones. It also refuses a newer gcc
 # than the one that comes with it.
 oldest-cuda: export NVCC_APPEND_FLAGS = \
-    -ccbin $(OLDEST_TOOLKIT)/bin/$(shell uname -m)-conda-linux-gnu-g++
+    -ccbin $(OLDEST_TOOLKIT)/bin/$(shell uname -m)-conda-linux-gnu-g++ \
+    -I$(shell echo $(OLDEST_TOOLKIT)-curand/targets/*/include)
 oldest-cuda: $(OLDEST_TOOLKIT)/bin/nvcc ## build with the oldest CUDA toolkit, which micromamba fetches
 	@$(MAKE) --no-print-directory all examples CUDA=1 NVCC=$< BUILD=$(BUILD)/oldest WERROR= \
 	    GPUS=$(OLDEST_GPU)
