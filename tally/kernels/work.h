@@ -8,7 +8,7 @@
 enum {
     TT_SAMPLED_SEGMENTS = 16,
     TT_USUAL_CROSSINGS = 6, /* of a segment that cannot be sampled */
-    TT_CURVED_COST = 6      /* of a crossing, in Cartesian ones */
+    TT_CURVED_COST = 3      /* of a crossing, in Cartesian ones */
 };
 
 /* The mean number of bin widths that a sample of the segments spans. */
