@@ -133,6 +133,38 @@ static void shuffled_rows_keep_their_positions(void **state)
     expect_refusal(each, "a.csv, line 40002: length is negative");
 }
 
+/* Every pass over a shuffled file picks its rows by their numbers, whatever gaps those have. */
+static void any_range_of_gapped_shuffled_files_is_read_whole(void **state)
+{
+    (void)state;
+    enum { FILES = 2, COUNT = 60 };
+    const char *const paths[FILES] = {"a.csv", "b.csv"};
+    random_stream stream = {17};
+    for (int trial = 0; trial < 60; trial++) {
+        int64_t sorted[FILES * COUNT];
+        for (int file = 0; file < FILES; file++) {
+            int64_t numbers[COUNT] = {0};
+            int64_t number = random_integer(&stream, -1, 1);
+            for (int row = 0; row < COUNT; row++) {
+                number += random_integer(&stream, 1, 1 + trial % 3);
+                const int64_t other = random_integer(&stream, 0, row);
+                numbers[row] = numbers[other];
+                numbers[other] = sorted[file * COUNT + row] = number;
+            }
+            write_numbers(paths[file], numbers, COUNT);
+        }
+        const int64_t first = random_integer(&stream, 0, (int64_t)FILES * COUNT - 1);
+        const int64_t end = random_integer(&stream, first + 1, (int64_t)FILES * COUNT);
+        const tt_track_options options = {paths, FILES, .batches = random_integer(&stream, 1, 70)};
+        const tt_buffer *read = &read_positions(&options, first, end)->segments;
+        assert_int_equal(read->count, end - first);
+        for (int64_t row = 0; row < read->count; row++) {
+            assert_in_range(read->history[row], first, end - 1);
+            assert_true(read->x[row] == (double)sorted[read->history[row]]);
+        }
+    }
+}
+
 static void rows_too_many_for_memory_are_sorted_on_disk(void **state)
 {
     (void)state;
@@ -144,6 +176,17 @@ static void rows_too_many_for_memory_are_sorted_on_disk(void **state)
     assert_int_equal(check_ranks(read_tracks(options)), COPIES * ROWS);
     const char *tally = "TMPDIR=absent tracktally tally b.csv --cube 1,1 --batches 300 -o f.csv";
     expect_text(expect_status(3, "%s", tally)->err, "can't sort the rows into batches in absent");
+}
+
+static void sorting_keeps_the_weights_that_some_files_have(void **state)
+{
+    (void)state;
+    write_text_file("t0.csv", "history,x,y,z,u,v,w,length\n0,0,0,0,1,0,0,1\n50,0,0,0,1,0,0,1\n");
+    write_text_file("t1.csv", "history,x,y,z,u,v,w,length,weight\n20,0,0,0,1,0,0,1,3\n");
+    const tracks_read *read =
+        read_tracks(OPTIONS(PATHS("t1.csv", "t0.csv"), .histories = 60, .batches = 60));
+    expect_positions(read, "0 20 50");
+    assert_memory_equal(read->segments.weight, ((double[]){1, 3, 1}), 3 * sizeof(double));
 }
 
 static void threads_share_one_numbering(void **state)
@@ -213,7 +256,9 @@ int main(void)
         cmocka_unit_test(a_pipe_is_counted_as_it_goes),
         cmocka_unit_test(rows_without_histories_are_never_guessed_into_batches),
         cmocka_unit_test(shuffled_rows_keep_their_positions),
+        cmocka_unit_test(any_range_of_gapped_shuffled_files_is_read_whole),
         cmocka_unit_test(rows_too_many_for_memory_are_sorted_on_disk),
+        cmocka_unit_test(sorting_keeps_the_weights_that_some_files_have),
         cmocka_unit_test(threads_share_one_numbering),
         cmocka_unit_test(dealt_out_histories_keep_their_positions),
         cmocka_unit_test(a_pipe_that_cannot_be_counted_is_refused),

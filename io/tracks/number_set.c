@@ -112,13 +112,34 @@ tt_status tt_number_set_index(tt_number_set *set, tt_error *error)
     return TT_OK;
 }
 
+/* A file that changed since it was counted may hold any number. */
+static const int32_t *bucket_of(const tt_number_set *set, int64_t number)
+{
+    const int64_t offset = tt_max(number - set->ranges->key, 0);
+    return &set->buckets[tt_min(offset >> set->shift, set->bucket_count - 1)];
+}
+
+void tt_number_set_prefetch(const tt_number_set *set, const int64_t *numbers, int32_t count)
+{
+    for (int32_t at = 0; at < count; at++) {
+        __builtin_prefetch(&set->ranges[*bucket_of(set, numbers[at])]);
+    }
+}
+
 int64_t tt_number_set_rank(const tt_number_set *set, int64_t number)
 {
-    /* A file that changed since it was counted may hold any number. */
-    const int64_t offset = tt_max(number - set->ranges->key, 0);
-    const int32_t *bucket = &set->buckets[tt_min(offset >> set->shift, set->bucket_count - 1)];
+    const int32_t *bucket = bucket_of(set, number);
     const tt_pair *range = search(&set->ranges[bucket[0]], bucket[1] - bucket[0] + 1, number);
     return range->value + (number - range->key);
+}
+
+int64_t tt_number_set_select(const tt_number_set *set, int64_t rank)
+{
+    const tt_pair *range = set->ranges;
+    for (int64_t count = set->count; count > 1; count -= count / 2) {
+        range += range[count / 2].value <= rank ? count / 2 : 0;
+    }
+    return range->key + (rank - range->value);
 }
 
 void tt_number_set_free(tt_number_set *set)

@@ -20,10 +20,14 @@ tt_status tt_number_set_add(tt_number_set *set, int64_t first, int64_t last, tt_
 tt_status tt_number_set_count(tt_number_set *set, int64_t *numbers, tt_error *error);
 /* For a counted set. */
 bool tt_number_set_holds(const tt_number_set *set, int64_t number);
-/* Readies a counted set, which must not be empty, for tt_number_set_rank and nothing else. */
+/* Readies a counted set, which must not be empty, for the three calls below and nothing else. */
 tt_status tt_number_set_index(tt_number_set *set, tt_error *error);
 /* How many of the set's numbers lie below this one of them. */
 int64_t tt_number_set_rank(const tt_number_set *set, int64_t number);
+/* Has the cache fetch what ranking these numbers will read, many at a time. */
+void tt_number_set_prefetch(const tt_number_set *set, const int64_t *numbers, int32_t count);
+/* The number of this rank. Ranks go on past both ends of the set, with the numbers next to it. */
+int64_t tt_number_set_select(const tt_number_set *set, int64_t rank);
 void tt_number_set_free(tt_number_set *set);
 
 /* Folds the bits of some values into a hash, which a set can hold in their place. */

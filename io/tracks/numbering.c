@@ -35,7 +35,23 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
     file->first_history = (*rows)->first_history;
     file->histories = (*rows)->histories;
     file->previous = file->rank = -1;
+    file->least = 0;
+    file->most = INT64_MAX;
     return TT_OK;
+}
+
+static bool ranks_by_set(const tt_numbered_file *file)
+{
+    return file->placement == TT_BY_RANK && file->census.set.buckets != NULL;
+}
+
+void tt_numbering_narrow(tt_numbered_file *file, int64_t first, int64_t end)
+{
+    const tt_number_set *set = &file->census.set;
+    if (ranks_by_set(file)) {
+        file->least = tt_number_set_select(set, first - file->start);
+        file->most = tt_number_set_select(set, tt_min(end, file->end) - 1 - file->start);
+    }
 }
 
 void tt_numbering_lay_out(tt_numbering *numbering, tt_numbered_file *file, int64_t lowest,
@@ -135,6 +151,17 @@ static tt_status meet_pipe_block(tt_numbering *numbering, tt_numbered_file *file
     return TT_OK;
 }
 
+/* Ranking a number in a large set misses the cache, so a row is ranked only in its own pass. */
+static void keep_wanted(const tt_numbered_file *file, tt_row_file *rows)
+{
+    const uint64_t span = file->most - file->least;
+    for (int32_t row = 0; row < rows->row_count; row++) {
+        const int64_t number = rows->numbers[row];
+        rows->numbers[row] = (uint64_t)(number - file->least) <= span ? number : -1;
+    }
+    tt_number_set_prefetch(&file->census.set, rows->numbers, rows->row_count);
+}
+
 tt_status tt_numbering_place(tt_numbering *numbering, tt_numbered_file *file, tt_row_file *rows,
                              tt_error *error)
 {
@@ -142,10 +169,16 @@ tt_status tt_numbering_place(tt_numbering *numbering, tt_numbered_file *file, tt
     if (pipe && rows->row_count > 0) {
         TT_TRY(meet_pipe_block(numbering, file, rows, error));
     }
+    if (ranks_by_set(file)) {
+        keep_wanted(file, rows);
+    }
     for (int32_t row = 0; row < rows->row_count; row++) {
         int64_t *number = &rows->numbers[row];
         if (file->placement == TT_ANYWHERE) {
             *number %= tt_max(numbering->given, 1);
+            continue;
+        }
+        if (*number < 0) {
             continue;
         }
         if (*number == 0 && file->less_one) {

@@ -21,6 +21,7 @@ typedef struct tt_numbered_file {
     int64_t start, end, shift; /* its positions lie from start to end - 1 */
     bool less_one;             /* no history 0 has been seen, so 1 is the first */
     int64_t previous, rank;    /* of the last row, when ranking numbers that come in order */
+    int64_t least, most;       /* of the numbers that this pass wants */
     bool scattered;            /* its rows, or those of the files it goes with, mix batches */
 } tt_numbered_file;
 
@@ -40,7 +41,9 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
 /* Gives a file with these history numbers its positions, after those of the files before it. */
 void tt_numbering_lay_out(tt_numbering *numbering, tt_numbered_file *file, int64_t lowest,
                           int64_t highest);
-/* Replaces the numbers of the block just read with positions. */
+/* Tells an open file that this pass wants only the positions from `first` to `end` - 1. */
+void tt_numbering_narrow(tt_numbered_file *file, int64_t first, int64_t end);
+/* Replaces the numbers of the block just read with positions, or with -1 where none is wanted. */
 tt_status tt_numbering_place(tt_numbering *numbering, tt_numbered_file *file, tt_row_file *rows,
                              tt_error *error);
 /* Call these around the reading of each file: next to a pipe, it is only then laid out. */

@@ -26,7 +26,7 @@ typedef struct rows_source {
     int64_t bytes_done;        /* of earlier groups */
     int64_t bytes_visited;     /* in this group's earlier visits */
     tt_row_sorter *sorter;     /* NULL unless the group is sorted */
-    unsigned sorted_fields;    /* those that all its files have */
+    unsigned sorted_fields;    /* those that all its files have, and weights if any has them */
     int32_t picked[TT_BLOCK_ROWS];
     row_origin origins[TT_BLOCK_ROWS]; /* of a sorted chunk */
 } rows_source;
@@ -91,7 +91,7 @@ static tt_status enter_group(tt_track_reader *reader, tt_error *error)
         source->visits *= passes;
         return TT_OK;
     }
-    source->sorted_fields = TT_ALL_FIELDS;
+    source->sorted_fields = TT_ALL_FIELDS & ~TT_WEIGHT;
     return tt_row_sorter_create(&source->sorter, error);
 }
 
@@ -115,11 +115,15 @@ static tt_status start_visit(tt_track_reader *reader, tt_error *error)
     if (!reader->has_pipe && tt_max(source->first, file->start) >= tt_min(source->end, file->end)) {
         return TT_OK;
     }
-    TT_TRY(tt_numbering_open(&source->numbering, file, &source->rows, error));
+    tt_row_file *rows;
+    const tt_status status = tt_numbering_open(&source->numbering, file, &rows, error);
+    source->rows = rows;
+    TT_TRY(status);
+    tt_numbering_narrow(file, source->first, source->end);
     if (reader->columns.particle == TT_ANY_PARTICLE && file->input->format != TT_PIPE) {
-        source->rows->choice.particle = -1; /* the census has seen the kinds */
+        rows->choice.particle = -1; /* the census has seen the kinds */
     }
-    tt_buffer_set_fields(&reader->chunk, source->rows->fields | TT_HISTORY);
+    tt_buffer_set_fields(&reader->chunk, rows->fields | TT_HISTORY);
     return tt_buffer_reserve(&reader->chunk, TT_BLOCK_ROWS, error);
 }
 
@@ -128,6 +132,7 @@ static tt_status move_to_sorter(tt_track_reader *reader, tt_error *error)
     rows_source *source = reader->state;
     const tt_segments segments = tt_buffer_segments(&reader->chunk);
     source->sorted_fields &= reader->chunk.fields | TT_WEIGHT;
+    source->sorted_fields |= reader->chunk.fields & TT_WEIGHT;
     reader->chunk.count = 0;
     for (int64_t index = 0; index < segments.count; index++) {
         const tt_sorted_row row = {.segment = tt_segment_at(&segments, index),
