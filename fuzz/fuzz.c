@@ -17,18 +17,18 @@ static void require(bool condition)
 }
 
 /* In the working folder, which `make fuzz` keeps apart for each target. */
-static const char *save(const uint8_t *data, size_t size)
+static const char *save(const char *path, const uint8_t *data, size_t size)
 {
-    FILE *file = fopen("input.csv", "wb");
+    FILE *file = fopen(path, "wb");
     require(file != NULL && fwrite(data, 1, size, file) == size && fclose(file) == 0);
-    return "input.csv";
+    return path;
 }
 
 /* Positions must lie among the histories, batch after batch. */
-static void read_all(const tt_track_options *options)
+static void read_all(const tt_track_options *options, const tt_track_details *details)
 {
     tt_track_reader *reader;
-    if (tt_track_reader_create(options, &reader, NULL) != TT_OK) {
+    if (tt_track_reader_create_with(options, details, &reader, NULL) != TT_OK) {
         return;
     }
     const tt_track_info info = tt_track_reader_info(reader);
@@ -47,25 +47,38 @@ static void read_all(const tt_track_options *options)
     tt_track_reader_destroy(reader);
 }
 
-/* The size picks the options, so that the input is a plain file. */
+/* The size picks the options, so that the input is a plain file. A form feed starts a second. */
 static void fuzz_tracks(const uint8_t *data, size_t size)
 {
-    const char *path = save(data, size);
+    const uint8_t *feed = memchr(data, '\f', size);
+    const size_t first = feed != NULL ? (size_t)(feed - data) : size;
+    const char *path = save("input.csv", data, first);
+    const char *other = feed != NULL ? save("other.csv", feed + 1, size - first - 1) : path;
     require(freopen(path, "rb", stdin) != NULL);
-    read_all(&(tt_track_options){.paths = (const char *[]){size & 1 ? "-" : path, path},
-                                 .path_count = size & 2 ? 2 : 1,
-                                 .histories = size & 4 ? 12 : 0,
-                                 .batches = size & 8 ? 2 : 0});
+    const bool is_geant4 = memmem(data, size, "#column", 7) != NULL;
+    read_all(&(tt_track_options){.paths = (const char *[]){size & 1 ? "-" : path, other},
+                                 .path_count = feed != NULL || size & 2 ? 2 : 1,
+                                 .histories = size & 4 ? 48 : 0,
+                                 .batches = size & 8 ? (size & 16 ? 24 : 2) : 0,
+                                 .particle = size & 32 && memmem(data, size, "particle", 8) != NULL
+                                                 ? "photon"
+                                                 : NULL},
+             &(tt_track_details){.size = sizeof(tt_track_details),
+                                 .columns = is_geant4 ? "history=event,x0=preX" : NULL,
+                                 .length_unit = is_geant4 ? "mm" : NULL,
+                                 .needed = size & 64 ? TT_ENERGY : 0});
 }
 
 /* The container is HDF5's to parse; the names, offsets and states in it are ours. */
 static void fuzz_openmc(const uint8_t *data, size_t size)
 {
     enum { STATES = 4 };
+    static const double directions[4][3] = {
+        {1, 0, 0}, {-1, 0, 0}, {0.48, 0.6, 0.64}, {0, 0.8, 0.6}};
     struct record {
         uint8_t batch, id, particles, kind;
         int8_t offsets[3];
-        int8_t states[STATES][4];
+        int8_t states[STATES][6]; /* x, energy, time as a fraction, weight, turn */
     } record;
     const hid_t file = create_openmc_file("input.h5", "track");
     H5Eset_auto2(H5E_DEFAULT, NULL, NULL);
@@ -75,6 +88,8 @@ static void fuzz_openmc(const uint8_t *data, size_t size)
         for (int n = 0; n < STATES; n++) {
             const int8_t *raw = record.states[n];
             states[n] = state_at(raw[0], raw[1], raw[2] / (double)raw[3]);
+            states[n].weight = raw[4];
+            memcpy(states[n].direction, directions[raw[5] & 3], sizeof *directions);
         }
         const int32_t offsets[] = {record.offsets[0], record.offsets[1], record.offsets[2]};
         put_history(file, &(openmc_history){1 + record.batch % 3, 1 + record.id % 4,
@@ -85,19 +100,20 @@ static void fuzz_openmc(const uint8_t *data, size_t size)
     read_all(&(tt_track_options){.paths = (const char *[]){"input.h5"},
                                  .path_count = 1,
                                  .histories = size & 1 ? 7 : 0,
-                                 .particle = size & 2 ? "neutron" : NULL});
+                                 .particle = size & 2 ? "neutron" : NULL},
+             NULL);
 }
 
 static void fuzz_responses(const uint8_t *data, size_t size)
 {
     tt_response_list list = {0};
-    tt_response_list_read(&list, save(data, size), NULL);
+    tt_response_list_read(&list, save("input.csv", data, size), NULL);
     tt_response_list_free(&list);
 }
 
 static void fuzz_results(const uint8_t *data, size_t size)
 {
-    const char *path = save(data, size);
+    const char *path = save("input.csv", data, size);
     tt_comparison comparison;
     tt_results_compare(path, path, 1e-9, &comparison, NULL);
     tt_slice slice;
@@ -109,7 +125,7 @@ static void fuzz_results(const uint8_t *data, size_t size)
 static void fuzz_problem(const uint8_t *data, size_t size)
 {
     tt_walk *walk;
-    if (tt_walk_read_problem(save(data, size), 1, &walk, NULL) == TT_OK) {
+    if (tt_walk_read_problem(save("input.csv", data, size), 1, &walk, NULL) == TT_OK) {
         tt_walk_destroy(walk);
     }
 }
