@@ -11,6 +11,15 @@ TT_INLINE void score_all(const tt_job *job, const tt_segments *segments, unsigne
     tt_report_counters(job, &counters);
 }
 
+#ifdef __x86_64__
+/* The curved cursors are full of fma, which is otherwise a call. The bits are the same. */
+__attribute__((target("fma"))) static void score_curved_with_fma(tt_job job,
+                                                                 const tt_segments *segments)
+{
+    score_all(&job, segments, TT_FOR_CURVED | TT_FOR_ANY_SUMS);
+}
+#endif
+
 tt_status tt_score_sequential(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     (void)error;
@@ -19,6 +28,10 @@ tt_status tt_score_sequential(const tt_call *call, const tt_segments *segments, 
     const unsigned features = tt_features_of(&job);
     if (features == 0) {
         score_all(&job, segments, 0);
+#ifdef __x86_64__
+    } else if ((features & TT_FOR_CURVED) && __builtin_cpu_supports("fma")) {
+        score_curved_with_fma(job, segments);
+#endif
     } else if (features & TT_FOR_CURVED) {
         score_all(&job, segments, TT_FOR_CURVED | TT_FOR_ANY_SUMS);
     } else {
