@@ -78,26 +78,38 @@ TT_INLINE void tt_fold(const tt_pass *pass, int64_t place, int64_t histories, in
     }
 }
 
-/* Frees the place, unless it leaves it for a later pass. */
-TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place)
+/* The sum of one small batch in one bin. */
+typedef struct tt_copied_sum {
+    int64_t target_place, histories;
+    double sum; /* unless it is exact */
+} tt_copied_sum;
+
+/* False if the place is free. */
+TT_INLINE bool tt_read_copy(const tt_pass *pass, int64_t place, tt_copied_sum *found)
 {
     const int64_t address = (int64_t)pass->keys[place] - 1;
-    const double sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
+    found->sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
     if (address < 0) {
-        return;
+        return false;
     }
     const int64_t copy = address / pass->copy_words;
-    int64_t target_place = address - copy * pass->copy_words;
+    found->target_place = address - copy * pass->copy_words;
     if (pass->target.pages.table) {
-        target_place = tt_place_of(&pass->target.pages, target_place, false);
+        found->target_place = tt_place_of(&pass->target.pages, found->target_place, false);
     }
-    const int64_t histories = tt_histories_in_copy(&pass->copies, copy);
+    found->histories = tt_histories_in_copy(&pass->copies, copy);
+    return true;
+}
+
+/* Frees the place, unless it leaves it for a later pass. */
+TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place, const tt_copied_sum *copy)
+{
     if (pass->kind == TT_PASS_FOLD_COPIES &&
-        !tt_folds_plainly(pass->target.sums, target_place, sum, histories)) {
+        !tt_folds_plainly(pass->target.sums, copy->target_place, copy->sum, copy->histories)) {
         tt_atomic_store(pass->found, 1);
         return;
     }
-    tt_fold(pass, place, histories, target_place, true);
+    tt_fold(pass, place, copy->histories, copy->target_place, true);
     if (!tt_is_dry(pass)) {
         pass->keys[place] = 0;
     }
@@ -153,9 +165,13 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
         }
         break;
     case TT_PASS_FOLD_COPIES:
-    case TT_PASS_FOLD_REST:
-        tt_fold_copy(pass, n);
+    case TT_PASS_FOLD_REST: {
+        tt_copied_sum copy;
+        if (tt_read_copy(pass, n, &copy)) {
+            tt_fold_copy(pass, n, &copy);
+        }
         break;
+    }
     case TT_PASS_SQUARE: {
         const double per_history = store->sums[TT_TOTAL].words[n].real / (double)pass->histories;
         tt_store_word(&store->sums[TT_SQUARES], 0, n, tt_bits_of(tt_square_of(per_history)));
