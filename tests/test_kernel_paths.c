@@ -42,6 +42,8 @@ enum {
 static const scenario scenarios[] = {
     {"hot spot", CACHED_COLUMN, TT_CROSSING_LIST, CUBE(5, 41), .reach = 0.3},
     {"hot spot in groups", CACHED_COLUMN, TT_CROSSING_LIST, CUBE(5, 21), 0.3, .groups = 3},
+    {"faint hot spot", CACHED_COLUMN | TT_SECTOR_MERGE, TT_CROSSING_LIST, CUBE(4, 161),
+     .reach = 0.1},
     {"spread", TT_SECTOR_MERGE, TT_HOT_CACHE, CUBE(12, 96), .reach = 12},
     {"wild weights", TT_CACHED_DOUBLES, 0, CUBE(5, 21), 0.3, .wild_weights = true},
     {"small calls", TT_GATHER | TT_HOT_CACHE, 0, CUBE(5, 21), 0.3, .call = 3001},
@@ -159,6 +161,9 @@ static void check(const scenario *which, bool exact)
     }
     /* Exact sums are never cached as doubles. */
     unsigned wanted = TT_TRACK_QUEUE | (which->paths & ~(exact ? TT_CACHED_DOUBLES : 0U));
+    if (exact && wanted & TT_HOT_CACHE) { /* their misses go to backing sums */
+        wanted &= ~TT_SECTOR_MERGE;
+    }
     if (exact && which->listed_if_exact) {
         wanted = (wanted & ~TT_SECTOR_MERGE) | TT_CROSSING_LIST;
     }

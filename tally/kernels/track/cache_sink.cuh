@@ -9,7 +9,9 @@
 namespace tt
 {
 
-template <unsigned FEATURES, int STEPS_AT_ONCE>
+/* The misses of `MERGED_STEPS` consecutive steps leave in one instruction, with all their columns.
+ */
+template <unsigned FEATURES, int STEPS_AT_ONCE, int MERGED_STEPS = 1>
 struct cache_sink : carrying_sink<FEATURES> {
     using carrying_sink<FEATURES>::COLUMNS;
     using carrying_sink<FEATURES>::job;
@@ -25,7 +27,8 @@ struct cache_sink : carrying_sink<FEATURES> {
 
     __device__ __forceinline__ unsigned techniques() const
     {
-        return (caches ? TT_HOT_CACHE : 0) | (cache.in_doubles ? TT_CACHED_DOUBLES : 0);
+        return (caches ? TT_HOT_CACHE : 0) | (cache.in_doubles ? TT_CACHED_DOUBLES : 0) |
+               (MERGED_STEPS > 1 ? TT_SECTOR_MERGE : 0);
     }
 
     __device__ __forceinline__ bool prefetches() const
@@ -79,17 +82,27 @@ struct cache_sink : carrying_sink<FEATURES> {
         cache.deposit_wraps(wraps, bin, column, factor, unit[column]);
     }
 
-    /* Neighbouring lanes trade a score, so that a bin's two columns leave in one request. */
-    __device__ __forceinline__ void deposit_pair(uint32_t bin, double first, double second) const
+    __device__ __forceinline__ void deposit_misses(const uint32_t (&bin)[STEPS],
+                                                   const scores &score,
+                                                   const bool (&taken)[STEPS]) const
     {
-        const uint32_t column = lane() % 2;
-        const uint32_t other_bin = __shfl_xor_sync(ALL_LANES, bin, 1);
-        const double own = column == 0 ? first : second;
-        const double other = __shfl_xor_sync(ALL_LANES, column == 0 ? second : first, 1);
-        const uint32_t address[] = {(column == 0 ? bin : other_bin) * 2 + column,
-                                    (column == 0 ? other_bin : bin) * 2 + column};
-        const double score[] = {column == 0 ? own : other, column == 0 ? other : own};
-        deposit_all<FEATURES>(job, address, score);
+        constexpr int AT_ONCE = FEATURES & TT_FOR_SPARSE ? STEPS : MERGED_STEPS;
+#pragma unroll
+        for (int first = 0; first < STEPS; first += AT_ONCE) {
+            if constexpr (AT_ONCE * COLUMNS > 1) {
+                uint32_t address[AT_ONCE * COLUMNS];
+                double missed[AT_ONCE * COLUMNS];
+#pragma unroll
+                for (int n = 0; n < AT_ONCE * COLUMNS; n++) {
+                    const int step = first + n / COLUMNS;
+                    address[n] = bin[step] * COLUMNS + n % COLUMNS;
+                    missed[n] = taken[step] ? 0 : score[n % COLUMNS][step];
+                }
+                deposit_merged<FEATURES, MERGED_STEPS * COLUMNS>(job, address, missed);
+            } else if (!taken[first] && score[0][first] != 0) {
+                tt_deposit(&job, bin[first], score[0][first], FEATURES);
+            }
+        }
     }
 
     __device__ __forceinline__ void add(const uint32_t (&bin)[STEPS], const double (&length)[STEPS],
@@ -115,19 +128,7 @@ struct cache_sink : carrying_sink<FEATURES> {
                 add_fixed(bin, column, score[column], this->factor_of(column, weight), sum, taken);
             }
         }
-#pragma unroll
-        for (int n = 0; n < STEPS; n++) {
-            if constexpr (COLUMNS == 2) {
-                deposit_pair(bin[n], taken[n] ? 0 : score[0][n], taken[n] ? 0 : score[1][n]);
-            } else if constexpr (FEATURES & TT_FOR_SPARSE) {
-                score[0][n] = taken[n] ? 0 : score[0][n];
-            } else if (!taken[n] && score[0][n] != 0) {
-                tt_deposit(&job, bin[n], score[0][n], FEATURES);
-            }
-        }
-        if constexpr (COLUMNS == 1 && FEATURES & TT_FOR_SPARSE) {
-            deposit_all<FEATURES>(job, bin, score[0]);
-        }
+        deposit_misses(bin, score, taken);
     }
 };
 

@@ -1,5 +1,4 @@
-/* Adds several scores of a lane to the job's sums. In sparse storage, it asks for all their pages
- * before it waits for one. */
+/* Adds several scores of each lane to the job's sums. */
 #ifndef TT_TALLY_KERNELS_TRACK_DEPOSITS_CUH
 #define TT_TALLY_KERNELS_TRACK_DEPOSITS_CUH
 
@@ -8,7 +7,7 @@
 namespace tt
 {
 
-/* Scores may be 0. */
+/* Scores may be 0. In sparse storage, it asks for all their pages before it waits for one. */
 template <unsigned FEATURES, int COUNT>
 __device__ __forceinline__ void deposit_all(const tt_job &job, const uint32_t (&address)[COUNT],
                                             const double (&score)[COUNT])
@@ -31,6 +30,36 @@ __device__ __forceinline__ void deposit_all(const tt_job &job, const uint32_t (&
             tt_add_at_place(&job, place, score[n], FEATURES);
         }
     }
+}
+
+/* Each square of `SIDE` lanes and as many of their values is transposed. */
+template <int SIDE, typename T, int COUNT>
+__device__ __forceinline__ void transpose(T (&value)[COUNT])
+{
+#pragma unroll
+    for (int bit = 1; bit < SIDE; bit *= 2) {
+        const bool upper = (lane() & bit) != 0;
+#pragma unroll
+        for (int n = 0; n < COUNT; n++) {
+            if ((n & bit) == 0) {
+                const T other = __shfl_xor_sync(ALL_LANES, upper ? value[n] : value[n | bit], bit);
+                value[n] = upper ? other : value[n];
+                value[n | bit] = upper ? value[n | bit] : other;
+            }
+        }
+    }
+}
+
+/* The same for a whole warp, with `SIDE` consecutive scores of a lane in one instruction: those
+ * that share a sector then cost L2 one request. */
+template <unsigned FEATURES, int SIDE, int COUNT>
+__device__ __forceinline__ void deposit_merged(const tt_job &job, uint32_t (&address)[COUNT],
+                                               double (&score)[COUNT])
+{
+    static_assert(COUNT % SIDE == 0);
+    transpose<SIDE>(address);
+    transpose<SIDE>(score);
+    deposit_all<FEATURES>(job, address, score);
 }
 
 } // namespace tt

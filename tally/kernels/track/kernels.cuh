@@ -31,6 +31,9 @@ template <typename Cursor>
 constexpr int CURVED_THREADS = sizeof(Cursor) <= sizeof(mesh_cursor<rings_rules, uint32_t>) ? 640
                                                                                             : 512;
 
+/* Where the cache takes less of the visits than this, L2 is the limit and its misses are merged. */
+constexpr float UNMERGED_SHARE = 0.6F;
+
 /* The cache and the stages begin at the same place, since only one is used. */
 template <unsigned FEATURES, typename Source>
 __global__ void __launch_bounds__(CARRYING_THREADS, 1)
@@ -44,7 +47,8 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
     }
     table.fill(job);
     const carrying_sink<FEATURES> carrier = {job, factors_start};
-    const auto through_cache = [&](auto in_doubles) {
+    const auto through_cache = [&](auto in_doubles, auto merges) {
+        constexpr bool MERGES = decltype(merges)::value;
         const hot_cache<uint32_t, FEATURES> cache = {
             job,
             {shape.map, shape.start, shape.slots, 0, carrier.COLUMNS},
@@ -53,9 +57,10 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
         cache.clear();
         __syncthreads();
         score_tracks<slab_cursor>(
-            job, source, table,
-            cache_sink<FEATURES, 3>{
-                carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
+            job, source, table, cache_sink < FEATURES,
+            MERGES ? (DM && FEATURES == DENSE ? DM : 4) : 3,
+            MERGES ? (DM && FEATURES == DENSE ? DM : 4)
+                   : 1 > {carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
         cache.flush();
     };
     if (!has_hot_spots(shape.map)) {
@@ -64,9 +69,12 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
         score_tracks<slab_cursor>(
             job, source, table, merge_sink<FEATURES>{carrier, stages[warp_in_block()], transposed});
     } else if (!(FEATURES & TT_FOR_EXACT) && shape.map->in_doubles) {
-        through_cache(std::true_type{});
+        through_cache(std::true_type{}, std::false_type{});
+    } else if ((FEATURES & ~FILTERED) == 0 && transposed &&
+               shape.map->covered_share < UNMERGED_SHARE) {
+        through_cache(std::false_type{}, std::true_type{});
     } else {
-        through_cache(std::false_type{});
+        through_cache(std::false_type{}, std::false_type{});
     }
 }
 
