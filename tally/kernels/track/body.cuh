@@ -4,7 +4,8 @@
  * waiting. Here a warp sets up 32 segments at once, with all lanes busy, and queues those that hit
  * the mesh in shared memory, as tracks. Lanes take a round of a few steps, and between rounds each
  * idle lane takes the next track from the queue. Loading segments a round ahead into registers, or
- * running more warps, costs more in registers than it hides.
+ * running more warps, costs more in registers than it hides. Warps that only set up, for others
+ * that only step, issue the same instructions and wait for each other besides.
  *
  * A cursor has these, and is done if it is all zeros:
  *     aim      whether a segment, if wanted, has a length in the mesh

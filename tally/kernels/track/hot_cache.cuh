@@ -4,7 +4,8 @@
  * point, added as two 32-bit atomics, since only those are native in shared memory. A score that
  * fixed point would round more than tt_round_score does goes to global memory instead, so the
  * cache costs no accuracy and is exact where the tally is. Where that would send too many scores
- * away, the sums are doubles, which are slower to add. */
+ * away, the sums are doubles, which are slower to add. Blocks do not pool their caches: an add to
+ * another block's shared memory costs more than one to L2. */
 #ifndef TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 #define TT_TALLY_KERNELS_TRACK_HOT_CACHE_CUH
 

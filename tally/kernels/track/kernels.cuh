@@ -48,7 +48,8 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
     table.fill(job);
     const carrying_sink<FEATURES> carrier = {job, factors_start};
     const auto through_cache = [&](auto in_doubles, auto merges) {
-        constexpr bool MERGES = decltype(merges)::value;
+        using sink = std::conditional_t<decltype(merges)::value, cache_sink<FEATURES, 4, 4>,
+                                        cache_sink<FEATURES, 3>>;
         const hot_cache<uint32_t, FEATURES> cache = {
             job,
             {shape.map, shape.start, shape.slots, 0, carrier.COLUMNS},
@@ -57,10 +58,8 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
         cache.clear();
         __syncthreads();
         score_tracks<slab_cursor>(
-            job, source, table, cache_sink < FEATURES,
-            MERGES ? (DM && FEATURES == DENSE ? DM : 4) : 3,
-            MERGES ? (DM && FEATURES == DENSE ? DM : 4)
-                   : 1 > {carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
+            job, source, table,
+            sink{carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
         cache.flush();
     };
     if (!has_hot_spots(shape.map)) {
