@@ -125,6 +125,35 @@ static void a_split_is_told_from_implicit_capture(void **state)
     assert_string_equal(warning_after_collisions(0.5, 0.25), "");
 }
 
+/* One batch of source particles, each with a weight before its one collision and a weight after. */
+static const char *warning_after_weights(int count, const double weights[][2])
+{
+    const hid_t file = create_openmc_file("t.h5", "track");
+    for (int n = 0; n < count; n++) {
+        const tt_state states[] = {
+            {{0, 0, 0}, {1, 0, 0}, 1, 0, weights[n][0], .material = 1},
+            {{1 + n, 0, 0}, {0.48, 0.6, 0.64}, 1, 1 + n, weights[n][1], .material = 1}};
+        put_history(file, &(openmc_history){1, n + 1, 1, 2, (int32_t[]){0, 2},
+                                            (int32_t[]){TT_NEUTRON}, states});
+    }
+    H5Fclose(file);
+    return read_tracks(OPTIONS(PATHS("t.h5")))->warning;
+}
+
+/* Each capture leaves a quarter, and roulette then gives some weight back, or kills. */
+static void a_weight_that_roulette_restored_is_no_measure_of_capture(void **state)
+{
+    (void)state;
+    const double kept[][2] = {{1, 0.25}, {0.5, 0.5}, {0.5, 0}};
+    const double halved[][2] = {{1, 0.25}, {0.5, 0.25}, {0.5, 0}};
+    const double none_killed[][2] = {{1, 0.25}, {0.5, 0.5}, {0.7, 0.5}};
+    assert_string_equal(warning_after_weights(3, kept), "");
+    assert_string_equal(warning_after_weights(3, halved), "");
+    assert_string_equal(warning_after_weights(3, none_killed), "");
+    const double split[][2] = {{1, 0.25}, {1, 1}, {0.25, 0}};
+    expect_text(warning_after_weights(3, split), "weight windows split off");
+}
+
 /* Real weights, in which roulette after a capture looks like a split. */
 static void roulette_is_no_sign_of_a_cut(void **state)
 {
@@ -284,6 +313,7 @@ int main(void)
         cmocka_unit_test(a_shared_bank_is_counted_by_its_source_particles),
         cmocka_unit_test(a_cut_among_secondaries_is_noticed),
         cmocka_unit_test(a_split_is_told_from_implicit_capture),
+        cmocka_unit_test(a_weight_that_roulette_restored_is_no_measure_of_capture),
         cmocka_unit_test(roulette_is_no_sign_of_a_cut),
         cmocka_unit_test(a_statepoint_gives_the_inactive_batches),
         cmocka_unit_test(mixed_particles_need_a_choice),

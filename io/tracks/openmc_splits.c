@@ -3,6 +3,8 @@
 #include "io/core.h"
 #include "io/tracks/periodic_walls.h"
 
+#include <stdlib.h>
+
 enum {
     LEARNT_COLLISIONS = 1 << 16,
     /* Implicit capture can't divide weights by whole numbers at so many energies. */
@@ -50,16 +52,26 @@ static tt_status add(tt_number_set *set, int64_t key, int64_t margin, tt_error *
 static tt_status learn_flight(tt_splits *splits, const tt_state *state, tt_error *error)
 {
     const double ratio = state->weight / state[1].weight;
-    if (turns_of(state) < 3 || !(ratio >= 1 && tt_is_finite(ratio))) {
+    if (turns_of(state) < 3 || !(ratio >= 1)) {
         return TT_OK;
     }
-    splits->keeps_weight |= ratio == 1;
-    splits->loses_fraction |= !is_whole(ratio);
-    if (splits->collisions++ >= LEARNT_COLLISIONS) {
+    splits->loses_fraction |= tt_is_finite(ratio) && !is_whole(ratio);
+    if (splits->collisions == LEARNT_COLLISIONS) {
         return TT_OK;
     }
-    TT_TRY(add(&splits->energies, tt_hash_on(0, 1, &state[1].energy), 0, error));
-    return add(&splits->losses, with_ratio(entry_of(state), ratio), ROUNDING, error);
+    const int64_t entry = entry_of(state);
+    if (!tt_is_finite(ratio)) {
+        return add(&splits->killed, tt_hash_on(entry, 1, &state->weight), 0, error);
+    }
+    if (splits->learnt == NULL &&
+        (splits->learnt = malloc(LEARNT_COLLISIONS * sizeof *splits->learnt)) == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    splits->learnt[splits->collisions++] = (tt_loss){entry, state->weight, ratio};
+    if (!is_whole(ratio)) {
+        TT_TRY(add(&splits->captures, entry, 0, error));
+    }
+    return add(&splits->energies, tt_hash_on(0, 1, &state[1].energy), 0, error);
 }
 
 tt_status tt_splits_learn(tt_splits *splits, const tt_openmc_track *track, tt_error *error)
@@ -77,9 +89,26 @@ tt_status tt_splits_learn(tt_splits *splits, const tt_openmc_track *track, tt_er
     return TT_OK;
 }
 
+/* A particle that wins roulette shows too small a loss, or none, beside which the true one looks
+ * like a split. Like particles that were killed give it away, and so do like captures. */
+static bool may_have_won_roulette(const tt_splits *splits, const tt_loss *loss)
+{
+    return tt_number_set_holds(&splits->killed, tt_hash_on(loss->entry, 1, &loss->weight)) ||
+           (loss->ratio == 1 && tt_number_set_holds(&splits->captures, loss->entry));
+}
+
 tt_status tt_splits_finish(tt_splits *splits, tt_error *error)
 {
     int64_t count;
+    TT_TRY(tt_number_set_count(&splits->killed, &count, error));
+    TT_TRY(tt_number_set_count(&splits->captures, &count, error));
+    for (int64_t at = 0; at < splits->collisions; at++) {
+        const tt_loss *loss = &splits->learnt[at];
+        if (!may_have_won_roulette(splits, loss)) {
+            splits->keeps_weight |= loss->ratio == 1;
+            TT_TRY(add(&splits->losses, with_ratio(loss->entry, loss->ratio), ROUNDING, error));
+        }
+    }
     TT_TRY(tt_number_set_count(&splits->energies, &count, error));
     TT_TRY(tt_number_set_count(&splits->losses, &count, error));
     return tt_number_set_count(&splits->births, &count, error);
@@ -166,6 +195,9 @@ tt_status tt_splits_judge(tt_splits *splits, int64_t secondaries, tt_copies *cop
 
 void tt_splits_free(tt_splits *splits)
 {
+    free(splits->learnt);
+    tt_number_set_free(&splits->killed);
+    tt_number_set_free(&splits->captures);
     tt_number_set_free(&splits->energies);
     tt_number_set_free(&splits->losses);
     tt_number_set_free(&splits->births);

@@ -7,9 +7,18 @@
 #include "io/tracks/number_set.h"
 #include "io/tracks/openmc_track.h"
 
+/* A collision that did not raise the weight. */
+typedef struct tt_loss {
+    int64_t entry; /* a hash of the material and energy */
+    double weight, ratio;
+} tt_loss;
+
 /* The sets hold hashes. Start from zeros. */
 typedef struct tt_splits {
-    int64_t collisions;
+    tt_loss *learnt;        /* from the first collisions */
+    int64_t collisions;     /* how many those are */
+    tt_number_set killed;   /* by roulette after a collision, by material, energy and weight */
+    tt_number_set captures; /* materials and energies at which a collision took a fraction */
     tt_number_set energies; /* after collisions */
     tt_number_set losses;   /* in collisions, by material, energy and the ratio of the weights */
     tt_number_set births;   /* of secondaries, by position and direction */
