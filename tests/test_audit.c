@@ -124,6 +124,48 @@ static void missing_histories_are_not_a_disagreement(void **state)
     expect_text(expect_status(2, "tracktally audit s.h5 t.h5")->err, "not an OpenMC statepoint");
 }
 
+/* One batch of the two flights, which is how a file looks that was cut before its secondaries.
+ * The statepoint has these sums in the three voxels that they cross. */
+static void write_one_batch(double first, double second, double third)
+{
+    write_run(1, 1, 0);
+    const hid_t file = H5Fopen("s.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    H5Ldelete(file, "current_batch", H5P_DEFAULT);
+    H5Ldelete(file, "tallies/tally 7/n_realizations", H5P_DEFAULT);
+    H5Ldelete(file, "tallies/tally 7/results", H5P_DEFAULT);
+    NUMBERS(file, "current_batch", 1);
+    NUMBERS(file, "tallies/tally 7/n_realizations", 1);
+    double sums[2][6][2][2][2] = {0};
+    sums[0][0][1][1][0] = first;
+    sums[0][1][1][1][0] = second;
+    sums[0][2][1][1][0] = third;
+    put_dataset(file, "tallies/tally 7/results", H5T_NATIVE_DOUBLE, 3, (hsize_t[]){24, 2, 2}, sums);
+    H5Fclose(file);
+}
+
+static void a_tally_proves_a_cut_that_leaves_no_sign(void **state)
+{
+    (void)state;
+    static const char tally[] = "tracktally tally t.h5 --statepoint s.h5 --cube 1,9 -o o.csv";
+    static const double strengths[] = {1, 1e-3, 2.5e10};
+    for (size_t at = 0; at < sizeof strengths / sizeof *strengths; at++) {
+        const double strength = strengths[at];
+        write_one_batch(strength, 0.75 * strength, 0.25 * strength);
+        assert_null(strstr(expect_status(0, "%s", tally)->err, "max_tracks"));
+        write_one_batch(strength, 0.75 * strength * (1 + 1e-7), 0.25 * strength * (1 - 1e-7));
+        assert_null(strstr(expect_status(0, "%s", tally)->err, "max_tracks"));
+        write_one_batch(strength, 0.76 * strength, 0.25 * strength);
+        expect_text(expect_status(2, "%s", tally)->err, "do not add up to tally 7");
+        write_one_batch(1.1 * strength, 0.9 * strength, 0.5 * strength);
+        expect_text(expect_status(2, "%s", tally)->err, "max_tracks");
+    }
+    expect_text(expect_status(1, "tracktally audit t.h5 s.h5")->out, "DISAGREES");
+    write_run(2, 4, 0.01); /* only the second batch had secondaries */
+    expect_text(expect_status(2, "%s", tally)->err, "max_tracks");
+    write_one_batch(1, 0.5, 0.5); /* the length is all there, but in another voxel */
+    assert_null(strstr(expect_status(0, "%s", tally)->err, "max_tracks"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,6 +173,7 @@ int main(void)
         cmocka_unit_test(filters_and_the_strength_are_followed),
         cmocka_unit_test(one_wrong_bin_is_found),
         cmocka_unit_test(missing_histories_are_not_a_disagreement),
+        cmocka_unit_test(a_tally_proves_a_cut_that_leaves_no_sign),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -162,6 +162,7 @@ static void roulette_is_no_sign_of_a_cut(void **state)
     const tt_track_details *details = DETAILS(.statepoint = "statepoint.h5");
     assert_string_equal(read_tracks_with(OPTIONS(PATHS("tracks.h5")), details)->warning, "");
     expect_text(read_tracks(OPTIONS(PATHS("cut.h5")))->warning, "weight windows split off");
+    expect_refusal_with(OPTIONS(PATHS("cut.h5")), details, "do not add up to tally 1");
 }
 
 static void a_statepoint_gives_the_inactive_batches(void **state)

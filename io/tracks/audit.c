@@ -1,4 +1,6 @@
 /* Scores OpenMC's tracks on the meshes of its statepoint, and compares. */
+#include "io/tracks/audit.h"
+
 #include "io/core.h"
 #include "io/tracks/particles.h"
 #include "io/tracks/reader.h"
@@ -12,6 +14,8 @@
 #define ROUNDING_FLOOR 1e-12
 /* Ratios of OpenMC's bins to ours that are this close stand for one source strength. */
 #define SAME_RATIO 1e-9
+/* Of a tally's total: far more than rounding, or the length of a periodic flight, can be off. */
+#define LACK 1e-4
 enum { MAX_RATIOS = 1 << 16 };
 
 /* The work behind one finding. Both arrays are in the order of our bins. */
@@ -25,6 +29,7 @@ typedef struct check {
 
 typedef struct auditor {
     const tt_audit_options *options;
+    bool cartesian_only;
     tt_statepoint statepoint;
     tt_audit *audit;
     check *checks; /* one for each finding */
@@ -87,6 +92,10 @@ static tt_status add_tally(auditor *work, int32_t id, tt_flux_tally *flux, tt_er
 {
     tt_error fault;
     const tt_status read = tt_statepoint_tally(&work->statepoint, id, flux, &fault);
+    if (read == TT_OK && work->cartesian_only &&
+        tt_mesh_describe(flux->mesh)->kind != TT_CARTESIAN) {
+        return TT_OK;
+    }
     const int64_t particles = read == TT_OK ? flux->particle_count : 0;
     for (int64_t particle = 0; particle < tt_max(particles, 1); particle++) {
         TT_TRY(add_finding(work, id, flux->name, error));
@@ -246,6 +255,56 @@ static tt_status run(auditor *work, tt_error *error)
     return TT_OK;
 }
 
+static void free_work(auditor *work)
+{
+    for (int32_t at = 0; at < work->audit->finding_count; at++) {
+        tt_tally_destroy(work->checks[at].tally);
+        free(work->checks[at].reported);
+    }
+    free(work->checks);
+    tt_statepoint_close(&work->statepoint);
+}
+
+/* Equal totals mean that length only lies in other bins, and equal shapes that the strength may
+ * be another than was inferred. */
+static bool lacks_flux(const check *task, const tt_agreement *sums)
+{
+    if (!(sums->total > 0) || fabs(sums->total - sums->reference_total) <= LACK * sums->total) {
+        return false;
+    }
+    double recomputed = 0;
+    for (int64_t bin = 0; bin < task->bins; bin++) {
+        recomputed += task->recomputed[bin];
+    }
+    double misfit = 0;
+    for (int64_t bin = 0; bin < task->bins; bin++) {
+        misfit += fabs(task->reported[bin] / sums->total - task->recomputed[bin] / recomputed);
+    }
+    return recomputed == 0 || misfit > LACK;
+}
+
+bool tt_audit_shows_lack(const tt_track_options *tracks, const char *statepoint, int32_t *id)
+{
+    const tt_audit_options options = {.track_paths = tracks->paths,
+                                      .track_count = tracks->path_count,
+                                      .statepoint_path = statepoint,
+                                      .kernel = "openmp"};
+    tt_audit audit = {0};
+    /* OpenMC itself loses length on some curved meshes. */
+    auditor work = {.options = &options, .cartesian_only = true, .audit = &audit};
+    tt_error fault;
+    const bool has_run = run(&work, &fault) == TT_OK;
+    bool lacks = false;
+    for (int32_t at = 0; has_run && !lacks && at < audit.finding_count; at++) {
+        const tt_audit_finding *finding = &audit.findings[at];
+        lacks = work.checks[at].scored && lacks_flux(&work.checks[at], &finding->agreement);
+        *id = finding->id;
+    }
+    free_work(&work);
+    tt_audit_free(&audit);
+    return lacks;
+}
+
 tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error)
 {
     if (audit != NULL) {
@@ -260,12 +319,7 @@ tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_erro
     }
     auditor work = {.options = options, .audit = audit};
     const tt_status status = run(&work, error);
-    for (int32_t at = 0; at < audit->finding_count; at++) {
-        tt_tally_destroy(work.checks[at].tally);
-        free(work.checks[at].reported);
-    }
-    free(work.checks);
-    tt_statepoint_close(&work.statepoint);
+    free_work(&work);
     if (status != TT_OK) {
         tt_audit_free(audit);
     }

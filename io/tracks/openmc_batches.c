@@ -1,6 +1,7 @@
 #include "io/tracks/openmc_batches.h"
 
 #include "io/core.h"
+#include "io/tracks/audit.h"
 #include "io/tracks/openmc_cut.h"
 #include "io/tracks/statepoint.h"
 
@@ -158,7 +159,7 @@ static tt_status check_shared_bank(const tt_openmc_batches *run, int64_t asked_b
 }
 
 static tt_status check_last_batch(const tt_openmc_batches *run, tt_track_reader *reader,
-                                  tt_openmc_index *index, bool must_be_whole,
+                                  tt_openmc_index *index, const tt_track_options *options,
                                   tt_openmc_track *track, tt_error *error)
 {
     const char *path = reader->inputs->path;
@@ -171,8 +172,17 @@ static tt_status check_last_batch(const tt_openmc_batches *run, tt_track_reader 
     }
     tt_cut cut;
     TT_TRY(tt_openmc_find_cut(run, index, track, &cut, error));
-    if (cut.is_proof && must_be_whole) {
+    if (cut.is_proof && (reader->statepoint != NULL || options->histories > 0)) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s is cut short: %s; " RERUN, path, cut.sign);
+    }
+    /* This reads all tracks once more, so it is spared where nothing points to a cut. */
+    int32_t tally;
+    if (cut.is_plausible && reader->statepoint != NULL && !reader->audits &&
+        tt_audit_shows_lack(options, reader->statepoint, &tally)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s is cut short, or of another run: its tracks do not add up to tally %d "
+                       "of %s; give that run's statepoint, or " RERUN,
+                       path, tally, reader->statepoint);
     }
     if (cut.sign != NULL) {
         tt_track_reader_warn(reader,
@@ -203,7 +213,7 @@ tt_status tt_openmc_plan(tt_openmc_batches *run, tt_track_reader *reader, tt_ope
     if (run->shared_bank) {
         TT_TRY(check_shared_bank(run, options->batches, path, error));
     }
-    TT_TRY(check_last_batch(run, reader, index, stated.histories > 0, track, error));
+    TT_TRY(check_last_batch(run, reader, index, options, track, error));
     if (odd_ids != NULL) {
         warn_about_ids(reader, index, odd_ids);
     }

@@ -95,7 +95,7 @@ static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
     static const char lacks_copies[] =
         "its last batch lacks particles that weight windows split off";
     if (batch->copies == TT_COPIES_ARE_MISSING) {
-        return (tt_cut){lacks_copies, true};
+        return (tt_cut){.sign = lacks_copies, .is_proof = true};
     }
     /* Without a shared bank, a dataset holds all of a history's secondaries. */
     if (batch->copies == TT_COPIES_ARE_THERE || (!run->shared_bank && batch->secondaries > 0)) {
@@ -107,18 +107,18 @@ static tt_cut judge(const tt_openmc_batches *run, const tt_openmc_index *index,
             ? chance_of_round_count(index->first_file_datasets, run->sources / run->batches)
             : 1;
     if (batch->copies == TT_COPIES_SEEM_MISSING && (round < 1 || !run->shared_bank)) {
-        return (tt_cut){lacks_copies, false};
+        return (tt_cut){.sign = lacks_copies};
     }
     if (!run->shared_bank) {
         return (tt_cut){0};
     }
     const double early = chance_of_early_parents(batch);
     if (early < RARE) {
-        return (tt_cut){"the later source particles of its last batch have no secondaries", false};
+        return (tt_cut){.sign = "the later source particles of its last batch have no secondaries"};
     }
     /* Few runs have one batch, and many cut files do. */
     if (early * round <= RARE || (run->batches == 1 && round < 1)) {
-        return (tt_cut){"it ends among secondaries, at a round number of tracks", false};
+        return (tt_cut){.sign = "it ends among secondaries, at a round number of tracks"};
     }
     return (tt_cut){0};
 }
@@ -137,7 +137,12 @@ tt_status tt_openmc_find_cut(const tt_openmc_batches *run, tt_openmc_index *inde
                              tt_openmc_track *track, tt_cut *cut, tt_error *error)
 {
     *cut = (tt_cut){0};
-    if (index->has_later_batches || (!run->shared_bank && run->batches > 1)) {
+    if (index->has_later_batches) {
+        return TT_OK;
+    }
+    if (!run->shared_bank && run->batches > 1) {
+        /* In a small run, the last batch may have been the first with secondaries. */
+        cut->is_plausible = index->datasets <= SAMPLED_HISTORIES;
         return TT_OK;
     }
     const int64_t last_batch = start_of_batch(index, index->datasets - 1);
@@ -151,6 +156,10 @@ tt_status tt_openmc_find_cut(const tt_openmc_batches *run, tt_openmc_index *inde
     tt_number_set_free(&batch.births);
     if (status == TT_OK) {
         *cut = judge(run, index, &batch);
+        const bool is_round =
+            chance_of_round_count(index->first_file_datasets, run->sources / run->batches) < 1;
+        cut->is_plausible =
+            cut->sign != NULL || (is_round && (run->shared_bank || batch.secondaries == 0));
     }
     return status;
 }

@@ -8,6 +8,7 @@
 typedef struct tt_cut {
     const char *sign; /* NULL if there is none */
     bool is_proof;
+    bool is_plausible; /* there is a sign, or the file ends where max_tracks would end it */
 } tt_cut;
 
 /* For a run of even batches. `track` is room to read into. */
