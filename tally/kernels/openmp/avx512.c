@@ -73,6 +73,16 @@ LANE_FUNCTION reals join(__m256d low, __m256d high)
     return _mm512_insertf64x4(_mm512_castpd256_pd512(low), high, 1);
 }
 
+/* Intel's cores cannot hand the upper half of a 64-byte store to a load that follows it closely. */
+#define STORES_IN_HALVES
+LANE_FUNCTION void store_halves(int64_t lanes[LANES], integers values)
+{
+    __m256i high = _mm512_extracti64x4_epi64((__m512i)values, 1);
+    __asm__("" : "+v"(high)); /* or the compiler joins the stores */
+    _mm256_storeu_si256((__m256i *)lanes, _mm512_castsi512_si256((__m512i)values));
+    _mm256_storeu_si256((__m256i *)lanes + 1, high);
+}
+
 LANE_FUNCTION reals gather_from(const void *words, const int64_t *index)
 {
     return join(four_words(words, index), four_words(words, index + 4));

@@ -44,7 +44,11 @@ LANE_FUNCTION integers pick_integers(mask which, integers yes, integers no)
 /* Makes the compiler load lanes from memory one by one, which is faster than extracting them. */
 LANE_FUNCTION void spill(int64_t lanes[LANES], integers values)
 {
+#ifdef STORES_IN_HALVES
+    store_halves(lanes, values);
+#else
     store(lanes, (reals)values);
+#endif
     __asm__("" : "+m"(*(int64_t(*)[LANES])lanes));
 }
 
