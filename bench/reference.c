@@ -137,7 +137,7 @@ static tt_status score_groups(const share *part, tt_buffer *picked, tt_error *er
     TT_TRY(tt_buffer_reserve(picked, CHUNK, error));
     for (int64_t first = 0; first < part->segments->count; first += CHUNK) {
         const tt_segments chunk = chunk_at(part->segments, first);
-        int32_t chosen[CHUNK];
+        int32_t chosen[CHUNK] = {0};
         int32_t count = 0;
         for (int32_t n = 0; n < chunk.count; n++) {
             chosen[count] = n;
