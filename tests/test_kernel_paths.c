@@ -80,6 +80,7 @@ static const scenario scenarios[] = {
     /* The sums of these are far beyond the GPU's cache. */
     {"sorted by cell", TT_BUCKET_SORT, 0, CUBE(35, 280), 36, .times = 200},
     {"sorted by group", TT_BUCKET_SORT, 0, CUBE(10, 80), 10, .groups = 40, .times = 200},
+    {"few busy voxels", 0, TT_BUCKET_SORT, CUBE(35, 280), 3, .times = 200},
     {"groups of few busy voxels", 0, TT_BUCKET_SORT, CUBE(10, 80), 1, .groups = 40, .times = 200},
 };
 

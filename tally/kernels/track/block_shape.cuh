@@ -54,7 +54,7 @@ struct block_shape {
             lists_start + threads / WARP * (carried ? waiting_factor_bytes(width) : own_bytes);
     }
 
-    static block_shape of(const tt_call &call, unsigned carried, int shared_bytes)
+    static block_shape of(const tt_call &call, unsigned carried, int most_threads, int shared_bytes)
     {
         const tt_job &job = call.job;
         const int columns = job.layout.columns;
@@ -76,7 +76,7 @@ struct block_shape {
         if (shape.carried && shape.tabled) {
             shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>,
                             sizeof(score_stage) + waiting_factor_bytes(columns), shape.bytes,
-                            CARRYING_THREADS);
+                            most_threads);
         } else if (shape.carried) {
             with_curved_cursor<uint32_t>(job.grid, [&](auto cursor) {
                 using Cursor = decltype(cursor);
@@ -89,7 +89,8 @@ struct block_shape {
                 using Cursor = decltype(cursor);
                 shape.fit_warps(shape.tabled ? table_bytes : 0, WARP * QUEUED_BYTES<Cursor>,
                                 list_bytes(Cursor::STEPS, shape.width),
-                                UNCACHED_SHARE * shape.bytes, LIST_THREADS<Cursor>);
+                                UNCACHED_SHARE * shape.bytes,
+                                std::min(LIST_THREADS<Cursor>, most_threads));
                 return true;
             });
         }

@@ -18,9 +18,9 @@ constexpr double FEWEST_CACHES = 2, MOST_BYTES_PER_SEGMENT = 96;
 /* With a segment for this many, more at a time would gain little. */
 constexpr double FEWEST_BYTES_PER_SEGMENT = 12;
 constexpr double BUCKET_SHARE_OF_CACHE = 0.3, SHARE_OF_FREE_MEMORY = 0.25;
-/* Tracks that keep to a hot spot use little of the mesh, however large it is. Moving
- * them costs more than half of their scores missing L2. */
-constexpr float CONCENTRATED_SHARE = 0.5F;
+/* Tracks that keep to a hot spot use little of the mesh, however large it is. Moving them costs
+ * more than half of their scores missing L2, and listing them more than a quarter. */
+constexpr float CONCENTRATED_SHARE = 0.5F, UNLISTED_SHARE = 0.75F;
 
 constexpr int TILE_THREADS = 512, EACH = 8, TILE = TILE_THREADS * EACH;
 constexpr int BUCKETS_EACH = MOST_BUCKETS / TILE_THREADS;
@@ -59,8 +59,9 @@ __global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_m
                                           static_cast<float>(job.layout.groups) * busiest /
                                               CONTENDED_LINE_SHARE);
         state->leaves =
-            map != nullptr && (map->covered_share > CONCENTRATED_SHARE ||
-                               (moves_segments(job) && map->share_in_l2 > CONCENTRATED_SHARE));
+            map != nullptr &&
+            (map->covered_share > CONCENTRATED_SHARE ||
+             map->share_in_l2 > (moves_segments(job) ? CONCENTRATED_SHARE : UNLISTED_SHARE));
         state->sorts = !state->leaves;
         tt_note_path(&job, state->sorts ? TT_BUCKET_SORT : 0);
     }

@@ -4,17 +4,21 @@
 tt_status tt_walk_fused(const tt_call *call, const tt_walk_model *model, int64_t first_history,
                         int64_t count, tt_error *error)
 {
-    tt::track_launch launch = {*call};
-    TT_TRY(launch.prepare(tt::EXACT, error));
     const tt::walked_source<true> any_walk = {*model, first_history, {}};
-    TT_TRY(launch.find_hot_spots(any_walk, count, error));
+    const tt::walked_source<false> one_medium = {*model, first_history, {}};
     const unsigned features = tt_features_of(&call->job);
+    tt::track_launch launch = {*call};
+    TT_TRY(launch.prepare(tt::EXACT, decltype(one_medium)::MOST_THREADS, error));
+    const bool is_simple = launch.block.carried && features == 0 && !model->has_regions;
+    if (!is_simple) {
+        TT_TRY(launch.prepare(tt::EXACT, decltype(any_walk)::MOST_THREADS, error));
+    }
+    TT_TRY(launch.find_hot_spots(any_walk, count, error));
+    if (is_simple) {
+        return launch.run_carried<tt::PLAIN>(one_medium, count, error);
+    }
     if (!launch.block.carried) {
         return launch.run_any(any_walk, count, error);
-    }
-    if (features == 0 && !model->has_regions) {
-        const tt::walked_source<false> one_medium = {*model, first_history, {}};
-        return launch.run_carried<tt::PLAIN>(one_medium, count, error);
     }
     return features & TT_FOR_EXACT ? launch.run_carried<tt::EXACT>(any_walk, count, error)
                                    : launch.run_carried<tt::FILTERED>(any_walk, count, error);

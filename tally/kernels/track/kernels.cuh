@@ -24,19 +24,20 @@ constexpr unsigned DENSE = FILTERED | TT_FOR_RESPONSES;
 constexpr unsigned ANY_SUMS = TT_FOR_SHARED | TT_FOR_ANY_SUMS;
 
 /* The most threads that leave a track and a set-up their registers. */
-constexpr int CARRYING_THREADS = 640;
 template <typename Cursor>
-constexpr int LIST_THREADS = std::is_same_v<Cursor, slab_cursor> ? 640 : 512;
+constexpr int LIST_THREADS =
+    std::is_same_v<Cursor, slab_cursor> ? MOST_BLOCK_THREADS : ROOMY_BLOCK_THREADS;
 template <typename Cursor>
-constexpr int CURVED_THREADS = sizeof(Cursor) <= sizeof(mesh_cursor<rings_rules, uint32_t>) ? 640
-                                                                                            : 512;
+constexpr int CURVED_THREADS = sizeof(Cursor) <= sizeof(mesh_cursor<rings_rules, uint32_t>)
+                                   ? MOST_BLOCK_THREADS
+                                   : ROOMY_BLOCK_THREADS;
 
 /* Where the cache takes less of the visits than this, L2 is the limit and its misses are merged. */
 constexpr float UNMERGED_SHARE = 0.6F;
 
 /* The cache and the stages begin at the same place, since only one is used. */
 template <unsigned FEATURES, typename Source>
-__global__ void __launch_bounds__(CARRYING_THREADS, 1)
+__global__ void __launch_bounds__(Source::MOST_THREADS, 1)
     score_carried(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
                   const __grid_constant__ slab_table table,
                   const __grid_constant__ cache_shape shape, int factors_start, uint64_t *backing,
@@ -49,7 +50,7 @@ __global__ void __launch_bounds__(CARRYING_THREADS, 1)
     const carrying_sink<FEATURES> carrier = {job, factors_start};
     const auto through_cache = [&](auto in_doubles, auto merges) {
         using sink = std::conditional_t<decltype(merges)::value, cache_sink<FEATURES, 4, 4>,
-                                        cache_sink<FEATURES, 3>>;
+                                        cache_sink<FEATURES, (FEATURES == EXACT ? 4 : 3)>>;
         const hot_cache<uint32_t, FEATURES> cache = {
             job,
             {shape.map, shape.start, shape.slots, 0, carrier.COLUMNS},
@@ -106,7 +107,7 @@ __global__ void __launch_bounds__(CURVED_THREADS<Cursor>, 1)
 }
 
 template <unsigned FEATURES, typename Cursor, typename Source>
-__global__ void __launch_bounds__(LIST_THREADS<Cursor>, 1)
+__global__ void __launch_bounds__(std::min(LIST_THREADS<Cursor>, Source::MOST_THREADS), 1)
     score_listed(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
                  const __grid_constant__ typename Cursor::table_type table,
                  const __grid_constant__ cache_shape shape, int lists_start, int by_width)

@@ -34,13 +34,14 @@ struct track_launch {
     control *device = nullptr;
     const cache_map *map = nullptr;
 
-    /* `carried` is what the caller has kernels for that carry their factors. */
-    tt_status prepare(unsigned carried, tt_error *error)
+    /* `carried` is what the caller has kernels for that carry their factors; `most_threads` is its
+     * source's. */
+    tt_status prepare(unsigned carried, int most_threads, tt_error *error)
     {
         int shared_bytes = 0;
         TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, error));
         TT_TRY(tt_device_limit(cudaDevAttrMultiProcessorCount, &processors, error));
-        block = block_shape::of(call, carried, shared_bytes);
+        block = block_shape::of(call, carried, most_threads, shared_bytes);
         tt_block &scratch = call.scratch[TT_CONTROL_SCRATCH];
         TT_TRY(tt_block_reserve(&scratch, sizeof(control), call.stream, error));
         device = static_cast<control *>(scratch.data);

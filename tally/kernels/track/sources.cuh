@@ -13,6 +13,9 @@ namespace tt
 
 constexpr uint32_t NO_ITEM = UINT32_MAX;
 constexpr int CHUNK_COUNTER_BYTES = 16;
+/* These leave a thread 96 registers, and 128. Spills are dear, as shared memory leaves little L1.
+ */
+constexpr int MOST_BLOCK_THREADS = 640, ROOMY_BLOCK_THREADS = 512;
 
 /* Items to share out, a chunk at a time. A launch has fewer than 2^31. Every claim takes time from
  * one slice of L2, so chunks are long at first; the last are short, so that warps end together. */
@@ -105,6 +108,7 @@ struct stored_source {
 
     static constexpr int SAMPLES = 16384;
     static constexpr int SEGMENTS_PER_ITEM = 1;
+    static constexpr int MOST_THREADS = MOST_BLOCK_THREADS;
 
     /* Calls `use` on the segments of one of `samples` even steps, until it returns false. */
     template <typename Use>
@@ -176,6 +180,7 @@ struct walked_source {
 
     static constexpr int SAMPLES = 4096;
     static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
+    static constexpr int MOST_THREADS = MAY_HAVE_REGIONS ? ROOMY_BLOCK_THREADS : MOST_BLOCK_THREADS;
 
     static constexpr int longest_chunk = 128;
 

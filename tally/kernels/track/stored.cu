@@ -55,7 +55,8 @@ tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, 
 tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     tt::track_launch launch = {*call};
-    TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE | TT_FOR_CURVED, error));
+    TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE | TT_FOR_CURVED,
+                          tt::stored_source::MOST_THREADS, error));
     const tt::stored_source source = {*segments};
     TT_TRY(launch.find_hot_spots(source, segments->count, error));
     const int64_t piece = tt::reserve_for_sorting(*call, *segments);
