@@ -8,20 +8,20 @@
 namespace
 {
 
-/* One chunk is staged, one copied and one scored at a time. */
+/* One piece is staged, one copied and one scored at a time. */
 constexpr int STAGES = 3;
-/* Small inputs get small chunks, as nothing overlaps the first copy or the last kernel. */
-constexpr int64_t CHUNKS_WANTED = 8;
-constexpr int64_t SMALLEST_CHUNK = 1 << 14;
-constexpr int64_t LARGEST_STAGED_CHUNK = 1 << 18;
-constexpr int64_t LARGEST_PINNED_CHUNK = 1 << 21;
+/* Small inputs get small pieces, as nothing overlaps the first copy or the last kernel. */
+constexpr int64_t PIECES_WANTED = 8;
+constexpr int64_t SMALLEST_PIECE = 1 << 14;
+constexpr int64_t LARGEST_STAGED_PIECE = 1 << 18;
+constexpr int64_t LARGEST_PINNED_PIECE = 1 << 21;
 /* Below this, packing pinned arrays into one copy is quicker than a copy for each. */
 constexpr int64_t SMALLEST_DIRECT_INPUT = 1 << 14;
 constexpr int64_t SEGMENTS_PER_TASK = 1 << 12;
 
 struct stage {
     tt_block staging = {TT_PINNED, nullptr, 0};
-    tt_block chunk = {TT_DEVICE, nullptr, 0};
+    tt_block piece = {TT_DEVICE, nullptr, 0};
     cudaEvent_t copied = nullptr, scored = nullptr;
 };
 
@@ -49,11 +49,11 @@ void copy_to_staging(const tt_segments &segments, const tt_segments &staged)
     }
 }
 
-tt_status copy_directly(const tt_segments &segments, const tt_segments &chunk, cudaStream_t copies,
+tt_status copy_directly(const tt_segments &segments, const tt_segments &piece, cudaStream_t copies,
                         tt_error *error)
 {
     const tt_fields from = tt_fields_of(&segments);
-    const tt_fields to = tt_fields_of(&chunk);
+    const tt_fields to = tt_fields_of(&piece);
     for (int n = 0; n < TT_FIELD_COUNT; n++) {
         if (from.field[n].data != nullptr) {
             TT_CUDA(cudaMemcpyAsync(to.field[n].data, from.field[n].data,
@@ -103,42 +103,42 @@ static tt_status create(tt_upload **upload, tt_error *error)
     return TT_OK;
 }
 
-static tt_status copy_chunk(const tt_segments &segments, bool direct, stage &through,
+static tt_status copy_piece(const tt_segments &segments, bool direct, stage &through,
                             cudaStream_t copies, tt_error *error)
 {
     const tt_buffer shape = tt_buffer_like(&segments, TT_DEVICE);
     const size_t bytes = tt_buffer_bytes(&shape);
     TT_CUDA(cudaStreamWaitEvent(copies, through.scored));
-    TT_TRY(tt_block_reserve(&through.chunk, bytes, copies, error));
+    TT_TRY(tt_block_reserve(&through.piece, bytes, copies, error));
     if (direct) {
-        TT_TRY(copy_directly(segments, segments_in(through.chunk, segments), copies, error));
+        TT_TRY(copy_directly(segments, segments_in(through.piece, segments), copies, error));
     } else {
         TT_CUDA(cudaEventSynchronize(through.copied));
         TT_TRY(tt_block_reserve(&through.staging, bytes, copies, error));
         copy_to_staging(segments, segments_in(through.staging, segments));
-        TT_CUDA(cudaMemcpyAsync(through.chunk.data, through.staging.data, bytes,
+        TT_CUDA(cudaMemcpyAsync(through.piece.data, through.staging.data, bytes,
                                 cudaMemcpyHostToDevice, copies));
     }
     TT_CUDA(cudaEventRecord(through.copied, copies));
     return TT_OK;
 }
 
-static tt_status stream_chunks(tt_upload *upload, const tt_segments *segments, bool direct,
+static tt_status stream_pieces(tt_upload *upload, const tt_segments *segments, bool direct,
                                const tt_upload_target *target, tt_error *error)
 {
     auto *stream = static_cast<cudaStream_t>(target->stream);
-    const int64_t size = tt_min(tt_max(segments->count / CHUNKS_WANTED, SMALLEST_CHUNK),
-                                direct ? LARGEST_PINNED_CHUNK : LARGEST_STAGED_CHUNK);
+    const int64_t size = tt_min(tt_max(segments->count / PIECES_WANTED, SMALLEST_PIECE),
+                                direct ? LARGEST_PINNED_PIECE : LARGEST_STAGED_PIECE);
     for (int64_t first = 0; first < segments->count; first += size) {
         const int64_t count = tt_min(size, segments->count - first);
         const tt_segments slice = tt_segments_slice(segments, first, count);
         stage &through = upload->stages[upload->next];
         upload->next = (upload->next + 1) % STAGES;
-        TT_TRY(copy_chunk(slice, direct, through, upload->copies, error));
+        TT_TRY(copy_piece(slice, direct, through, upload->copies, error));
         TT_CUDA(cudaStreamWaitEvent(stream, through.copied));
         TT_TRY(tt_profile_lap(target->profile, "copy to the GPU", error));
-        const tt_segments chunk = segments_in(through.chunk, slice);
-        const tt_status status = target->consume(target->context, &chunk, first, error);
+        const tt_segments piece = segments_in(through.piece, slice);
+        const tt_status status = target->consume(target->context, &piece, first, error);
         TT_CUDA(cudaEventRecord(through.scored, stream));
         TT_TRY(status);
     }
@@ -153,7 +153,7 @@ tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
     if (segments->count >= SMALLEST_DIRECT_INPUT) {
         TT_TRY(is_pinned(tt_fields_of(segments), &direct, error));
     }
-    const tt_status status = stream_chunks(*upload, segments, direct, target, error);
+    const tt_status status = stream_pieces(*upload, segments, direct, target, error);
     if (direct) {
         TT_CUDA(cudaStreamSynchronize((*upload)->copies));
     }
@@ -167,7 +167,7 @@ void tt_upload_destroy(tt_upload *upload)
     }
     for (stage &each : upload->stages) {
         tt_block_free(&each.staging);
-        tt_block_free(&each.chunk);
+        tt_block_free(&each.piece);
         for (cudaEvent_t event : {each.copied, each.scored}) {
             if (event != nullptr) {
                 tt_cuda_status(cudaEventDestroy(event), "cudaEventDestroy", nullptr);

@@ -1,4 +1,4 @@
-/* Streams host segments to the GPU in chunks, each copied while the one before it is scored. */
+/* Streams host segments to the GPU in pieces, each copied while the one before it is scored. */
 #ifndef TT_TALLY_SOURCE_UPLOAD_H
 #define TT_TALLY_SOURCE_UPLOAD_H
 
@@ -8,8 +8,8 @@
 typedef struct tt_upload tt_upload;
 
 typedef struct tt_upload_target {
-    /* Queues work on a chunk of device segments, the first of which has that index. */
-    tt_status (*consume)(void *context, const tt_segments *chunk, int64_t first_index,
+    /* Queues work on a piece of device segments, the first of which has that index. */
+    tt_status (*consume)(void *context, const tt_segments *piece, int64_t first_index,
                          tt_error *error);
     void *context;
     void *stream;

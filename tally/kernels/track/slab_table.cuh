@@ -1,7 +1,8 @@
 /* A Cartesian mesh's edges and bin numbers, tabled in shared memory for cursors to step through.
  *
  * A slab is one bin of an axis. Each axis is tabled twice, rising and mirrored, so that every track
- * steps forward; mirroring negates both factors of a plane's distance, and so keeps its bits. */
+ * steps forward; mirroring negates both factors of a plane's distance, and so keeps its bits.
+ * Computing an even axis's edges costs more instructions than it saves loads. */
 #ifndef TT_TALLY_KERNELS_TRACK_SLAB_TABLE_CUH
 #define TT_TALLY_KERNELS_TRACK_SLAB_TABLE_CUH
 

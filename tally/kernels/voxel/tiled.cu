@@ -100,18 +100,18 @@ tt_status tt_score_voxel(const tt_call *call, const tt_segments *segments, tt_er
                                                   : tt::score_visits<tt::VOXEL_GENERAL>;
     int64_t size = tt::MOST_SEGMENTS;
     for (int64_t first = 0; first < segments->count;) {
-        const tt_segments chunk =
+        const tt_segments piece =
             tt_segments_slice(segments, first, tt_min(size, segments->count - first));
         tt::visit_list visits;
-        TT_TRY(tt::bin_segments(*call, tiles, chunk, &visits, error));
+        TT_TRY(tt::bin_segments(*call, tiles, piece, &visits, error));
         if (visits.count > tt::MOST_VISITS) {
-            size = tt_max(chunk.count / tt_divide_up(visits.count, tt::MOST_VISITS), 1);
+            size = tt_max(piece.count / tt_divide_up(visits.count, tt::MOST_VISITS), 1);
             continue;
         }
         tt_job job = call->job;
         job.first_label += first;
-        TT_TRY(score(*call, job, tiles, chunk, visits, error));
-        first += chunk.count;
+        TT_TRY(score(*call, job, tiles, piece, visits, error));
+        first += piece.count;
     }
     return TT_OK;
 }
