@@ -9,8 +9,8 @@
 
 /* Typical costs in seconds. They need only be near enough to place the point where the two
  * processors tie, as little is lost on either side of it. */
-#define CPU_CROSSING 11e-9 /* on one thread */
-#define CPU_SEGMENT 30e-9
+#define CPU_CROSSING 7e-9 /* on one thread */
+#define CPU_SEGMENT 20e-9
 #define CPU_FLIGHT 50e-9
 #define CPU_THREAD_EFFICIENCY 0.7
 #define GPU_START 0.5
