@@ -7,7 +7,8 @@ TEST_PACKAGES = libcmocka-dev python3-numpy python3-h5py
 # Ubuntu 22.04 has clang's runtimes in clang itself. VTK, for one test, outweighs all the rest.
 CHECK_PACKAGES = clang:clang clang-format:clang-format clang-tidy:clang-tidy libclang-rt-dev:- \
                  libomp-dev mypy shellcheck:shellcheck git:git man-db:man python3-venv \
-                 python3-setuptools python3-wheel python3-vtk9 abigail-tools:abidiff
+                 python3-setuptools python3-wheel python3-vtk9 abigail-tools:abidiff \
+                 cmake:cmake
 
 # Beside other goals, deps installs only what they need.
 OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))

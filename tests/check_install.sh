@@ -63,6 +63,7 @@ try_prefix() {
     try_programs
     try_libraries
     cd "$scratch"
+    "$checkout/tests/installed/cmake.sh" "$prefix"
 }
 
 echo "-- From the archive, CUDA=$cuda"
