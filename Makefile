@@ -19,7 +19,7 @@ TT_CFLAGS = -std=c11 $(TT_HOST_FLAGS) $(WARNINGS) -Wstrict-prototypes -Wmissing-
 TT_CXXFLAGS = -std=c++17 $(TT_HOST_FLAGS) $(WARNINGS)
 TT_NVCCFLAGS = -std=c++17 --fmad=false $(CUDA_ARCH) $(if $(WERROR),-Werror all-warnings) \
                $(addprefix -Xcompiler=,$(TT_HOST_FLAGS) -Wall -Wextra)
-CORE_LIBS = -fopenmp -lm
+CORE_LIBS = -fopenmp -pthread -lm
 IO_PACKAGES = hdf5 jansson
 IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(IO_PACKAGES)))
 IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++

@@ -23,6 +23,16 @@ TT_END_C
         }                                                                                          \
     } while (0)
 
+/* The same if a struct that carries its size has another than this library's. */
+#define TT_NEED_SIZE(argument, type, error)                                                        \
+    do {                                                                                           \
+        if ((argument)->size != sizeof(type)) {                                                    \
+            return TT_FAIL((error), TT_BAD_INPUT,                                                  \
+                           "%s has a size of %zu, and this library knows that of %zu", #type,      \
+                           (argument)->size, sizeof(type));                                        \
+        }                                                                                          \
+    } while (0)
+
 /* Returns from the calling function if `call` fails. */
 #define TT_TRY(call)                                                                               \
     do {                                                                                           \

@@ -8,6 +8,7 @@
 tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     if (histories < 1 || histories > TT_MAX_HISTORIES) {
         return TT_FAIL(error, TT_BAD_INPUT, "a batch must have 1 to 2^53 histories, not %" PRId64,
                        histories);
@@ -26,6 +27,7 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
 tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_release_held(tally, error));
     tt_tally_flush(tally, NULL); /* for the counts; the scores go whether or not it fails */
     TT_TRY(tt_discard_open_batch(&tally->batches, error));

@@ -41,32 +41,38 @@ typedef struct launch_input {
     int64_t first, count; /* the label of the first segment, or the histories */
 } launch_input;
 
+tt_job tt_job_for(const tt_workspace *workspace, const tt_store *store)
+{
+    const tt_store_view view = tt_store_view_of(store);
+    const tt_bins *bins = &workspace->bins;
+    return (tt_job){.grid = bins->grid,
+                    .layout = bins->layout,
+                    .filters = bins->filters,
+                    .responses = bins->responses,
+                    .sums = view.sums[TT_OPEN_SUM],
+                    .pages = view.pages,
+                    .report = workspace->reports.data};
+}
+
 static tt_status launch(const delivery *to, const launch_input *piece, int64_t first_frame,
                         tt_error *error)
 {
     tt_tally *tally = to->tally;
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
-    const tt_store_view view = tt_store_view_of(to->store);
-    const tt_bins *bins = &to->workspace->bins;
-    tt_call call = {{.grid = bins->grid,
-                     .layout = bins->layout,
-                     .filters = bins->filters,
-                     .responses = bins->responses},
+    tt_call call = {tt_job_for(to->workspace, to->store),
                     tally->options.stream,
                     tally->tuning.disabled,
                     to->workspace->scratch,
                     &tally->profile,
                     &to->workspace->survey_age};
-    call.job.sums = view.sums[TT_OPEN_SUM];
     /* The copies are cleared for each pass, so the main store keeps their range too. */
     call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
-    call.job.pages = view.pages;
     call.job.pages.first_frame = first_frame;
     if (to->copies != NULL) {
         call.job.copies = *to->copies;
         call.job.word_table = tally->batches.small.table;
     }
-    call.job.report = (tt_report *)to->workspace->reports.data + (first_frame > 0);
+    call.job.report += first_frame > 0;
     call.job.first_label = piece->first;
     to->workspace->unreported = true;
     TT_TRY(piece->model != NULL

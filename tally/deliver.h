@@ -4,6 +4,8 @@
 
 #include "tally/tally.h"
 
+/* The job of adding to the open sums of a store, which have been readied. */
+tt_job tt_job_for(const tt_workspace *workspace, const tt_store *store);
 /* Adds a feed to the open sums or, given their map, to the copies of small batches. */
 tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                      const tt_batch_map *copies, tt_error *error);

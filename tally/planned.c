@@ -82,6 +82,7 @@ tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int
                         tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_check_plan(histories, batches, start, error));
     TT_TRY(tt_check_more_histories(&tally->batches, histories - start, error));
     TT_TRY(check_open_batch_goes_on(tally, start, error));
@@ -106,6 +107,7 @@ tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
 tt_status tt_tally_advance(tt_tally *tally, int64_t position, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_require_plan(&tally->plan, error));
     if (position < 0 || position > tally->plan.map.histories) {
         return TT_FAIL(error, TT_BAD_INPUT, "position %" PRId64 " is outside the plan", position);

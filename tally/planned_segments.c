@@ -49,6 +49,7 @@ static tt_status score_run(tt_tally *tally, tt_run_finder finder, const tt_segme
 tt_status tt_tally_score_histories(tt_tally *tally, const tt_segments *segments, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_require_plan(&tally->plan, error));
     tt_segments all;
     TT_TRY(tt_select_fields(&tally->intake, segments, &all, error));

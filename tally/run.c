@@ -44,6 +44,7 @@ tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_histo
                        tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_NEED(walk, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
     const tt_plan *plan = &tally->plan;

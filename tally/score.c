@@ -60,6 +60,7 @@ static bool can_undo(tt_tally *tally, int64_t segments)
 tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     tt_segments selected;
     TT_TRY(tt_select_fields(&tally->intake, segments, &selected, error));
     if (selected.count == 0) {

@@ -89,6 +89,7 @@ const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
     tt_workspaces_forget(&tally->workspaces);
     tally->intake.gather.held.count = 0;

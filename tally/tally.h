@@ -7,6 +7,7 @@
 #ifndef TT_TALLY_TALLY_H
 #define TT_TALLY_TALLY_H
 
+#include "core/error.h"
 #include "tally/batches/batches.h"
 #include "tally/batches/plan.h"
 #include "tally/choose.h"
@@ -24,6 +25,17 @@ struct tt_tally {
     tt_plan plan;
     tt_scored_bins scored;
     tt_profile profile;
+    bool has_collector;
+    uint64_t collecting; /* atomic: that collector has been fed since its last flush */
 };
+
+/* For public calls: a collector's segments and threads may still be on their way to the sums. */
+static inline tt_status tt_require_flushed(const tt_tally *tally, tt_error *error)
+{
+    return tt_atomic_load(&tally->collecting) == 0
+               ? TT_OK
+               : TT_FAIL(error, TT_BAD_INPUT,
+                         "the tally's collector has been fed; call tt_collector_flush first");
+}
 
 #endif

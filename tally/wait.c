@@ -7,6 +7,7 @@
 tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_TRY(tt_finish_deliveries(tally, error));
     const int64_t label = tally->workspaces.bad_label;
     tally->workspaces.bad_label = -1;

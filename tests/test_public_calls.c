@@ -64,6 +64,8 @@ static void freeing_nothing(void **state)
     tt_walk_destroy(NULL);
     tt_walk_stream_destroy(NULL);
     tt_tally_destroy(NULL);
+    tt_collector_destroy(NULL);
+    tt_feeder_destroy(NULL);
     tt_energy_watch_destroy(NULL);
     tt_provenance_destroy(NULL);
     tt_series_destroy(NULL);
@@ -199,6 +201,64 @@ static void making_and_scoring(void **state)
     REFUSED(tt_tally_end_batch(tally, TT_MAX_HISTORIES - 1, e), "2^53 histories in all");
     REFUSED(tt_tally_plan(tally, TT_MAX_HISTORIES, 1, 0, e), "2^53 histories in all");
     expect_result(tally, 4, 4);
+}
+
+static void collecting(void **state)
+{
+    (void)state;
+    tt_collector *collector = NULL;
+    tt_collector *second = NULL;
+    tt_feeder *feeder = NULL;
+    const size_t size = sizeof(tt_collector_options);
+    REFUSED(tt_collector_create(NULL, NULL, &collector, e), "`tally`");
+    REFUSED(tt_collector_create(tally, NULL, NULL, e), "`collector`");
+    REFUSED(tt_collector_create(tally, &(tt_collector_options){0}, &collector, e), "size");
+    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, 9, 0}, &collector, e),
+            "queue");
+    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, 0, -1}, &collector, e), "GPU");
+    REFUSED(tt_collector_flush(NULL, e), "`collector`");
+    REFUSED(tt_feeder_create(NULL, &feeder, e), "`collector`");
+    EXPECT_OK(tt_collector_create(tally, NULL, &collector, &error));
+    REFUSED(tt_collector_create(tally, NULL, &second, e), "already");
+    EXPECT_OK(tt_collector_flush(collector, &error));
+    REFUSED(tt_feeder_create(collector, NULL, e), "`feeder`");
+    EXPECT_OK(tt_feeder_create(collector, &feeder, &error));
+    REFUSED(tt_feeder_add(NULL, &(tt_step){0}, e), "`feeder`");
+    REFUSED(tt_feeder_add(feeder, NULL, e), "`step`");
+    REFUSED(tt_feeder_add(feeder, &(tt_step){0}, e), "size");
+    REFUSED(tt_feeder_add(feeder, &(tt_step){.size = sizeof(tt_step)}, e), "unit vector");
+    REFUSED(tt_feeder_add_segments(NULL, &two, e), "`feeder`");
+    REFUSED(tt_feeder_add_segments(feeder, NULL, e), "`segments`");
+    REFUSED(tt_feeder_add_segments(feeder, &negative, e), "negative");
+    REFUSED(tt_feeder_add_segments(feeder, &no_arrays, e), "arrays");
+    REFUSED(tt_feeder_add_segments(feeder, &(tt_segments){.memory = TT_DEVICE}, e), "host");
+    EXPECT_OK(tt_feeder_add_segments(feeder, &none, &error));
+    EXPECT_OK(tt_feeder_add_segments(feeder, &two, &error));
+
+    double sum = 1;
+    const tt_batch_arrays arrays = {.size = sizeof arrays, .columns = (double *[]){&sum}};
+    REFUSED(tt_tally_take_batch(tally, &arrays, e), "tt_collector_flush");
+    REFUSED(tt_tally_end_batch(tally, 1, e), "tt_collector_flush");
+    REFUSED(tt_tally_discard_batch(tally, e), "tt_collector_flush");
+    REFUSED(tt_tally_score(tally, &two, e), "tt_collector_flush");
+    REFUSED(tt_tally_score_histories(tally, &two, e), "tt_collector_flush");
+    REFUSED(tt_tally_run(tally, walk, 0, 1, e), "tt_collector_flush");
+    REFUSED(tt_tally_plan(tally, 2, 2, 0, e), "tt_collector_flush");
+    REFUSED(tt_tally_advance(tally, 1, e), "tt_collector_flush");
+    REFUSED(tt_tally_reset(tally, e), "tt_collector_flush");
+    REFUSED(tt_tally_read(tally, NULL, 0, 0, &sum, NULL, e), "tt_collector_flush");
+    REFUSED(tt_tally_summarize(tally, &(tt_summary){0}, e), "tt_collector_flush");
+    REFUSED(tt_tally_counts(tally, &(tt_counts){0}, e), "tt_collector_flush");
+    tt_collector_destroy(collector);
+
+    REFUSED(tt_tally_take_batch(NULL, &arrays, e), "`tally`");
+    REFUSED(tt_tally_take_batch(tally, NULL, e), "`arrays`");
+    REFUSED(tt_tally_take_batch(tally, &(tt_batch_arrays){0}, e), "size");
+    REFUSED(tt_tally_take_batch(tally, &(tt_batch_arrays){.size = sizeof arrays}, e), "columns");
+    for (int n = 0; n < 2; n++) {
+        EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
+        assert_true(sum == 1 + 2 + 6);
+    }
 }
 
 static void plans(void **state)
@@ -581,6 +641,7 @@ int main(void)
                                        TABLE(buffers_and_meshes),
                                        TABLE(walks_and_kernels),
                                        TABLE(making_and_scoring),
+                                       TABLE(collecting),
                                        TABLE(plans),
                                        TABLE(reading),
                                        TABLE(watching_energies),

@@ -138,6 +138,7 @@ static int64_t bytes_in_use(const tt_store *store)
 tt_status tt_tally_summarize(tt_tally *tally, tt_summary *summary, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_NEED(summary, error);
     TT_TRY(tt_release_held(tally, error));
     tt_estimator estimator;

@@ -240,6 +240,7 @@ tt_status tt_tally_import(tt_tally *tally, tt_part part, int64_t count, const in
 tt_status tt_tally_counts(tt_tally *tally, tt_counts *counts, tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_TRY(tt_require_flushed(tally, error));
     TT_NEED(counts, error);
     TT_TRY(tt_release_held(tally, error));
     TT_TRY(tt_tally_wait(tally, error));

@@ -2,7 +2,7 @@
 
 #include "core/error.h"
 
-#include <omp.h>
+#include <pthread.h>
 #include <stdatomic.h>
 
 /* Without this, a prefetch for writing is compiled as one for reading. */
@@ -23,7 +23,7 @@ typedef struct tt_parcel {
 
 typedef struct tt_mailbox {
     _Alignas(2 * TT_CACHE_LINE) _Atomic(tt_parcel *) first;
-    omp_lock_t adding;
+    pthread_mutex_t adding; /* not OpenMP's, which ThreadSanitizer cannot see */
 } tt_mailbox;
 
 /* By region: the room in the parcel that is being filled, and how many have been posted. */
@@ -59,7 +59,7 @@ tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *err
     exchange->parcels = (tt_parcel *)(exchange->outboxes + threads);
     for (int region = 0; region < regions; region++) {
         atomic_init(&exchange->mailboxes[region].first, NULL);
-        omp_init_lock(&exchange->mailboxes[region].adding);
+        pthread_mutex_init(&exchange->mailboxes[region].adding, NULL);
     }
     for (int thread = 0; thread < threads; thread++) {
         for (int region = 0; region < regions; region++) {
@@ -111,9 +111,9 @@ TT_OUTLINE void post(const tt_exchange *exchange, int thread, int region)
 
     outbox->turn[region]++;
     if (atomic_load(&current_parcel(exchange, thread, region)->posted)) {
-        omp_set_lock(&mailbox->adding);
+        pthread_mutex_lock(&mailbox->adding);
         empty_mailbox(exchange, mailbox);
-        omp_unset_lock(&mailbox->adding);
+        pthread_mutex_unlock(&mailbox->adding);
     }
     start_parcel(exchange, thread, region);
 }
@@ -137,9 +137,9 @@ FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
         }
     }
     tt_mailbox *own = &exchange->mailboxes[thread % regions];
-    if (atomic_load(&own->first) != NULL && omp_test_lock(&own->adding)) {
+    if (atomic_load(&own->first) != NULL && pthread_mutex_trylock(&own->adding) == 0) {
         empty_mailbox(exchange, own);
-        omp_unset_lock(&own->adding);
+        pthread_mutex_unlock(&own->adding);
     }
 }
 
@@ -148,7 +148,7 @@ void tt_exchange_close(const tt_exchange *exchange)
 #pragma omp for schedule(static, 1) nowait
     for (int region = 0; region < exchange->regions; region++) {
         empty_mailbox(exchange, &exchange->mailboxes[region]);
-        omp_destroy_lock(&exchange->mailboxes[region].adding);
+        pthread_mutex_destroy(&exchange->mailboxes[region].adding);
         for (int thread = 0; thread < exchange->threads; thread++) {
             tt_parcel *last = current_parcel(exchange, thread, region);
             add_parcel(exchange, last,

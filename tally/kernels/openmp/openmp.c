@@ -36,17 +36,16 @@ typedef struct team {
     tt_exchange exchange; /* likewise */
 } team;
 
-static tt_bundle_function *widest_body(const tt_call *call)
+tt_bundle_function *tt_widest_body(unsigned disabled)
 {
-    if (call->disabled & TT_VECTORS) {
+    if (disabled & TT_VECTORS) {
         return tt_score_bundle_scalar;
     }
 #ifdef __x86_64__
-    if (!(call->disabled & TT_AVX512) && __builtin_cpu_supports("avx512dq")) {
+    if (!(disabled & TT_AVX512) && __builtin_cpu_supports("avx512dq")) {
         return tt_score_bundle_avx512;
     }
-    if (!(call->disabled & TT_AVX2) && __builtin_cpu_supports("avx2") &&
-        __builtin_cpu_supports("fma")) {
+    if (!(disabled & TT_AVX2) && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
         return tt_score_bundle_avx2;
     }
 #endif
@@ -104,29 +103,20 @@ static void work(team *all, int thread)
 {
     const tt_call *call = all->call;
     tt_worker *worker = (tt_worker *)call->scratch[WORKERS_BLOCK].data + thread;
-    worker->job = call->job;
+    tt_start_worker(worker, &call->job, call->scratch[ROUTES_BLOCK].data,
+                    all->exchange.threads > 0 ? &all->exchange : NULL, thread,
+                    !(call->disabled & TT_PREFETCH));
     if (all->copies.threads > 0) {
         worker->job.sums = tt_copy_of(&all->copies, thread);
+        worker->paths |= TT_PRIVATE_SUMS;
     }
-    worker->routes = call->scratch[ROUTES_BLOCK].data;
-    worker->exchange = all->exchange.threads > 0 ? &all->exchange : NULL;
-    worker->thread = thread;
-    worker->prefetch = !(call->disabled & TT_PREFETCH);
-    worker->fetch_as_listed = worker->prefetch && worker->exchange == NULL &&
-                              !(tt_features_of(&call->job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
-    worker->counters = (tt_counters){0};
-    worker->paths = (worker->prefetch ? TT_PREFETCH : 0) |
-                    (all->copies.threads > 0 ? TT_PRIVATE_SUMS : 0) |
-                    (worker->exchange != NULL ? TT_EXCHANGE : 0);
     for (tt_segments segments = claim_bundle(all); segments.count > 0;) {
         worker->segments = segments;
         segments = claim_bundle(all);
         worker->upcoming = worker->prefetch ? segments : (tt_segments){0};
         all->body(worker);
     }
-    tt_pass_scores_on(worker);
-    tt_report_counters(&call->job, &worker->counters);
-    tt_note_path(&call->job, worker->paths);
+    tt_finish_worker(worker);
 }
 
 tt_status tt_score_openmp(const tt_call *call, const tt_segments *segments, tt_error *error)
@@ -134,7 +124,7 @@ tt_status tt_score_openmp(const tt_call *call, const tt_segments *segments, tt_e
     if (segments->count < LEAST_SEGMENTS) {
         return tt_score_sequential(call, segments, error);
     }
-    team all = {.call = call, .segments = segments, .body = widest_body(call)};
+    team all = {.call = call, .segments = segments, .body = tt_widest_body(call->disabled)};
     TT_TRY(organise(&all, error));
     if (all.threads == 1) {
         work(&all, 0);

@@ -1,5 +1,19 @@
 #include "tally/kernels/openmp/worker.h"
 
+void tt_start_worker(tt_worker *worker, const tt_job *job, const tt_routes *routes,
+                     const tt_exchange *exchange, int thread, bool prefetch)
+{
+    worker->job = *job;
+    worker->routes = routes;
+    worker->exchange = exchange;
+    worker->thread = thread;
+    worker->prefetch = prefetch;
+    worker->fetch_as_listed =
+        prefetch && exchange == NULL && !(tt_features_of(job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
+    worker->counters = (tt_counters){0};
+    worker->paths = (prefetch ? TT_PREFETCH : 0) | (exchange != NULL ? TT_EXCHANGE : 0);
+}
+
 static void admit_each(tt_worker *worker, const tt_segments *segments)
 {
     const tt_job *job = &worker->job;
@@ -81,4 +95,11 @@ void tt_pass_scores_on(tt_worker *worker)
                       worker->prefetch && !worker->fetch_as_listed);
     }
     worker->listed = 0;
+}
+
+void tt_finish_worker(tt_worker *worker)
+{
+    tt_pass_scores_on(worker);
+    tt_report_counters(&worker->job, &worker->counters);
+    tt_note_path(&worker->job, worker->paths);
 }

@@ -38,6 +38,11 @@ typedef struct tt_worker {
     tt_bundle bundle;
 } tt_worker;
 
+/* Readies a worker that is all zeros, or has finished. */
+void tt_start_worker(tt_worker *worker, const tt_job *job, const tt_routes *routes,
+                     const tt_exchange *exchange, int thread, bool prefetch);
+/* Passes on its last scores, and reports its counters. */
+void tt_finish_worker(tt_worker *worker);
 /* Counts the worker's segments and makes them its bundle, but for the factors of responses. */
 void tt_admit_bundle(tt_worker *worker);
 /* Empties the worker's list of scores. */
@@ -47,5 +52,7 @@ void tt_pass_scores_on(tt_worker *worker);
 typedef void tt_bundle_function(tt_worker *worker);
 tt_bundle_function tt_score_bundle_scalar, tt_score_bundle_portable, tt_score_bundle_avx2,
     tt_score_bundle_avx512;
+/* The best that this processor runs, without the disabled techniques. */
+tt_bundle_function *tt_widest_body(unsigned disabled);
 
 #endif

@@ -1,0 +1,209 @@
+/* Making, flushing and freeing a collector and its feeders. */
+#include "tally/collector/collector.h"
+
+#include "core/error.h"
+#include "tally/tally.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+
+enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 27 };
+/* Arrays that lay a power of two apart would all compete for the same sets of the cache. */
+enum { SPARE_SEGMENTS = 8 };
+
+static tt_status complete_options(const tt_collector_options *given, tt_collector_options *options,
+                                  tt_error *error)
+{
+    if (given != NULL) {
+        TT_NEED_SIZE(given, tt_collector_options, error);
+    }
+    *options = given != NULL ? *given : (tt_collector_options){0};
+    options->queue_bytes = options->queue_bytes != 0 ? options->queue_bytes : USUAL_QUEUE_BYTES;
+    if (options->queue_bytes < LEAST_QUEUE_BYTES ||
+        (uint64_t)options->queue_bytes > tt_host_memory()) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "queue_bytes is %" PRId64 "; it must be from %d to the machine's memory",
+                       options->queue_bytes, LEAST_QUEUE_BYTES);
+    }
+    if (options->device < 0 || options->device > INT_MAX) {
+        return TT_FAIL(error, TT_BAD_INPUT, "device is %" PRId64 "; GPUs are numbered from 0",
+                       options->device);
+    }
+    return TT_OK;
+}
+
+tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options *options,
+                                    int64_t round_segments, tt_collector **collector,
+                                    tt_error *error)
+{
+    TT_NEED(collector, error);
+    *collector = NULL;
+    TT_NEED(tally, error);
+    tt_collector_options complete;
+    TT_TRY(complete_options(options, &complete, error));
+    if (tally->has_collector) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the tally has a collector already; make more feeders of that one");
+    }
+    tt_collector *made = malloc(sizeof *made);
+    if (made == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    *made = (tt_collector){.tally = tally, .lock = PTHREAD_MUTEX_INITIALIZER};
+    const tt_status status =
+        tt_team_suits(tally)
+            ? tt_team_create(tally, round_segments, &made->team, error)
+            : tt_queue_create(tally, &complete, TT_FEEDER_SEGMENTS, &made->queue, error);
+    if (status != TT_OK) {
+        tt_collector_destroy(made);
+        return status;
+    }
+    tally->has_collector = true;
+    *collector = made;
+    return TT_OK;
+}
+
+tt_status tt_collector_create(tt_tally *tally, const tt_collector_options *options,
+                              tt_collector **collector, tt_error *error)
+{
+    return tt_collector_create_tuned(tally, options, TT_ADDITIONS_BETWEEN_CARRIES / 2, collector,
+                                     error);
+}
+
+static void note_failure(tt_collector *collector, const tt_error *failure)
+{
+    pthread_mutex_lock(&collector->lock);
+    if (collector->failure.status == TT_OK) {
+        collector->failure = *failure;
+    }
+    pthread_mutex_unlock(&collector->lock);
+}
+
+tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error)
+{
+    tt_collector *collector = feeder->collector;
+    const tt_segments segments = tt_buffer_segments(&feeder->held);
+    if (segments.count == 0) {
+        return TT_OK;
+    }
+    feeder->held.count = 0;
+    tt_error failure;
+    const tt_status status =
+        collector->team != NULL
+            ? tt_team_score(collector->team, feeder->member, &segments, &failure)
+            : tt_queue_put(collector->queue, &segments, &failure);
+    if (status != TT_OK) {
+        note_failure(collector, &failure);
+        tt_describe_error(error, status, "%s", failure.message);
+    }
+    return status;
+}
+
+tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
+{
+    TT_NEED(collector, error);
+    if (tt_atomic_load(&collector->tally->collecting) == 0) {
+        return TT_OK;
+    }
+    for (int member = 0; member < collector->members; member++) {
+        if (collector->feeders[member] != NULL) {
+            tt_pass_segments_on(collector->feeders[member], NULL);
+        }
+    }
+    tt_error failure;
+    if (collector->team != NULL) {
+        tt_team_finish(collector->team);
+    } else if (tt_queue_finish(collector->queue, &failure) != TT_OK) {
+        note_failure(collector, &failure);
+    }
+    tt_atomic_store(&collector->tally->collecting, 0);
+    const tt_status status = collector->failure.status;
+    collector->failure.status = TT_OK;
+    return status != TT_OK ? TT_FAIL(error, status, "%s", collector->failure.message) : TT_OK;
+}
+
+static void free_feeder(tt_feeder *feeder)
+{
+    if (feeder != NULL) {
+        tt_buffer_free(&feeder->held);
+        free(feeder);
+    }
+}
+
+void tt_collector_destroy(tt_collector *collector)
+{
+    if (collector == NULL) {
+        return;
+    }
+    tt_collector_flush(collector, NULL); /* after a failure, the tally refuses to end the batch */
+    for (int member = 0; member < collector->members; member++) {
+        free_feeder(collector->feeders[member]);
+    }
+    tt_team_destroy(collector->team);
+    tt_queue_destroy(collector->queue);
+    collector->tally->has_collector = false;
+    pthread_mutex_destroy(&collector->lock);
+    free((void *)collector->feeders);
+    free(collector);
+}
+
+/* Takes the place of a feeder that has left, or a new one. The caller holds the lock. */
+static tt_status enrol(tt_collector *collector, tt_feeder *feeder, tt_error *error)
+{
+    int member = 0;
+    while (member < collector->members && collector->feeders[member] != NULL) {
+        member++;
+    }
+    if (member == collector->members) {
+        void *longer = realloc((void *)collector->feeders, (member + 1) * sizeof(tt_feeder *));
+        if (longer == NULL) {
+            return TT_OUT_OF_MEMORY(error);
+        }
+        collector->feeders = (tt_feeder **)longer;
+        collector->members++;
+        if (collector->team != NULL) {
+            tt_team_resize(collector->team, collector->members);
+        }
+    }
+    collector->feeders[member] = feeder;
+    feeder->member = member;
+    return TT_OK;
+}
+
+tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error *error)
+{
+    TT_NEED(feeder, error);
+    *feeder = NULL;
+    TT_NEED(collector, error);
+    tt_feeder *made = aligned_alloc(_Alignof(tt_feeder), sizeof *made);
+    if (made == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    *made = (tt_feeder){.held.fields = collector->tally->intake.fields, .collector = collector};
+    tt_status status = tt_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + SPARE_SEGMENTS, error);
+    if (status == TT_OK) {
+        pthread_mutex_lock(&collector->lock);
+        status = enrol(collector, made, error);
+        pthread_mutex_unlock(&collector->lock);
+    }
+    if (status != TT_OK) {
+        free_feeder(made);
+        return status;
+    }
+    *feeder = made;
+    return TT_OK;
+}
+
+void tt_feeder_destroy(tt_feeder *feeder)
+{
+    if (feeder == NULL) {
+        return;
+    }
+    tt_collector *collector = feeder->collector;
+    tt_pass_segments_on(feeder, NULL); /* the next flush reports a failure */
+    pthread_mutex_lock(&collector->lock);
+    collector->feeders[feeder->member] = NULL;
+    pthread_mutex_unlock(&collector->lock);
+    free_feeder(feeder);
+}

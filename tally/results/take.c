@@ -1,0 +1,180 @@
+/* Moving the sums of the open batch into the caller's arrays, in one pass that also clears them. */
+#include "core/error.h"
+#include "core/segment.h"
+#include "tally/planned.h"
+#include "tally/results/estimate.h"
+#include "tally/results/places.h"
+
+enum { PARALLEL_PLACES = 1 << 18 };
+
+/* What a pass may find. */
+enum { OVERFLOWED = 1, UNDERFLOWED = 2 };
+
+typedef struct handover {
+    const tt_layout *layout;
+    tt_sums sums;
+    tt_pages pages;
+    bool bits_dropped; /* by some exact sum */
+    double *const *columns;
+    int64_t stride[4];
+} handover;
+
+static unsigned take_sum(const handover *from, int64_t place, double *to)
+{
+    const tt_sums *sums = &from->sums;
+    const double value = tt_value_at(sums, place);
+    tt_erase(sums, place);
+    if (to == NULL) {
+        return 0;
+    }
+    *to += value;
+    return from->bits_dropped && tt_losses_matter(sums->losses[place].real, value) ? UNDERFLOWED
+                                                                                   : 0;
+}
+
+/* Leaves a blank row alone, as host pages cost memory once written. Within a row it does not
+ * branch, as scored and blank bins come in no order. */
+static unsigned take_doubles(tt_word *row, const int64_t *offset, int count, double *to,
+                             int64_t stride)
+{
+    int first = 0;
+    while (first < count && row[offset[first]].bits == 0) {
+        first++;
+    }
+    while (count > first && row[offset[count - 1]].bits == 0) {
+        count--;
+    }
+    bool finite = true;
+    for (int i = first; i < count; i++) {
+        const double value = row[offset[i]].real;
+        row[offset[i]].bits = 0;
+        finite &= tt_is_finite(value);
+        to[i * stride] += value;
+    }
+    return finite ? 0 : OVERFLOWED;
+}
+
+static unsigned take_row(const handover *from, int64_t j, int64_t k, int64_t group, int column)
+{
+    const tt_layout *layout = from->layout;
+    const int64_t *stride = from->stride;
+    const int64_t row = layout->offset[1][j] + layout->offset[2][k] + group * layout->group_stride +
+                        column * layout->column_stride;
+    double *to = from->columns[column];
+    to = to != NULL ? to + j * stride[1] + k * stride[2] + group * stride[3] : NULL;
+    if (to != NULL && !tt_is_exact(&from->sums)) {
+        return take_doubles(from->sums.words + row, layout->offset[0], layout->count[0], to,
+                            stride[0]);
+    }
+    unsigned found = 0;
+    for (int i = 0; i < layout->count[0]; i++) {
+        found |= take_sum(from, row + layout->offset[0][i], to != NULL ? to + i * stride[0] : NULL);
+    }
+    return found;
+}
+
+static unsigned take_dense(const handover *from)
+{
+    const tt_layout *layout = from->layout;
+    const int64_t rows = (int64_t)layout->count[1] * layout->count[2] * layout->groups;
+    unsigned found = 0;
+#pragma omp parallel for reduction(| : found) if (layout->words >= PARALLEL_PLACES)
+    for (int64_t row = 0; row < rows; row++) {
+        const int64_t slab = row / layout->count[1];
+        for (int column = 0; column < layout->columns; column++) {
+            found |= take_row(from, row % layout->count[1], slab % layout->count[2],
+                              slab / layout->count[2], column);
+        }
+    }
+    return found;
+}
+
+static double *element_at(const handover *from, int64_t address)
+{
+    const tt_layout *layout = from->layout;
+    double *to = from->columns[address / layout->column_stride % layout->columns];
+    if (to == NULL) {
+        return NULL;
+    }
+    int64_t bin = tt_bin_at(layout, address);
+    for (int a = 0; a < 3; a++) {
+        to += bin % layout->count[a] * from->stride[a];
+        bin /= layout->count[a];
+    }
+    return to + bin * from->stride[3];
+}
+
+static unsigned take_sparse(const handover *from, int64_t places)
+{
+    unsigned found = 0;
+#pragma omp parallel for reduction(| : found) if (places >= PARALLEL_PLACES)
+    for (int64_t place = 0; place < places; place++) {
+        if (!tt_is_blank(&from->sums, place) ||
+            (from->bits_dropped && from->sums.losses[place].bits != 0)) {
+            found |= take_sum(from, place, element_at(from, tt_address_at(&from->pages, place)));
+        }
+    }
+    return found;
+}
+
+static tt_status take_sums(tt_tally *tally, const int64_t stride[4], double *const *columns,
+                           unsigned *found, tt_error *error)
+{
+    tt_store *store = &tally->batches.store;
+    const tt_store_view view = tt_store_view_of(store);
+    if (view.sums[TT_OPEN_SUM].words == NULL) {
+        return TT_OK;
+    }
+    tt_range range = TT_IN_RANGE;
+    TT_TRY(tt_store_range(store, &range, error));
+    const handover from = {&tally->bins.layout,
+                           view.sums[TT_OPEN_SUM],
+                           view.pages,
+                           range == TT_BITS_DROPPED,
+                           columns,
+                           {stride[0], stride[1], stride[2], stride[3]}};
+    *found =
+        store->pool.sparse ? take_sparse(&from, store->frames * TT_PAGE_WORDS) : take_dense(&from);
+    store->pool.written[TT_OPEN_SUM] = false;
+    if (*found & OVERFLOWED) {
+        tt_note_range(&from.sums, TT_OVERFLOWED);
+    }
+    return TT_OK;
+}
+
+static tt_status find_strides(const tt_layout *layout, const tt_batch_arrays *arrays,
+                              int64_t stride[4], tt_error *error)
+{
+    const int64_t *given = arrays->stride;
+    const bool in_order = (given[0] | given[1] | given[2] | given[3]) == 0;
+    int64_t bins = 1;
+    for (int a = 0; a < 4; a++) {
+        const int64_t extent = a < 3 ? layout->count[a] : layout->groups;
+        stride[a] = in_order ? bins : given[a];
+        bins *= extent;
+        if (stride[a] == 0 && extent > 1) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "stride[%d] is 0, so bins would meet; give all four strides or none", a);
+        }
+    }
+    return TT_OK;
+}
+
+tt_status tt_tally_take_batch(tt_tally *tally, const tt_batch_arrays *arrays, tt_error *error)
+{
+    TT_NEED(tally, error);
+    TT_NEED(arrays, error);
+    TT_NEED_SIZE(arrays, tt_batch_arrays, error);
+    TT_NEED(arrays->columns, error);
+    int64_t stride[4];
+    TT_TRY(find_strides(&tally->bins.layout, arrays, stride, error));
+    TT_TRY(tt_require_flushed(tally, error));
+    TT_TRY(tt_release_held(tally, error));
+    TT_TRY(tt_tally_fetch(tally, error));
+    TT_TRY(tt_require_whole_batch(&tally->batches, error));
+    unsigned found = 0;
+    TT_TRY(take_sums(tally, stride, arrays->columns, &found, error));
+    TT_TRY(tt_tally_discard_batch(tally, error));
+    TT_TRY(tt_check_range(&tally->batches, error));
+    return found & UNDERFLOWED ? tt_refuse_underflow(error) : TT_OK;
+}

@@ -1,0 +1,113 @@
+/* Handing the open batch's sums to the caller's arrays. */
+#include "tests/support/command.h"
+#include "tests/support/random.h"
+#include "tests/support/tallies.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NI = 9, NJ = 6, NK = 5, GROUPS = 2, BINS = NI * NJ * NK * GROUPS, COLUMNS = 3 };
+
+static const double energy_edges[GROUPS + 1] = {1, 1e5, 1e7};
+static const tt_response responses[COLUMNS - 1] = {
+    {"falling", 2, (const double[]){1, 1e7}, NULL, (const double[]){9, 2}, NULL},
+    {"rising", 2, (const double[]){1, 1e7}, NULL, (const double[]){1, 5}, NULL}};
+
+/* Groups vary fastest there, then k, j and i, and columns 0 and 2 lie side by side. */
+static void expect_transposed(tt_tally *tally, bin_values expected, double tolerance)
+{
+    static double table[NI][NJ][NK][GROUPS][2];
+    memset(table, 0, sizeof table);
+    double *first = (double *)table;
+    const tt_batch_arrays arrays = {sizeof arrays,
+                                    (double *[]){first, NULL, first + 1},
+                                    {2 * GROUPS * NK * NJ, 2 * GROUPS * NK, 2 * GROUPS, 2}};
+    EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
+    for (int side = 0; side < 2; side++) {
+        const bin_values got = zero_bins(BINS);
+        for (int n = 0; n < BINS; n++) {
+            got.value[n] = table[n % NI][n / NI % NJ][n / NI / NJ % NK][n / NI / NJ / NK][side];
+        }
+        expect_bins("transposed", got, (bin_values){BINS, expected.value + 2 * side * BINS},
+                    tolerance, 0);
+    }
+}
+
+static void expect_in_order(tt_tally *tally, bin_values expected, double tolerance)
+{
+    const bin_values got = zero_bins(COLUMNS * BINS);
+    const tt_batch_arrays arrays = {
+        .size = sizeof arrays,
+        .columns = (double *[]){got.value, got.value + BINS, got.value + 2 * BINS}};
+    EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
+    expect_bins("in order", got, expected, tolerance, 0);
+}
+
+static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kernel)
+{
+    const tt_mesh_options box = {.axis = {{NI, -2, 3, NULL}, {NJ, -2, 2, NULL}, {NK, -4, 1, NULL}}};
+    tt_mesh *mesh = NULL;
+    EXPECT_OK(tt_mesh_create(&box, &mesh, &error));
+    tt_buffer segments = random_segments(4, 300, 1.5, 1);
+    for (int kind = 0; kind < 4; kind++) {
+        const tt_tally_options options = {.mesh = mesh,
+                                          .kernel = kernel->name,
+                                          .groups = GROUPS,
+                                          .energy_edges = energy_edges,
+                                          .response_count = COLUMNS - 1,
+                                          .responses = responses,
+                                          .exact = kind & 1,
+                                          .storage =
+                                              kind & 2 ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE};
+        const double tolerance = options.exact ? 0 : 1e-13;
+        const bin_values expected = tally_once(&options, &segments, 1);
+        tt_tally *tally = make_tally(&options);
+        score_buffer(tally, &segments);
+        expect_transposed(tally, expected, tolerance);
+        score_batch(tally, &segments, 1);
+        score_buffer(tally, &segments);
+        expect_in_order(tally, expected, tolerance);
+        score_batch(tally, &segments, 1);
+        expect_bins("ended batches", read_means(tally), expected, tolerance, 0);
+        tt_tally_destroy(tally);
+        free(expected.value);
+    }
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
+}
+
+static void expect_refusal(const tt_tally_options *options, double weight, int64_t stride,
+                           const char *cause)
+{
+    tt_buffer segments = unit_segments((const double[]){weight, weight}, 2);
+    tt_tally *tally = make_tally(options);
+    double sums[27] = {0};
+    const tt_batch_arrays arrays = {sizeof arrays, (double *[]){sums}, {stride, 0, 0, 0}};
+    score_buffer(tally, &segments);
+    tt_error error;
+    assert_int_equal(tt_tally_take_batch(tally, &arrays, &error), TT_BAD_INPUT);
+    expect_text(error.message, cause);
+    tt_tally_destroy(tally);
+    tt_buffer_free(&segments);
+}
+
+static void sums_out_of_range_and_meeting_bins_are_refused(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(3, 4);
+    for (tt_storage storage = TT_STORAGE_DENSE; storage <= TT_STORAGE_SPARSE; storage++) {
+        tt_tally_options options = {.mesh = mesh, .kernel = kernel->name, .storage = storage};
+        expect_refusal(&options, 1, 1, "stride[1] is 0");
+        expect_refusal(&options, 1e308, 0, "range of a double");
+        options.exact = true;
+        expect_refusal(&options, 1e30, 0, "range of exact sums");
+        expect_refusal(&options, 1e-80, 0, "below the range");
+    }
+    tt_mesh_destroy(mesh);
+}
+
+int main(void)
+{
+    const kernel_test tests[] = {KERNEL_TEST(each_batch_comes_back_once_in_any_layout),
+                                 KERNEL_TEST(sums_out_of_range_and_meeting_bins_are_refused)};
+    return run_kernel_tests("take_batch", tests, sizeof tests / sizeof tests[0]);
+}
