@@ -2,6 +2,7 @@
 #include "cli/plot/script.h"
 
 #include <errno.h>
+#include <math.h>
 #include <spawn.h>
 #include <string.h>
 #include <strings.h>
@@ -43,7 +44,8 @@ static tt_status run_gnuplot(int script, int image, tt_error *error)
     }
     int status = 0;
     if (waitpid(child, &status, 0) < 0 || status != 0) {
-        return FAIL(error, TT_NO_RESOURCE, "gnuplot failed to draw the slice; is it 5.4 or newer?");
+        return FAIL(error, TT_NO_RESOURCE,
+                    "gnuplot failed to draw the picture; is it 5.4 or newer?");
     }
     return TT_OK;
 }
@@ -53,10 +55,13 @@ static tt_status fail_scratch(tt_error *error)
     return FAIL(error, TT_NO_RESOURCE, "cannot use a temporary file: %s", strerror(errno));
 }
 
-static tt_status draw(const picture *plot, FILE *script, FILE *image, const char *path,
-                      tt_error *error)
+static tt_status draw(const picture *plot, tt_view_kind kind, FILE *script, FILE *image,
+                      const char *path, tt_error *error)
 {
-    write_script(script, plot);
+    static void (*const writers[])(FILE *, const picture *) = {[TT_VIEW_MAP] = write_map,
+                                                               [TT_VIEW_LINE] = write_line,
+                                                               [TT_VIEW_SPECTRUM] = write_spectrum};
+    writers[kind](script, plot);
     if (fflush(script) != 0 || ferror(script)) {
         return fail_scratch(error);
     }
@@ -72,52 +77,151 @@ static tt_status draw(const picture *plot, FILE *script, FILE *image, const char
     return status;
 }
 
+static tt_status refuse_clashes(const command_line *line, tt_error *error)
+{
+    static const char *const clashes[][2] = {
+        {"line", "spectrum"},  {"line", "axis"},         {"line", "index"},
+        {"line", "unrolled"},  {"spectrum", "axis"},     {"spectrum", "index"},
+        {"spectrum", "group"}, {"spectrum", "unrolled"}, {"at", "index"}};
+    for (size_t n = 0; n < sizeof clashes / sizeof *clashes; n++) {
+        if (option_text(line, clashes[n][0]) && option_text(line, clashes[n][1])) {
+            return FAIL(error, TT_BAD_INPUT, "--%s does not go with --%s; leave one out",
+                        clashes[n][0], clashes[n][1]);
+        }
+    }
+    if (option_text(line, "per") && !option_text(line, "spectrum")) {
+        return FAIL(error, TT_BAD_INPUT, "--per is for a --spectrum");
+    }
+    return TT_OK;
+}
+
+static tt_status choose_view(const command_line *line, tt_view_options *options, double point[3],
+                             tt_error *error)
+{
+    const char *along = option_text(line, "line");
+    const char *at = option_text(line, "at");
+    const char *group = option_text(line, "group");
+    *options = (tt_view_options){.size = sizeof *options,
+                                 .kind = along                           ? TT_VIEW_LINE
+                                         : option_text(line, "spectrum") ? TT_VIEW_SPECTRUM
+                                                                         : TT_VIEW_MAP,
+                                 .axis = along ? along : option_text(line, "axis"),
+                                 .index = -1,
+                                 .group = -1,
+                                 .at = at ? point : NULL,
+                                 .response = option_text(line, "response")};
+    if (at && !parse_reals(at, ',', 3, point)) {
+        return FAIL(error, TT_BAD_INPUT, "--at needs a point X,Y,Z in cm, not '%s'", at);
+    }
+    if (group && strcasecmp(group, "all") == 0) {
+        options->group = TT_ALL_GROUPS;
+    } else if (option_count(line, "group", 0, TT_MAX_GROUPS - 1, &options->group, error) != TT_OK) {
+        return FAIL(error, TT_BAD_INPUT,
+                    "--group needs a whole number from 0 to %d, or all, not '%s'",
+                    TT_MAX_GROUPS - 1, group);
+    }
+    return option_count(line, "index", 0, TT_MAX_AXIS_BINS - 1, &options->index, error);
+}
+
+static tt_status choose_looks(const command_line *line, picture *plot, tt_error *error)
+{
+    const char *response = option_text(line, "response");
+    plot->source = basename(line->operands[0]);
+    plot->quantity = response ? response : "flux";
+    plot->title = option_text(line, "title");
+    plot->unrolled = option_text(line, "unrolled") != NULL;
+    plot->range[0] = plot->range[1] = NAN;
+    const char *range = option_text(line, "range");
+    if (range &&
+        !((parse_reals(range, ':', 2, plot->range) || parse_reals(range, ',', 2, plot->range)) &&
+          plot->range[0] < plot->range[1])) {
+        return FAIL(error, TT_BAD_INPUT,
+                    "--range needs rising values LOW:HIGH, such as 1e-6:1e-2, not '%s'", range);
+    }
+    static const char *const measures[] = {"lethargy", "eV", "group", NULL};
+    int measure = PER_LETHARGY;
+    TRY(option_choice(line, "per", measures, &measure, error));
+    plot->measure = measure;
+    return TT_OK;
+}
+
+/* A group that starts at 0 eV is infinitely wide in lethargy. */
+static tt_status settle_measure(const command_line *line, picture *plot, tt_error *error)
+{
+    const double lowest = plot->view.axes[0].low;
+    if (plot->measure != PER_LETHARGY || lowest > 0) {
+        return TT_OK;
+    }
+    if (option_text(line, "per")) {
+        return FAIL(error, TT_BAD_INPUT,
+                    "a group that starts at %g eV has no width in lethargy; give --per eV", lowest);
+    }
+    plot->measure = PER_EV;
+    return TT_OK;
+}
+
 static int plot_result(const command_line *line, tt_error *error)
 {
     const char *path = option_text(line, "output");
     picture plot;
+    tt_view_options options;
+    double point[3];
     TRY(choose_format(path, &plot, error));
     TRY(check_output_path(line, path, error));
-    tt_slice_options options = {.axis = option_text(line, "axis"),
-                                .index = -1,
-                                .group = -1,
-                                .response = option_text(line, "response")};
-    TRY(option_count(line, "index", 0, TT_MAX_AXIS_BINS - 1, &options.index, error));
-    TRY(option_count(line, "group", 0, TT_MAX_GROUPS - 1, &options.group, error));
-    TRY(tt_slice_read(line->operands[0], &options, &plot.slice, error));
-    plot.source = basename(line->operands[0]);
-    plot.quantity = options.response ? options.response : "flux";
+    TRY(refuse_clashes(line, error));
+    TRY(choose_view(line, &options, point, error));
+    TRY(choose_looks(line, &plot, error));
+    TRY(tt_view_read(line->operands[0], &options, &plot.view, error));
 
     FILE *files[2] = {tmpfile(), tmpfile()};
-    const tt_status status =
-        files[0] && files[1] ? draw(&plot, files[0], files[1], path, error) : fail_scratch(error);
+    tt_status status = files[0] && files[1] ? TT_OK : fail_scratch(error);
+    if (status == TT_OK && options.kind == TT_VIEW_SPECTRUM) {
+        status = settle_measure(line, &plot, error);
+    }
+    if (status == TT_OK) {
+        status = draw(&plot, options.kind, files[0], files[1], path, error);
+    }
+    if (status == TT_OK && plot.view.sums_groups) {
+        fputs("note: the sum is drawn without errors, as the groups of a history are correlated; "
+              "a tally without --energy has them\n",
+              stderr);
+    }
     for (int n = 0; n < 2; n++) {
         if (files[n]) {
             fclose(files[n]);
         }
     }
-    tt_slice_free(&plot.slice);
+    tt_view_free(&plot.view);
     return status;
 }
 
-static const option_row plot_options[] = {
-    {.name = "output", .value = "PICTURE", .help = ".png, .svg or .pdf"},
+static const option_row view_options[] = {
     {.name = "axis",
      .value = "NAME",
-     .help = "held fixed: x, y, z, r, theta or phi (z; phi if curved)"},
-    {.name = "index",
-     .value = "N",
-     .help = "the layer on that axis, from 0 (that of the highest value)"},
-    {.name = "group", .value = "G", .help = "the energy group, from 0 (that of the highest value)"},
+     .help = "a map holds it fixed: x, y, z, r, theta or phi (z; phi if curved)"},
+    {.name = "index", .value = "N", .help = "the map's layer on that axis, from 0"},
+    {.name = "line", .value = "NAME", .help = "draw a profile along this axis instead"},
+    {.name = "spectrum", .help = "draw the groups of one voxel instead"},
+    {.name = "at", .value = "X,Y,Z", .help = "a point that any of these passes through, in cm"},
+    {.name = "group", .value = "G", .help = "the energy group, from 0, or all for their sum"},
     {.name = "response", .value = "NAME", .help = "draw this response instead of the flux"},
+    {0}};
+
+static const option_row picture_options[] = {
+    {.name = "output", .value = "PICTURE", .help = ".png, .svg or .pdf"},
+    {.name = "title", .value = "TEXT", .help = "in place of the file's name"},
+    {.name = "range", .value = "LOW:HIGH", .help = "of the values; logarithmic if 100-fold"},
+    {.name = "per", .value = "WIDTH", .help = "of a spectrum: lethargy, eV or group (lethargy)"},
+    {.name = "unrolled", .help = "draw a curved map in its own coordinates, not in real space"},
     {0}};
 
 const command plot_command = {
     .name = "plot",
     .usage = "RESULT -o PICTURE [OPTIONS]",
-    .summary = "Draw a slice of a result and its relative error, with gnuplot.",
-    .details = "The result is .csv or .h5. A curved mesh is drawn in its own coordinates.",
-    .groups = {{"Options", plot_options}},
+    .summary = "Draw a map, profile or spectrum of a result, with its errors.",
+    .details = "The result is .csv or .h5. What is not chosen passes through the highest bin.\n"
+               "It needs gnuplot.",
+    .groups = {{"What to draw", view_options}, {"The picture", picture_options}},
     .min_operands = 1,
     .max_operands = 1,
     .run = plot_result,

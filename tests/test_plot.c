@@ -1,11 +1,19 @@
-/* Slices of a result, and tracktally plot. */
+/* Slices of a result, and the pictures of tracktally plot. */
 #include "tests/support/command.h"
 #include "tracktally.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include <cmocka.h>
+
+static void need_gnuplot(void)
+{
+    if (run_shell("command -v gnuplot")->status != 0) {
+        skip();
+    }
+}
 
 /* Scores 2 in voxel 1,0,2 and 1 in voxel 0,1,2 of group 1, and 0.5 in voxel 0,0,0 of group 0. */
 static void write_result(void)
@@ -39,11 +47,20 @@ static void bad_choices_list_the_good_ones(void **state)
 {
     (void)state;
     write_result();
-    const char *const cases[][2] = {{"--axis r -o p.png", "its axes are x, y and z"},
-                                    {"--index 7 -o p.png", "z index 0 to 2"},
-                                    {"--group 2 -o p.png", "groups 0 to 1"},
-                                    {"--response dose -o p.png", "it has track_length, flux, it's"},
-                                    {"-o p.gif", ".png, .svg or .pdf"}};
+    const char *const cases[][2] = {
+        {"--axis r -o p.png", "its axes are x, y and z"},
+        {"--index 7 -o p.png", "z index 0 to 2"},
+        {"--group 2 -o p.png", "groups 0 to 1"},
+        {"--response dose -o p.png", "it has track_length, flux, it's"},
+        {"-o p.gif", ".png, .svg or .pdf"},
+        {"--line r -o p.png", "its axes are x, y and z"},
+        {"--line x --spectrum -o p.png", "--line does not go with --spectrum"},
+        {"--at 1,2 -o p.png", "X,Y,Z"},
+        {"--at 1,1,9 -o p.png", "z of 9 cm; the scores lie from 0 to 3 cm"},
+        {"--spectrum --at 3,1.5,2.5 -o p.png", "nothing scored in that voxel"},
+        {"--group sum -o p.png", "or all"},
+        {"--range 2:1 -o p.png", "LOW:HIGH"},
+        {"--per eV -o p.png", "--spectrum"}};
     for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
         expect_text(expect_status(2, "tracktally plot a.h5 %s", cases[n][0])->err, cases[n][1]);
     }
@@ -55,9 +72,7 @@ static void bad_choices_list_the_good_ones(void **state)
 static void the_picture_shows_names_as_they_are(void **state)
 {
     (void)state;
-    if (run_shell("command -v gnuplot")->status != 0) {
-        skip();
-    }
+    need_gnuplot();
     write_result();
     expect_status(0, "tracktally plot a.csv --axis Y --index 1 --response \"$(head -1 r.csv | "
                      "cut -d, -f3)\" -o p.svg");
@@ -73,9 +88,7 @@ static void the_picture_shows_names_as_they_are(void **state)
 static void ticks_far_from_the_origin_can_be_read(void **state)
 {
     (void)state;
-    if (run_shell("command -v gnuplot")->status != 0) {
-        skip();
-    }
+    need_gnuplot();
     write_text_file("t.csv", "x,y,z,u,v,w,length\n10000000,-4999.999,3000000.001,1,0,0,1\n"
                              "10000000,-4999.99,3000000.001,1,0,0,1\n");
     const char *const texts = "tracktally plot a.csv --axis z -o p.svg && grep '<text' p.svg | "
@@ -104,13 +117,118 @@ static void ticks_far_from_the_origin_can_be_read(void **state)
 static void the_colour_bar_has_more_than_one_number(void **state)
 {
     (void)state;
-    if (run_shell("command -v gnuplot")->status != 0) {
-        skip();
-    }
+    need_gnuplot();
     write_text_file("t.csv", "x,y,z,u,v,w,length,weight\n0,0,0,1,0,0,1,3\n1,0,0,1,0,0,1,120\n");
     expect_status(0, "tracktally tally t.csv --x 0:2:2 --y 0:1:1 --z 0:1:1 -o a.csv && "
                      "tracktally plot a.csv --axis z -o p.svg");
     expect_status(0, "grep -q '> *10<' p.svg && grep -q '> *50<' p.svg");
+}
+
+/* The texts of the picture, with a bar after each. */
+static const char *texts_of(const char *arguments)
+{
+    return expect_status(0,
+                         "tracktally plot %s -o p.svg && grep '<text' p.svg | "
+                         "sed 's/<[^>]*>//g; s/^\\s*//; s/\\s*$//' | tr '\\n' '|'",
+                         arguments)
+        ->out;
+}
+
+/* The script, from a stand-in for gnuplot that gives it back as the picture. */
+static const char *script_of(const char *arguments)
+{
+    write_text_file("gnuplot", "#!/bin/sh\ncat\n");
+    return expect_status(0,
+                         "chmod +x gnuplot && PATH=$PWD:$PATH tracktally plot %s -o p.svg && "
+                         "cat p.svg",
+                         arguments)
+        ->out;
+}
+
+static void a_title_stays_text(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_result();
+    const char *const cases[][2] = {
+        {"'a' \"b\" '' c\\", "'a' \"b\" '' c\\|"},
+        {"`echo x` @y $z {/w} a_1^2 \\n %s # 01", "`echo x` @y $z {/w} a_1^2 \\n %s # 01|"},
+        {"a\nb &#x41 é \xe9", "a b &#x26;#x41 é ?|"}};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        write_text_file("title", cases[n][0]);
+        expect_text(texts_of("a.h5 --title \"$(cat title)\""), cases[n][1]);
+        expect_text(texts_of("a.h5 --line x --title \"$(cat title)\""), cases[n][1]);
+    }
+    expect_status(0, "cp a.csv \"'a.csv\"");
+    expect_text(texts_of("\"'a.csv\""), "'a.csv: z from 2 to 3 cm");
+}
+
+/* The first voxel has means of 1.5 and 3 in its groups, with deviations of 0.5 and 1. */
+static void write_two_groups(const char *edges)
+{
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,energy,weight\n"
+                             "1,0,.5,.5,1,0,0,2,5,1\n2,0,.5,.5,1,0,0,1,5,2\n"
+                             "1,0,.5,.5,1,0,0,1,50,2\n2,0,.5,.5,1,0,0,1,50,4\n");
+    expect_status(0, "tracktally tally t.csv --x 0:2:2 --y 0:1:1 --z 0:1:1 --energy %s -o a.h5",
+                  edges);
+}
+
+static void curves_have_their_values_and_bars(void **state)
+{
+    (void)state;
+    write_two_groups("1,10,100");
+    expect_text(script_of("a.h5 --line x --group 0"),
+                "$bars << END\n0.5 1.5 1 2\n1.5 0.5 0 1\nEND");
+    expect_text(script_of("a.h5 --spectrum --per group"), "\n5.5 1.5 1 2\n55 3 2 4\nEND");
+    expect_text(script_of("a.h5 --spectrum --per eV"),
+                "\n5.5 0.166666667 0.111111111 0.222222222\n");
+    expect_text(script_of("a.h5 --spectrum"), "\n55 1.30288345 0.868588964 1.73717793\n");
+    const char *sum = script_of("a.h5 --line x --group all");
+    expect_text(sum, "$steps << END\n0 4.5\n1 4.5\n1 0.5\n2 0.5\nEND");
+    assert_null(strstr(sum, "yerrorbars"));
+    write_two_groups("0,10,100");
+    expect_text(script_of("a.h5 --spectrum"), "per source history and eV");
+    expect_text(expect_status(2, "tracktally plot a.h5 --spectrum --per lethargy -o p.svg")->err,
+                "--per eV");
+}
+
+static void pictures_say_what_they_show(void **state)
+{
+    (void)state;
+    need_gnuplot();
+    write_two_groups("1,10,100");
+    expect_text(texts_of("a.h5 --spectrum"), "history and unit lethargy)|");
+    expect_text(texts_of("a.h5 --line x"), "|bars: one standard deviation|");
+    expect_text(texts_of("a.h5 --line x --range 1e-3:10"), "0.001|0.01|0.1|1|10|");
+    expect_text(texts_of("a.h5 --range 0:50"), "|40|50|");
+    const char *sum = texts_of("a.h5 --group all");
+    expect_text(sum,
+                "1 to 100 eV (all groups)|white: no score; a sum of groups has no known error");
+    assert_null(strstr(sum, "relative error"));
+}
+
+/* Each mesh has one bin: a quarter of a ring from r = 1 to 2, about 10,20,30. */
+static void curved_maps_are_in_real_space(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "x,y,z,u,v,w,length\n9,21,29.5,0,0,1,0.25\n");
+    expect_status(
+        0, "tracktally tally t.csv --r 1,2 --phi pi/2,pi --z -1,0 --origin 10,20,30 -o c.csv && "
+           "tracktally tally t.csv --r 1,2 --theta pi/2,pi --origin 10,20,30 -o s.csv");
+    if (run_shell("command -v gnuplot")->status == 0) {
+        expect_text(texts_of("c.csv --axis z"), "|x (cm)|");
+        expect_text(texts_of("c.csv --axis z --unrolled"), "|phi (rad)|");
+        expect_text(texts_of("s.csv"), "|distance from the axis (cm)|");
+    }
+    const char *const cases[][5] = {
+        {"c.csv --axis z", "END\n10 22 ", "\n8 20 ", "\n9 20 ", "\n10 21 "},
+        {"s.csv", "END\n2 30 ", "e-16 28 ", "e-16 29 ", "\n1 30 "}};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        const char *script = script_of(cases[n][0]);
+        for (int corner = 1; corner <= 4; corner++) {
+            expect_text(script, cases[n][corner]);
+        }
+    }
 }
 
 int main(void)
@@ -121,6 +239,10 @@ int main(void)
         scratch_test(the_picture_shows_names_as_they_are),
         scratch_test(ticks_far_from_the_origin_can_be_read),
         scratch_test(the_colour_bar_has_more_than_one_number),
+        scratch_test(a_title_stays_text),
+        scratch_test(curves_have_their_values_and_bars),
+        scratch_test(pictures_say_what_they_show),
+        scratch_test(curved_maps_are_in_real_space),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

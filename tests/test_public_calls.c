@@ -71,6 +71,7 @@ static void freeing_nothing(void **state)
     tt_series_destroy(NULL);
     tt_result_close(NULL);
     tt_slice_free(NULL);
+    tt_view_free(NULL);
     tt_track_reader_destroy(NULL);
     tt_track_writer_destroy(NULL);
     tt_response_list_free(NULL);
@@ -547,6 +548,18 @@ static void reading_results(void **state)
     REFUSED(tt_slice_read("r.h5", &first, NULL, e), "`slice`");
     REFUSED(tt_slice_read("r.h5", &(tt_slice_options){.axis = ""}, &slice, e), "axis");
     REFUSED(tt_slice_read("empty.h5", &first, &slice, e), "scored");
+
+    tt_view view;
+    const tt_view_options map = {.size = sizeof map};
+    const tt_view_options line = {.size = sizeof line, .kind = TT_VIEW_LINE, .index = -1};
+    const tt_view_options unknown = {.size = sizeof unknown, .kind = (tt_view_kind)3};
+    REFUSED(tt_view_read(NULL, &map, &view, e), "`path`");
+    REFUSED(tt_view_read("r.h5", NULL, &view, e), "`options`");
+    REFUSED(tt_view_read("r.h5", &map, NULL, e), "`view`");
+    REFUSED(tt_view_read("r.h5", &(tt_view_options){0}, &view, e), "size");
+    REFUSED(tt_view_read("r.h5", &line, &view, e), "axis");
+    REFUSED(tt_view_read("r.h5", &unknown, &view, e), "kind");
+    REFUSED(tt_view_read("empty.h5", &map, &view, e), "scored");
 }
 
 static void writing_tracks(void **state)

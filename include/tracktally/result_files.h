@@ -143,6 +143,55 @@ TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options
 /* Frees the cells. */
 TT_API void tt_slice_free(tt_slice *slice);
 
+typedef enum tt_view_kind {
+    TT_VIEW_MAP = 0, /* a layer of the mesh */
+    TT_VIEW_LINE,    /* a row of voxels */
+    TT_VIEW_SPECTRUM /* the groups of one voxel */
+} tt_view_kind;
+
+#define TT_ALL_GROUPS (-2)
+
+/* Set `size` to sizeof(tt_view_options). What is left open passes through the highest bin. */
+typedef struct tt_view_options {
+    size_t size;
+    tt_view_kind kind;
+    const char *axis;     /* held fixed in a map, as in a slice; a line runs along it */
+    int64_t index;        /* of a map's layer, or -1 */
+    int64_t group;        /* of a map or line, or -1; TT_ALL_GROUPS: their sum */
+    const double *at;     /* x, y, z of a point to pass through, or NULL */
+    const char *response; /* NULL: the flux */
+} tt_view_options;
+
+typedef struct tt_view_axis {
+    const char *name, *unit; /* a coordinate of the mesh, or "energy" */
+    int64_t index;           /* of its bin, if it is held; TT_ALL_GROUPS for a sum */
+    double low, high;        /* of the view's bins */
+} tt_view_axis;
+
+typedef struct tt_view_bin {
+    int64_t index[2]; /* these three are on the axes that vary */
+    double middle[2], width[2];
+    double value;     /* per source history and volume */
+    double deviation; /* NaN with one batch, and for a sum of groups, which are correlated */
+} tt_view_bin;
+
+/* The scored bins of a map, line or spectrum, in order, in the mesh's own coordinates. */
+typedef struct tt_view {
+    tt_mesh_kind mesh_kind;
+    double origin[3];             /* of r; a cylinder's z counts from 0, so its third is 0 */
+    int32_t varying, axis_count;  /* the first `varying` axes vary, and the others are held */
+    tt_view_axis *axes;           /* energy is among them if the result has groups */
+    bool has_errors, sums_groups; /* every bin has a deviation; some bin adds up several groups */
+    int64_t count;
+    tt_view_bin *bins;
+} tt_view;
+
+/* Reads a view of a CSV or HDF5 result, and refuses one in which nothing scored. */
+TT_API tt_status tt_view_read(const char *path, const tt_view_options *options, tt_view *view,
+                              tt_error *error);
+/* Frees the axes and bins. */
+TT_API void tt_view_free(tt_view *view);
+
 /* Writes any other file, such as a picture, as results are written: whole or not at all. */
 TT_API tt_status tt_file_write(const char *path, const void *bytes, size_t size, tt_error *error);
 
