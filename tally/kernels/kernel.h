@@ -23,6 +23,7 @@ typedef struct tt_call {
     tt_block *scratch;
     tt_profile *profile; /* time not given to a phase goes to "score" */
     tt_survey_age *survey_age;
+    double promised_bytes; /* of free memory, which scratch must leave to the sums */
 } tt_call;
 
 /* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */

@@ -28,6 +28,19 @@ double tt_store_dense_bytes(const tt_store *store, tt_memory memory)
     return tt_pool_bytes(store, memory, false, store->pages);
 }
 
+double tt_store_promised_bytes(const tt_store *store)
+{
+    const tt_pool *pool = &store->pool;
+    double bytes = tt_pool_bytes(store, pool->memory, pool->sparse, pool->capacity);
+    if (pool->sparse) {
+        return 4 * bytes;
+    }
+    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
+        bytes -= (double)pool->sums[kind].bytes;
+    }
+    return fmax(bytes, 0);
+}
+
 tt_status tt_store_check_room(const tt_store *store, tt_error *error)
 {
     return store->pool.memory == TT_HOST ? tt_pool_check_room(store, &store->pool, error) : TT_OK;

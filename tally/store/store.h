@@ -46,6 +46,8 @@ void tt_store_free(tt_store *store);
 tt_store_view tt_store_view_of(const tt_store *store);
 /* The memory that the store would need if it were dense. */
 double tt_store_dense_bytes(const tt_store *store, tt_memory memory);
+/* The memory that it has yet to take: for its statistics or, if sparse, to grow once. */
+double tt_store_promised_bytes(const tt_store *store);
 /* Refuses if the host cannot hold the sums that have been readied. A device refuses by itself. */
 tt_status tt_store_check_room(const tt_store *store, tt_error *error);
 /* Readies sums to be added to. Open sums are readied, and erased, with their losses. */

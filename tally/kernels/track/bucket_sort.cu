@@ -285,7 +285,8 @@ bool reserve(const tt_call &call, const tt_segments &piece)
     return bytes <= scratch.bytes ||
            (tt_device_free_bytes(&free_bytes, nullptr) == TT_OK &&
             static_cast<double>(bytes) <=
-                SHARE_OF_FREE_MEMORY * static_cast<double>(free_bytes + scratch.bytes) &&
+                SHARE_OF_FREE_MEMORY *
+                    (static_cast<double>(free_bytes + scratch.bytes) - call.promised_bytes) &&
             tt_block_reserve(&scratch, bytes, call.stream, nullptr) == TT_OK);
 }
 

@@ -1,0 +1,96 @@
+#include "tally/delivery/pieces.h"
+
+#include "core/error.h"
+
+/* An overflow repeats a piece, so sparse pieces stay in proportion to the pool. */
+enum { SPARSE_SEGMENTS_PER_FRAME = 64 };
+
+tt_job tt_job_for(const tt_workspace *workspace, const tt_store *store)
+{
+    const tt_store_view view = tt_store_view_of(store);
+    const tt_bins *bins = &workspace->bins;
+    return (tt_job){.grid = bins->grid,
+                    .layout = bins->layout,
+                    .filters = bins->filters,
+                    .responses = bins->responses,
+                    .sums = view.sums[TT_OPEN_SUM],
+                    .pages = view.pages,
+                    .report = workspace->reports.data};
+}
+
+static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t first_frame,
+                        tt_error *error)
+{
+    tt_tally *tally = to->tally;
+    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
+    tt_call call = {tt_job_for(to->workspace, to->store),
+                    tally->options.stream,
+                    tally->tuning.disabled,
+                    to->workspace->scratch,
+                    &tally->profile,
+                    &to->workspace->survey_age,
+                    tt_store_promised_bytes(&tally->batches.store)};
+    /* The copies are cleared for each pass, so the main store keeps their range too. */
+    call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
+    call.job.pages.first_frame = first_frame;
+    if (to->copies != NULL) {
+        call.job.copies = *to->copies;
+        call.job.word_table = tally->batches.small.table;
+    }
+    call.job.report += first_frame > 0;
+    call.job.first_label = piece->first;
+    to->workspace->unreported = true;
+    TT_TRY(piece->model != NULL
+               ? to->kernel->walk(&call, piece->model, piece->first, piece->count, error)
+               : to->kernel->score(&call, piece->segments, error));
+    return tt_profile_lap(&tally->profile, piece->model != NULL ? "walk and score" : "score",
+                          error);
+}
+
+tt_status tt_deliver_piece(const tt_delivery *to, const tt_piece *piece, tt_error *error)
+{
+    int64_t first_frame = 0;
+    for (bool repeat = true; repeat; first_frame = to->store->frames) {
+        const tt_status status = launch(to, piece, first_frame, error);
+        /* A launch that fails may have claimed frames too. */
+        TT_TRY(tt_store_settle(to->store, &repeat, error));
+        TT_TRY(status);
+        if (repeat) {
+            TT_TRY(tt_profile_lap(&to->tally->profile, "grow the pool", error));
+        }
+    }
+    return TT_OK;
+}
+
+int64_t tt_piece_limit(const tt_delivery *to, int64_t most)
+{
+    const tt_pool *pool = &to->store->pool;
+    const bool may_overflow = pool->sparse && pool->capacity < to->store->pages;
+    return may_overflow ? tt_min(most, pool->capacity * SPARSE_SEGMENTS_PER_FRAME) : most;
+}
+
+tt_status tt_deliver_labelled(const tt_delivery *to, const tt_segments *segments,
+                              int64_t first_label, tt_error *error)
+{
+    for (int64_t first = 0; first < segments->count;) {
+        const int64_t count =
+            tt_min(segments->count - first, tt_piece_limit(to, TT_ADDITIONS_BETWEEN_CARRIES / 2));
+        const tt_segments slice = tt_segments_slice(segments, first, count);
+        TT_TRY(tt_make_headroom(&to->tally->batches, count, error));
+        TT_TRY(tt_deliver_piece(to, &(tt_piece){.segments = &slice, .first = first_label + first},
+                                error));
+        first += count;
+    }
+    return TT_OK;
+}
+
+int64_t tt_label_of(const tt_delivery *to, int64_t index)
+{
+    return (to->tally->workspaces.device_calls << TT_INDEX_BITS) + index;
+}
+
+tt_status tt_deliver_in_place(void *context, const tt_segments *segments, int64_t first_index,
+                              tt_error *error)
+{
+    return tt_deliver_labelled(context, segments, tt_label_of(context, first_index), error);
+}
