@@ -17,6 +17,24 @@ typedef struct tt_segment {
     int64_t history;
 } tt_segment;
 
+TT_INLINE double tt_read_real(const double *from, bool once)
+{
+#ifdef __CUDA_ARCH__
+    return once ? __ldcs(from) : *from;
+#else
+    (void)once;
+    return *from;
+#endif
+}
+
+/* Fills in what filters and responses may look at. `once`: a GPU need not keep it in its cache. */
+TT_INLINE void tt_read_attributes(tt_segment *segment, const tt_segments *segments, int64_t index,
+                                  bool once)
+{
+    segment->energy = segments->energy ? tt_read_real(segments->energy + index, once) : 0.0;
+    segment->material = segments->material ? segments->material[index] : 0;
+}
+
 TT_INLINE tt_segment tt_segment_at(const tt_segments *segments, int64_t index)
 {
     tt_segment segment;
@@ -27,9 +45,8 @@ TT_INLINE tt_segment tt_segment_at(const tt_segments *segments, int64_t index)
     segment.direction[1] = segments->v[index];
     segment.direction[2] = segments->w[index];
     segment.length = segments->length[index];
-    segment.energy = segments->energy ? segments->energy[index] : 0.0;
     segment.weight = segments->weight ? segments->weight[index] : 1.0;
-    segment.material = segments->material ? segments->material[index] : 0;
+    tt_read_attributes(&segment, segments, index, false);
     segment.history = segments->history ? segments->history[index] : 0;
     return segment;
 }

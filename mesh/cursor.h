@@ -62,11 +62,4 @@ TT_INLINE bool tt_cursor_next(tt_cursor *cursor, bool curved, const tt_grid *gri
     return false;
 }
 
-/* Whether the cursor is at the segment's end, which tt_cursor_next would take a call to say. */
-TT_INLINE bool tt_cursor_is_done(const tt_cursor *cursor, bool curved)
-{
-    const tt_ray *ray = &cursor->cartesian.ray;
-    return curved ? cursor->done : !(ray->enter < ray->leave);
-}
-
 #endif

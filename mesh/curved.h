@@ -4,11 +4,14 @@
 
 #include "mesh/merge.h"
 
-#define TT_CURVED_CURSORS(X)                                                                       \
+/* Those that merge sweeps. A kernel may take their steps apart, to overlap them. */
+#define TT_SWEPT_CURSORS(X)                                                                        \
     X(rings, TT_CURSOR_RINGS)                                                                      \
     X(cylinder, TT_CURSOR_CYLINDER)                                                                \
     X(shells, TT_CURSOR_SHELLS)                                                                    \
     X(sphere, TT_CURSOR_SPHERE)
+/* All but the Cartesian one. */
+#define TT_CURVED_CURSORS(X) TT_SWEPT_CURSORS(X)
 
 typedef struct tt_rings_cursor {
     tt_stretch rest;
@@ -94,7 +97,7 @@ TT_LANE_FUNCTION tt_sweeps tt_sphere_sweeps(tt_sphere_cursor *cursor)
     {                                                                                              \
         return tt_not(tt_goes_on(tt_##NAME##_sweeps((tt_##NAME##_cursor *)cursor).rest));          \
     }
-TT_CURVED_CURSORS(TT_DEFINE_CURSOR)
+TT_SWEPT_CURSORS(TT_DEFINE_CURSOR)
 #undef TT_DEFINE_CURSOR
 
 #endif

@@ -74,7 +74,7 @@ LANE_FUNCTION void finish_curved(tt_worker *worker, pack_set *packs, tt_cursor_k
             integers address;
             const reals length = curved_cross(&worker->job, &packs->curved[n], &address, kind);
             live[kept] = n;
-            kept += tt_any(tt_goes_on(sweeps_of(&packs->curved[n], kind).rest));
+            kept += tt_any(curved_goes_on(&packs->curved[n], kind));
             list_crossings(&scores, address, length, packs->weight[n], &packs->segment[n * LANES]);
         }
         count = kept;
@@ -110,8 +110,8 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
             prefetch_segments(&worker->upcoming, first);
         }
         const reals crossings = kind == TT_CURSOR_CARTESIAN
-                                    ? cartesian_survey(worker, &clipped, first)
-                                    : curved_survey(worker, first, kind);
+                                    ? cartesian_estimate(worker, &clipped, first)
+                                    : curved_estimate(worker, first, kind);
         store(&rank[first], (reals)rank_of(crossings));
     }
     const int hits = sort(rank, worker->bundle.count, order);

@@ -12,7 +12,8 @@
 #define FETCHES_TO_WRITE
 #endif
 
-/* A thread fills this many parcels for a region in turn, which gives the owner time to add them. */
+/* A thread fills this many parcels for a territory in turn, which gives the owner time to add them.
+ */
 enum { TURNS = 4, SHARE_BITS = 4, LINE_SCORES = TT_CACHE_LINE / sizeof(tt_score) };
 
 typedef struct tt_parcel {
@@ -26,55 +27,55 @@ typedef struct tt_mailbox {
     pthread_mutex_t adding; /* not OpenMP's, which ThreadSanitizer cannot see */
 } tt_mailbox;
 
-/* By region: the room in the parcel that is being filled, and how many have been posted. */
+/* By territory: the room in the parcel that is being filled, and how many have been posted. */
 typedef struct tt_outbox {
-    _Alignas(2 * TT_CACHE_LINE) tt_score *free[TT_MAX_REGIONS];
-    tt_score *end[TT_MAX_REGIONS];
-    int turn[TT_MAX_REGIONS];
+    _Alignas(2 * TT_CACHE_LINE) tt_score *free[TT_MAX_TERRITORIES];
+    tt_score *end[TT_MAX_TERRITORIES];
+    int turn[TT_MAX_TERRITORIES];
 } tt_outbox;
 
-static tt_parcel *current_parcel(const tt_exchange *exchange, int thread, int region)
+static tt_parcel *current_parcel(const tt_exchange *exchange, int thread, int territory)
 {
-    const int turn = exchange->outboxes[thread].turn[region] % TURNS;
-    return &exchange->parcels[(thread * TURNS + turn) * exchange->regions + region];
+    const int turn = exchange->outboxes[thread].turn[territory] % TURNS;
+    return &exchange->parcels[(thread * TURNS + turn) * exchange->territories + territory];
 }
 
-static void start_parcel(const tt_exchange *exchange, int thread, int region)
+static void start_parcel(const tt_exchange *exchange, int thread, int territory)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
-    outbox->free[region] = current_parcel(exchange, thread, region)->scores;
-    outbox->end[region] = outbox->free[region] + TT_LIST_SCORES;
+    outbox->free[territory] = current_parcel(exchange, thread, territory)->scores;
+    outbox->end[territory] = outbox->free[territory] + TT_LIST_SCORES;
 }
 
 tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *error)
 {
     const int threads = exchange->threads;
-    const int regions = (int)tt_min(threads, TT_MAX_REGIONS);
-    const size_t thread_bytes = sizeof(tt_outbox) + TURNS * regions * sizeof(tt_parcel);
-    TT_TRY(tt_block_reserve(block, regions * sizeof(tt_mailbox) + threads * thread_bytes, NULL,
+    const int territories = (int)tt_min(threads, TT_MAX_TERRITORIES);
+    const size_t thread_bytes = sizeof(tt_outbox) + TURNS * territories * sizeof(tt_parcel);
+    TT_TRY(tt_block_reserve(block, territories * sizeof(tt_mailbox) + threads * thread_bytes, NULL,
                             error));
-    exchange->regions = regions;
+    exchange->territories = territories;
     exchange->mailboxes = block->data;
-    exchange->outboxes = (tt_outbox *)(exchange->mailboxes + regions);
+    exchange->outboxes = (tt_outbox *)(exchange->mailboxes + territories);
     exchange->parcels = (tt_parcel *)(exchange->outboxes + threads);
-    for (int region = 0; region < regions; region++) {
-        atomic_init(&exchange->mailboxes[region].first, NULL);
-        pthread_mutex_init(&exchange->mailboxes[region].adding, NULL);
+    for (int territory = 0; territory < territories; territory++) {
+        atomic_init(&exchange->mailboxes[territory].first, NULL);
+        pthread_mutex_init(&exchange->mailboxes[territory].adding, NULL);
     }
     for (int thread = 0; thread < threads; thread++) {
-        for (int region = 0; region < regions; region++) {
-            exchange->outboxes[thread].turn[region] = 0;
-            start_parcel(exchange, thread, region);
+        for (int territory = 0; territory < territories; territory++) {
+            exchange->outboxes[thread].turn[territory] = 0;
+            start_parcel(exchange, thread, territory);
         }
     }
     return TT_OK;
 }
 
 /* A hash, so that the lines of a hot spot go to many owners. */
-static int region_of(int64_t address, int regions)
+static int territory_of(int64_t address, int territories)
 {
     const uint64_t hash = (uint32_t)((address >> SHARE_BITS) * 0x9E3779B9ULL);
-    return (int)(hash * (uint64_t)regions >> 32);
+    return (int)(hash * (uint64_t)territories >> 32);
 }
 
 static void add_parcel(const tt_exchange *exchange, tt_parcel *parcel, int count)
@@ -98,45 +99,45 @@ static void empty_mailbox(const tt_exchange *exchange, tt_mailbox *mailbox)
 }
 
 /* Posts a full parcel, and puts an empty one in its place. */
-TT_OUTLINE void post(const tt_exchange *exchange, int thread, int region)
+TT_OUTLINE void post(const tt_exchange *exchange, int thread, int territory)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
-    tt_mailbox *mailbox = &exchange->mailboxes[region];
-    tt_parcel *full = current_parcel(exchange, thread, region);
+    tt_mailbox *mailbox = &exchange->mailboxes[territory];
+    tt_parcel *full = current_parcel(exchange, thread, territory);
     atomic_store_explicit(&full->posted, true, memory_order_relaxed);
     tt_parcel *first = NULL;
     do {
         full->next = first;
     } while (!atomic_compare_exchange_weak(&mailbox->first, &first, full));
 
-    outbox->turn[region]++;
-    if (atomic_load(&current_parcel(exchange, thread, region)->posted)) {
+    outbox->turn[territory]++;
+    if (atomic_load(&current_parcel(exchange, thread, territory)->posted)) {
         pthread_mutex_lock(&mailbox->adding);
         empty_mailbox(exchange, mailbox);
         pthread_mutex_unlock(&mailbox->adding);
     }
-    start_parcel(exchange, thread, region);
+    start_parcel(exchange, thread, territory);
 }
 
 FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
                                        const tt_score *scores, int count)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
-    const int regions = exchange->regions;
+    const int territories = exchange->territories;
     const bool prefetch = exchange->prefetch;
     for (int n = 0; n < count; n++) {
-        const int region = region_of(scores[n].address, regions);
-        tt_score *place = outbox->free[region]++;
+        const int territory = territory_of(scores[n].address, territories);
+        tt_score *place = outbox->free[territory]++;
         *place = scores[n];
         /* The owner read these lines last, and must give them up. */
         if (prefetch) {
             __builtin_prefetch(place + 2 * LINE_SCORES, 1);
         }
-        if (place + 1 == outbox->end[region]) {
-            post(exchange, thread, region);
+        if (place + 1 == outbox->end[territory]) {
+            post(exchange, thread, territory);
         }
     }
-    tt_mailbox *own = &exchange->mailboxes[thread % regions];
+    tt_mailbox *own = &exchange->mailboxes[thread % territories];
     if (atomic_load(&own->first) != NULL && pthread_mutex_trylock(&own->adding) == 0) {
         empty_mailbox(exchange, own);
         pthread_mutex_unlock(&own->adding);
@@ -146,13 +147,13 @@ FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
 void tt_exchange_close(const tt_exchange *exchange)
 {
 #pragma omp for schedule(static, 1) nowait
-    for (int region = 0; region < exchange->regions; region++) {
-        empty_mailbox(exchange, &exchange->mailboxes[region]);
-        pthread_mutex_destroy(&exchange->mailboxes[region].adding);
+    for (int territory = 0; territory < exchange->territories; territory++) {
+        empty_mailbox(exchange, &exchange->mailboxes[territory]);
+        pthread_mutex_destroy(&exchange->mailboxes[territory].adding);
         for (int thread = 0; thread < exchange->threads; thread++) {
-            tt_parcel *last = current_parcel(exchange, thread, region);
+            tt_parcel *last = current_parcel(exchange, thread, territory);
             add_parcel(exchange, last,
-                       (int)(exchange->outboxes[thread].free[region] - last->scores));
+                       (int)(exchange->outboxes[thread].free[territory] - last->scores));
         }
     }
 }

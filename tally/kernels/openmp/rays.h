@@ -12,7 +12,7 @@ typedef struct rays {
     _Alignas(TT_CACHE_LINE) double line[3][TT_BUNDLE_ROW][2]; /* position and reciprocal */
     double enter[TT_BUNDLE_ROW], leave[TT_BUNDLE_ROW];
     union {
-        double reciprocal[3][TT_BUNDLE_ROW]; /* until the survey */
+        double reciprocal[3][TT_BUNDLE_ROW]; /* until the estimate */
         int64_t stop[3][TT_BUNDLE_ROW]; /* a guess at where each enters, in words from the first */
     };
 } rays;
@@ -63,7 +63,7 @@ LANE_FUNCTION void clip(const tt_worker *worker, rays *clipped, int first)
 
 /* Guesses where the clipped segments from `first` enter and leave. Returns the number of
  * bins in between, which is 0 only for a miss. */
-LANE_FUNCTION reals cartesian_survey(const tt_worker *worker, rays *clipped, int first)
+LANE_FUNCTION reals cartesian_estimate(const tt_worker *worker, rays *clipped, int first)
 {
     const tt_bundle *bundle = &worker->bundle;
     const reals enter = load(&clipped->enter[first]);

@@ -161,11 +161,12 @@ struct stored_source {
             const tt_segments &from = source.segments;
             segment = {{__ldcs(from.x + index), __ldcs(from.y + index), __ldcs(from.z + index)},
                        {__ldcs(from.u + index), __ldcs(from.v + index), __ldcs(from.w + index)},
-                       __ldcs(from.length + index),
-                       FEATURES & TT_FOR_GROUPS && from.energy ? __ldcs(from.energy + index) : 0,
-                       from.weight ? __ldcs(from.weight + index) : 1,
-                       FEATURES & TT_FOR_RESPONSES && from.material ? from.material[index] : 0,
-                       FEATURES & TT_FOR_COPIES && from.history ? from.history[index] : 0};
+                       __ldcs(from.length + index)};
+            if (FEATURES & TT_FOR_GROUPS) {
+                tt_read_attributes(&segment, &from, index, true);
+            }
+            segment.weight = from.weight ? __ldcs(from.weight + index) : 1;
+            segment.history = FEATURES & TT_FOR_COPIES && from.history ? from.history[index] : 0;
             return item != NO_ITEM && tt_check_segment(&job, &segment, index);
         }
     };
