@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { TRIALS = 48, DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
 
@@ -158,11 +159,13 @@ static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, 
 
 static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
 {
+    unsigned paths = 0;
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         trial drawn = draw_trial(seed, kernel);
         drawn.options.kernel = kernel->name;
         tt_tally *tally = make_tally(&drawn.options);
         feed(tally, &drawn, seed);
+        paths |= tt_tally_paths(tally);
 
         drawn.options.kernel = "sequential";
         drawn.options.storage = TT_STORAGE_DENSE;
@@ -177,6 +180,13 @@ static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
         tt_mesh_destroy((tt_mesh *)drawn.options.mesh);
         tt_buffer_free(&drawn.segments);
     }
+    unsigned wanted = TT_SMALL_BATCHES;
+    if (strcmp(kernel->name, "cuda-track") == 0 && !inputs_are_shrunk()) {
+        wanted |= TT_GATHER | TT_SLAB_TABLE | TT_HOT_CACHE | TT_SECTOR_MERGE | TT_CROSSING_LIST;
+    } else if (strcmp(kernel->name, "openmp") == 0) {
+        wanted |= TT_VECTORS;
+    }
+    assert_int_equal(paths & wanted, wanted);
 }
 
 /* Planned batches take device segments in place, after a check that must name the first bad one. */

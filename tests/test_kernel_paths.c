@@ -17,7 +17,8 @@ typedef struct scenario {
     double reach; /* of the segments' starts */
     int groups, responses;
     bool sparse, wild_weights, listed_if_exact;
-    int64_t times, call; /* copies of the segments, and segments a call; 0: 20 copies, one call */
+    int64_t times, call; /* copies of the segments, and segments a call; 0: 21 copies, in one call
+                            that is too large to be gathered */
 } scenario;
 
 #define CUBE(half, count)                                                                          \
@@ -151,7 +152,7 @@ static void check(const scenario *which, bool exact)
 {
     tt_buffer distinct = segments_of(which);
     const tt_segments once = tt_buffer_segments(&distinct);
-    tt_buffer segments = repeat_segments(&once, which->times > 0 ? which->times : 20, TT_DEVICE);
+    tt_buffer segments = repeat_segments(&once, which->times > 0 ? which->times : 21, TT_DEVICE);
     unsigned paths = 0;
     bin_values expected = finish(make_for(which, "sequential", false, 0), &distinct, 0, &paths);
     if (exact) { /* the naive kernel has no technique, and other tests hold it to the reference */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The first pool holds 1024 blocks, and this mesh has 8000. */
+/* The first pool holds 1024 pages, and this mesh has 8000. */
 static void a_growing_pool_loses_and_doubles_nothing(const tt_kernel_info *kernel)
 {
     tt_mesh *mesh = make_cube(80, 0.1);

@@ -18,7 +18,6 @@ enum {
     TT_NO_FRAME = TT_FRAME_MASK - 1,
     TT_MAX_FRAMES = TT_NO_FRAME
 };
-#define TT_MAX_PAGES ((INT64_C(1) << (64 - TT_FRAME_BITS)) - 1)
 
 typedef struct tt_pages {
     uint64_t *table; /* NULL in dense storage */

@@ -108,7 +108,7 @@ static tt_status grow(tt_store *store, tt_error *error)
     const int64_t capacity = store->pool.capacity;
     if (capacity == TT_MAX_FRAMES) {
         return TT_FAIL(error, TT_NO_RESOURCE,
-                       "sparse storage is full, at %d blocks; use a coarser mesh or fewer groups",
+                       "sparse storage is full, at %d pages; use a coarser mesh or fewer groups",
                        TT_MAX_FRAMES);
     }
     const int64_t wanted = capacity * (capacity < SMALL_POOL_FRAMES ? 4 : 2);
