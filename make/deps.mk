@@ -8,7 +8,7 @@ TEST_PACKAGES = libcmocka-dev python3-numpy python3-h5py
 CHECK_PACKAGES = clang:clang clang-format:clang-format clang-tidy:clang-tidy libclang-rt-dev:- \
                  libomp-dev mypy shellcheck:shellcheck git:git man-db:man python3-venv \
                  python3-setuptools python3-wheel python3-vtk9 abigail-tools:abidiff \
-                 cmake:cmake
+                 cmake:cmake gfortran:gfortran
 
 # Beside other goals, deps installs only what they need.
 OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))

@@ -21,4 +21,4 @@ $(EXAMPLE_PROGRAMS):
 
 test: examples
 TEST_SCRIPTS += tests/embed_host.sh tests/embed_device.sh tests/exports.sh tests/man_page.sh \
-                python/tests/run
+                tests/fortran_interface.sh python/tests/run

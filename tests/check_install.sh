@@ -42,6 +42,17 @@ try_libraries() {
 }
 
 # shellcheck disable=SC2046
+try_fortran() {
+    if ! command -v gfortran >/dev/null; then
+        echo "Skipped for want of gfortran: the Fortran module"
+        return
+    fi
+    gfortran -std=f2018 -O2 -Wall -Werror -fopenmp "$(pkg-config --variable=fortran_module tracktally)" \
+        "$examples/embed.f90" $(pkg-config --libs tracktally) -o fortran
+    OMP_NUM_THREADS=3 ./fortran
+}
+
+# shellcheck disable=SC2046
 try_nvcc() {
     local -x PKG_CONFIG_PATH=$1/lib/pkgconfig
     local nvcc=${NVCC:-nvcc}
@@ -62,6 +73,7 @@ try_prefix() {
     cd "$(mktemp -d -p "$scratch")"
     try_programs
     try_libraries
+    try_fortran
     cd "$scratch"
     "$checkout/tests/installed/cmake.sh" "$prefix"
 }

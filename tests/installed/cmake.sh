@@ -29,6 +29,9 @@ cmake --build build >log 2>&1
 [[ $(ldd build/shared) == *"$moved/lib/libtracktally.so.1"* && $(ldd build/shared) != *hdf5* ]]
 [[ $(ldd build/io-shared) == *"$moved/lib/libtracktally-io.so.1"* ]]
 [[ $(ldd build/static build/io-static) != *libtracktally* ]]
+if command -v gfortran >/dev/null; then
+    [[ -x build/fortran-static && $(ldd build/fortran-static) != *libtracktally* ]]
+fi
 
 finds() {
     rm -rf request && mkdir request
@@ -45,3 +48,4 @@ for version in 0.9 1.99 2 "0.1...<1"; do
     refuses "$version" "compatible with requested version"
 done
 refuses "COMPONENTS absent" "'absent' does not exist"
+refuses "COMPONENTS fortran" "needs Fortran among"
