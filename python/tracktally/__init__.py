@@ -9,7 +9,9 @@
 """
 
 from ._library import Error, InputError, ResourceError, kernels, version
+from ._load import load
 from ._mesh import Even, Mesh
+from ._result import Result
 from ._tally import EnergyWarning, Estimate, Response, Tally
 
 __version__ = version()
@@ -22,6 +24,8 @@ __all__ = [
     "Mesh",
     "ResourceError",
     "Response",
+    "Result",
     "Tally",
     "kernels",
+    "load",
 ]

@@ -38,7 +38,7 @@ class Mesh:
     @staticmethod
     def cartesian(x: Even | ArrayLike, y: Even | ArrayLike, z: Even | ArrayLike) -> "Mesh":
         """A mesh whose i, j, k follow x, y, z."""
-        return _build("cartesian", (0, 0, 0), x=x, y=y, z=z)
+        return build_mesh("cartesian", (0, 0, 0), x=x, y=y, z=z)
 
     @staticmethod
     def cylindrical(
@@ -49,7 +49,7 @@ class Mesh:
         origin: ArrayLike = (0, 0, 0),
     ) -> "Mesh":
         """A mesh whose i, j, k follow r, phi, z, all relative to `origin`."""
-        return _build("cylindrical", origin, r=r, phi=phi, z=z)
+        return build_mesh("cylindrical", origin, r=r, phi=phi, z=z)
 
     @staticmethod
     def spherical(
@@ -60,7 +60,7 @@ class Mesh:
         origin: ArrayLike = (0, 0, 0),
     ) -> "Mesh":
         """A mesh whose i, j, k follow r, theta, phi, all relative to `origin`."""
-        return _build("spherical", origin, r=r, theta=theta, phi=phi)
+        return build_mesh("spherical", origin, r=r, theta=theta, phi=phi)
 
     @staticmethod
     def cube(count: int, width: float) -> "Mesh":
@@ -88,7 +88,7 @@ class Mesh:
 
     def volumes(self, box: tuple[slice, ...] = ()) -> Array:
         """The volumes [i, j, k] of all voxels, or of those in a box such as np.s_[:, :, 4:5]."""
-        along_i, along_j, along_k = self._ranges(box)
+        along_i, along_j, along_k = box_ranges(box, self.shape)
         i0, j0, k0 = along_i.start, along_j.start, along_k.start
 
         def volume(i: int, j: int, k: int) -> float:
@@ -101,19 +101,20 @@ class Mesh:
         by_k = np.array([volume(i0, j0, k) for k in along_k]) / corner
         return np.multiply.outer(np.outer(by_i, by_j), by_k)
 
-    def _ranges(self, box: tuple[slice, ...]) -> list[range]:
-        parts = box or (slice(None),) * 3
-        if isinstance(parts, tuple) and [type(part) for part in parts] == [slice] * 3:
-            ranges = [range(size)[part] for size, part in zip(self.shape, parts)]
-            if all(len(along) > 0 and along.step == 1 for along in ranges):
-                return ranges
-        raise InputError(f"box must be three slices of step 1 that meet {self.shape}, not {box}")
-
     def __repr__(self) -> str:
         return f"<{self.kind} Mesh of shape {self.shape}>"
 
 
-def _build(kind: str, origin: ArrayLike, **axes: Even | ArrayLike) -> Mesh:
+def box_ranges(box: tuple[slice, ...], shape: tuple[int, ...]) -> list[range]:
+    parts = box or (slice(None),) * 3
+    if isinstance(parts, tuple) and [type(part) for part in parts] == [slice] * 3:
+        ranges = [range(size)[part] for size, part in zip(shape, parts)]
+        if all(len(along) > 0 and along.step == 1 for along in ranges):
+            return ranges
+    raise InputError(f"box must be three slices of step 1 that meet {shape}, not {box}")
+
+
+def build_mesh(kind: str, origin: ArrayLike, **axes: Even | ArrayLike) -> Mesh:
     options = tt_mesh_options(kind=_KINDS.index(kind))
     options.origin[:] = _arrays.column("origin", origin, 3)
     edges = {}

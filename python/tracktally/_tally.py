@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from . import _arrays
 from ._arrays import Array
 from ._library import InputError, call, create, library
-from ._mesh import Mesh
+from ._mesh import Mesh, box_ranges
 from ._structs import tt_box, tt_counts, tt_response, tt_segments, tt_summary, tt_tally_options
 
 _EDGE_RULES = ("upper", "lower")
@@ -42,7 +42,7 @@ class Response:
 
 
 class Estimate(NamedTuple):
-    """Arrays [group, i, j, k] per source history. One batch gives a deviation of 0."""
+    """Arrays [group, i, j, k] per source history. A Tally of one batch has deviations of 0."""
 
     mean: Array
     deviation: Array
@@ -212,7 +212,7 @@ class Tally:
         self._call(library.tt_tally_counts, byref(counts))
         if counts.batches == 0:
             raise InputError("no batch has ended: call end_batch(histories), or finish()")
-        ranges = self._mesh._ranges(box)
+        ranges = box_ranges(box, self._mesh.shape)
         voxels = tt_box(tuple(along.start for along in ranges), tuple(map(len, ranges)))
         # C has i varying fastest.
         mean, deviation = np.empty((2, self._groups, *reversed(voxels.count)))

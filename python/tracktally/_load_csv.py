@@ -1,0 +1,147 @@
+"""Reads a CSV result, also after a spreadsheet has sorted it or saved it again."""
+
+import array
+import csv
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+
+from ._arrays import Array
+from ._library import InputError
+from ._mesh import box_ranges
+from ._result import COORDINATES, Result
+from ._tally import Estimate
+
+_INDICES = ("group", "i", "j", "k")
+_PLACES = ("x", "y", "z", "volume")
+_ENERGIES = ("energy_low", "energy_high")
+# The writer puts an apostrophe before a name that a spreadsheet would run.
+_FORMULA_GUARD = re.compile(r"^'(?=[' ]*[=+\-@])")
+
+
+def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
+    with open(path, encoding="utf-8-sig", newline="") as lines:
+        try:
+            header, separator, header_line = _find_header(path, lines)
+            columns = [name.lower() for name in header]
+            kind = _find_kind(path, columns)
+            responses = {
+                column: _FORMULA_GUARD.sub("", name)
+                for column, name in zip(columns, header)
+                if f"{column}_sd" in columns and column not in ("flux", "track_length")
+            }
+            wanted = [*_INDICES, *_PLACES, *(_ENERGIES if _ENERGIES[0] in columns else ())]
+            wanted += [prefix + name for name in COORDINATES[kind] for prefix in ("", "d")]
+            deviations = [f"{name}_sd" for name in ("flux", *responses)]
+            wanted = list(dict.fromkeys([*wanted, "flux", *responses, *deviations]))
+            places = {name: _find_column(path, columns, name) for name in wanted}
+            table = _read_rows(path, lines, separator, header_line, places, deviations)
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
+        except csv.Error as error:
+            raise InputError(f"{path} is not a CSV file: {error}") from None
+    grid = _arrange(path, table)
+    ranges = box_ranges(box, grid["flux"].shape[1:])
+    part = (slice(None), *(slice(along.start, along.stop) for along in ranges))
+    grid = {name: values[part] for name, values in grid.items()}
+    return Result(
+        kind=kind,
+        origin=_find_origin(kind, {name: values.flat[0] for name, values in grid.items()}),
+        edges=_find_edges(kind, grid),
+        volumes=grid["volume"][0],
+        flux=Estimate(grid["flux"], grid["flux_sd"]),
+        responses={
+            name: Estimate(grid[column], grid[f"{column}_sd"]) for column, name in responses.items()
+        },
+    )
+
+
+def _find_header(path: Path, lines: Iterator[str]) -> tuple[list[str], str, int]:
+    for number, line in enumerate(lines, 1):
+        for separator in ",;\t":
+            names = [name.strip() for name in next(csv.reader([line], delimiter=separator))]
+            if set(_INDICES) <= {name.lower() for name in names}:
+                return names, separator, number
+    raise InputError(
+        f"{path} is not a result: it has no header with i, j, k and group "
+        "between commas, semicolons or tabs"
+    )
+
+
+def _find_kind(path: Path, columns: list[str]) -> str:
+    for kind, names in COORDINATES.items():
+        if all(f"d{name}" in columns for name in names):
+            return kind
+    raise InputError(f"{path} lacks the widths of its voxels, such as dx; keep all its columns")
+
+
+def _find_column(path: Path, columns: list[str], name: str) -> int:
+    if columns.count(name) != 1:
+        raise InputError(f"{path} needs one column named {name}, and has {columns.count(name)}")
+    return columns.index(name)
+
+
+def _read_rows(
+    path: Path,
+    lines: Iterator[str],
+    separator: str,
+    header_line: int,
+    places: dict[str, int],
+    deviations: list[str],
+) -> dict[str, Array]:
+    values = array.array("d")
+    rows = csv.reader(lines, delimiter=separator)
+    decimal_mark = "," if separator == ";" else "."
+    for row in filter(lambda cells: "".join(cells).strip(), rows):
+        for name, place in places.items():
+            try:
+                cell = row[place].strip().replace(decimal_mark, ".")
+                values.append(math.nan if not cell and name in deviations else float(cell))
+            except (ValueError, IndexError):
+                line = header_line + rows.line_num
+                raise InputError(f"{path}, line {line}: {name} needs a number") from None
+    if not values:
+        raise InputError(f"{path} has no rows")
+    return dict(zip(places, np.frombuffer(values).reshape(-1, len(places)).T))
+
+
+def _arrange(path: Path, table: dict[str, Array]) -> dict[str, Array]:
+    """Each column as an array [group, i, j, k]."""
+    indices = np.array([table[name] for name in _INDICES])
+    order = np.lexsort(indices[::-1])
+    shape = tuple(len(np.unique(index)) for index in indices)
+    if math.prod(shape) != len(order) or not np.array_equal(
+        indices[:, order], np.indices(shape).reshape(len(shape), -1)
+    ):
+        raise InputError(
+            f"{path} does not list every bin once, as when it was written with --nonzero; "
+            "load an .h5 result instead"
+        )
+    return {name: values[order].reshape(shape) for name, values in table.items()}
+
+
+def _find_edges(kind: str, grid: dict[str, Array]) -> dict[str, Array]:
+    edges = {}
+    if _ENERGIES[0] in grid:
+        low, high = (grid[name][:, 0, 0, 0] for name in _ENERGIES)
+        edges["energy"] = np.append(low, high[-1])
+    for axis, name in enumerate(COORDINATES[kind], 1):
+        middle, width = (np.moveaxis(grid[each], axis, 3)[0, 0, 0] for each in (name, f"d{name}"))
+        edges[name] = np.append(middle - width / 2, middle[-1] + width[-1] / 2)
+    return edges
+
+
+def _find_origin(kind: str, row: dict[str, float]) -> tuple[float, ...]:
+    """A voxel's centre less its middle. The column z of a cylinder already counts from 0."""
+    if kind == "cartesian":
+        return (0.0, 0.0, 0.0)
+    spherical = kind == "spherical"
+    across = row["r"] * (math.sin(row["theta"]) if spherical else 1)
+    return (
+        float(row["x"] - across * math.cos(row["phi"])),
+        float(row["y"] - across * math.sin(row["phi"])),
+        float(row["z"] - row["r"] * math.cos(row["theta"])) if spherical else 0.0,
+    )

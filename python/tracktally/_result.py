@@ -1,0 +1,43 @@
+"""What a result file holds, whatever its format."""
+
+from dataclasses import dataclass, field
+
+from ._arrays import Array
+from ._tally import Estimate
+
+COORDINATES = {
+    "cartesian": ("x", "y", "z"),
+    "cylindrical": ("r", "phi", "z"),
+    "spherical": ("r", "theta", "phi"),
+}
+_AXIS_UNITS = {"energy": "eV", "theta": "rad", "phi": "rad"}
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Arrays per source history, indexed as `axes` says. One batch gives deviations of NaN."""
+
+    kind: str
+    origin: tuple[float, ...]
+    edges: dict[str, Array] = field(repr=False)
+    volumes: Array = field(repr=False)
+    flux: Estimate = field(repr=False)
+    responses: dict[str, Estimate] = field(repr=False)
+    histories: int | None = None
+    batches: int | None = None
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """The name of each index. Without groups, "energy" has one bin and no edges."""
+        return ("energy", *COORDINATES[self.kind])
+
+    @property
+    def axis_units(self) -> dict[str, str]:
+        """The unit of each axis's edges."""
+        return {name: _AXIS_UNITS.get(name, "cm") for name in self.axes}
+
+    @property
+    def units(self) -> dict[str, str]:
+        """The unit of the flux and of each response."""
+        responses = dict.fromkeys(self.responses, "response/cm^2 per source history")
+        return {"flux": "1/cm^2 per source history", **responses}
