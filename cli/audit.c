@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-static void print_finding(const tt_audit_finding *finding)
+static void print_finding(const tt_audit_finding *finding, const char *worst_filters)
 {
     printf("tally %d", finding->id);
     if (finding->name[0] != '\0') {
@@ -25,9 +25,10 @@ static void print_finding(const tt_audit_finding *finding)
     }
     if (agreement->worst_bin >= 0) {
         printf("  worst bin i=%" PRId64 " j=%" PRId64 " k=%" PRId64
-               " group=%d: OpenMC %.15g, tracks %.15g\n",
+               " group=%d%s%s: OpenMC %.15g, tracks %.15g\n",
                finding->worst_voxel[0], finding->worst_voxel[1], finding->worst_voxel[2],
-               finding->worst_group, agreement->worst_value, agreement->worst_reference);
+               finding->worst_group, *worst_filters ? " " : "", worst_filters,
+               agreement->worst_value, agreement->worst_reference);
     }
     const bool equal = agreement->total == agreement->reference_total;
     printf("  ratio of the totals, OpenMC to tracks: %.12f\n",
@@ -42,10 +43,12 @@ static int report(const tt_audit *audit, bool strength_given, tt_error *error)
     int checked = 0;
     int disagreeing = 0;
     for (int32_t n = 0; n < audit->finding_count; n++) {
-        print_finding(&audit->findings[n]);
+        print_finding(&audit->findings[n], tt_audit_worst_filters(audit, n));
         checked += audit->findings[n].obstacle[0] == '\0';
         disagreeing += audit->findings[n].agreement.disagreeing > 0;
     }
+    printf("%d agreeing, %d differing, %d skipped\n", checked - disagreeing, disagreeing,
+           audit->finding_count - checked);
     if (checked == 0) {
         return FAIL(error, TT_BAD_INPUT,
                     "nothing was checked; an audit needs a track-length flux tally on a mesh");

@@ -3,6 +3,7 @@
 #include "tests/support/command.h"
 #include "tests/support/openmc.h"
 
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -102,6 +103,7 @@ static void filters_and_the_strength_are_followed(void **state)
     expect_text(out, "tally 7, neutron: agrees in all 12 bins");
     expect_text(out, "tally 7, photon: agrees");
     expect_text(out, "tally 8: not checked: its estimator is \"collision\"");
+    expect_text(out, "\n2 agreeing, 0 differing, 1 skipped\n");
     expect_status(1, "tracktally audit t.h5 s.h5 --strength 1");
 }
 
@@ -122,6 +124,91 @@ static void missing_histories_are_not_a_disagreement(void **state)
     expect_text(expect_status(2, "tracktally audit t.h5 s.h5")->err,
                 "hold 2 active histories and the statepoint 4");
     expect_text(expect_status(2, "tracktally audit s.h5 t.h5")->err, "not an OpenMC statepoint");
+}
+
+/* Tally 7 gets these filters in place of its own, with filter 1 as its mesh, and these means. */
+static hid_t refilter(const double filters[2], hsize_t rows, const double *means)
+{
+    write_run(2, 1, 0);
+    const hid_t file = H5Fopen("s.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    H5Ldelete(file, "tallies/tally 7/filters", H5P_DEFAULT);
+    H5Ldelete(file, "tallies/tally 7/results", H5P_DEFAULT);
+    NUMBERS(file, "tallies/tally 7/filters", filters[0], filters[1]);
+    double sums[24][2][2] = {0};
+    for (hsize_t row = 0; row < rows; row++) {
+        sums[row][1][0] = 2 * means[row];
+    }
+    put_dataset(file, "tallies/tally 7/results", H5T_NATIVE_DOUBLE, 3, (hsize_t[]){rows, 2, 2},
+                sums);
+    return file;
+}
+
+static const char *audit(hid_t file, int status)
+{
+    H5Fclose(file);
+    return expect_status(status, "tracktally audit t.h5 s.h5 --strength 1")->out;
+}
+
+static hid_t with_function(int32_t interpolation, double first_value, double factor)
+{
+    const hid_t file =
+        refilter((double[]){1, 5}, 6, (double[6]){factor, 0.75 * factor, 0.25 * factor});
+    WORDS(file, "tallies/filters/filter 5/type", "energyfunction");
+    NUMBERS(file, "tallies/filters/filter 5/energy", 1, 2.5e5, 4e6, 2e7);
+    NUMBERS(file, "tallies/filters/filter 5/y", first_value, 2, 18, 1);
+    const hid_t values = H5Dopen2(file, "tallies/filters/filter 5/y", H5P_DEFAULT);
+    put_attribute(values, "interpolation", 1, &interpolation);
+    H5Dclose(values);
+    return file;
+}
+
+/* 1 MeV is a fifth of the way from 0.25 to 4 MeV, and half of it in the logarithm. */
+static void an_energy_function_follows_its_interpolation(void **state)
+{
+    (void)state;
+    const double factors[] = {2, 5.2, 10, 2 * pow(9, 0.2), 6};
+    for (int32_t rule = 1; rule <= 5; rule++) {
+        expect_text(audit(with_function(rule, 1, factors[rule - 1]), 0),
+                    "tally 7: agrees in all 6");
+    }
+    expect_text(audit(with_function(2, 1, 6), 1), "0 agreeing, 1 differing, 1 skipped");
+    expect_text(audit(with_function(7, 1, 6), 2),
+                "tally 7: not checked: its energy function is quad");
+    expect_text(audit(with_function(5, 0, 6), 2), "logarithm of 0");
+}
+
+static hid_t with_materials(double first, double second)
+{
+    const hid_t file = refilter((double[]){1, 5}, 12, (double[12]){0, 1, 0, 0.75, 0, 0.25});
+    WORDS(file, "tallies/filters/filter 5/type", "material");
+    NUMBERS(file, "tallies/filters/filter 5/bins", first, second);
+    return file;
+}
+
+static void each_material_has_its_bins(void **state)
+{
+    (void)state;
+    const char *out = audit(with_materials(9, 1), 0);
+    expect_text(out, "tally 7: agrees in all 12 bins");
+    expect_text(audit(with_materials(9, 4), 1), "group=0 material=4: OpenMC 1, tracks 0");
+    expect_text(audit(with_materials(1, 1), 2), "lists material 1 twice");
+}
+
+/* The mesh sees the flights start at -3.5, -0.5 and head along y, in the top group. */
+static hid_t with_rotation(double scale)
+{
+    const hid_t file = refilter((double[]){2, 1}, 12, (double[12]){[7] = 0.5, [10] = 1});
+    H5Ldelete(file, "tallies/filters/filter 1/translation", H5P_DEFAULT);
+    NUMBERS(file, "tallies/filters/filter 1/translation", 0.5, 0, 3.5);
+    NUMBERS(file, "tallies/filters/filter 1/rotation", 0, 0, scale, 1, 0, 0, 0, 1, 0);
+    return file;
+}
+
+static void a_rotated_mesh_is_followed(void **state)
+{
+    (void)state;
+    expect_text(audit(with_rotation(1), 0), "tally 7: agrees in all 12 bins");
+    expect_text(audit(with_rotation(1.001), 2), "is not a rotation");
 }
 
 /* One batch of the two flights, which is how a file looks that was cut before its secondaries.
@@ -173,6 +260,9 @@ int main(void)
         cmocka_unit_test(filters_and_the_strength_are_followed),
         cmocka_unit_test(one_wrong_bin_is_found),
         cmocka_unit_test(missing_histories_are_not_a_disagreement),
+        cmocka_unit_test(an_energy_function_follows_its_interpolation),
+        cmocka_unit_test(each_material_has_its_bins),
+        cmocka_unit_test(a_rotated_mesh_is_followed),
         cmocka_unit_test(a_tally_proves_a_cut_that_leaves_no_sign),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

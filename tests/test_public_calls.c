@@ -634,6 +634,9 @@ static void reading_tracks(void **state)
     REFUSED(tt_audit_run(NULL, &audit, e), "options");
     REFUSED(tt_audit_run(&(tt_audit_options){0}, &audit, e), "statepoint");
     REFUSED(tt_audit_run(&(tt_audit_options){.statepoint_path = ""}, NULL, e), "findings");
+    assert_string_equal(tt_audit_worst_filters(NULL, 0), "");
+    assert_string_equal(tt_audit_worst_filters(&audit, 0), "");
+    assert_string_equal(tt_audit_worst_filters(&audit, -1), "");
 }
 
 static void no_public_call_is_left_out(void **state)

@@ -136,6 +136,9 @@ typedef struct tt_audit {
 /* Checks every track-length flux tally on a mesh. A disagreement is a finding, not a failure;
  * tracks that are not those of the whole run are a failure. */
 TT_API tt_status tt_audit_run(const tt_audit_options *options, tt_audit *audit, tt_error *error);
+/* Where the worst bin of a finding, from 0, lies besides its voxel and group, such as "material=7";
+ * otherwise empty. Valid as long as the findings. */
+TT_API const char *tt_audit_worst_filters(const tt_audit *audit, int32_t finding);
 /* Frees the findings. */
 TT_API void tt_audit_free(tt_audit *audit);
 

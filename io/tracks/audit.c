@@ -9,6 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Of a tally's largest bin: what rounding in the positions may move between bins. */
 #define ROUNDING_FLOOR 1e-12
@@ -18,21 +19,28 @@
 #define LACK 1e-4
 enum { MAX_RATIOS = 1 << 16 };
 
-/* The work behind one finding. Both arrays are in the order of our bins. */
+/* tt_audit_finding has no room for it, so one for each follows the findings in their block. */
+typedef char worst_filters[64];
+
+/* The work behind one finding. Both arrays are in the order of our bins, in which each material
+ * has groups of its own. */
 typedef struct check {
+    const tt_flux_tally *flux;
     tt_tally *tally; /* NULL if there is an obstacle */
     int32_t kind;
     bool scored;
-    int64_t counts[3], voxels, bins;
+    int64_t counts[3], voxels, groups, bins;
     double *reported, *recomputed;
 } check;
 
 typedef struct auditor {
     const tt_audit_options *options;
-    bool cartesian_only;
+    bool plain_only; /* Cartesian, and with no filter on the segments */
     tt_statepoint statepoint;
     tt_audit *audit;
-    check *checks; /* one for each finding */
+    tt_flux_tally *tallies; /* one for each of the statepoint's */
+    check *checks;          /* one for each finding */
+    tt_buffer filtered;
 } auditor;
 
 static tt_status add_finding(auditor *work, int32_t id, const char *name, tt_error *error)
@@ -56,33 +64,59 @@ static tt_status add_finding(auditor *work, int32_t id, const char *name, tt_err
     return TT_OK;
 }
 
+/* Filtered segments carry the number of their group in place of an energy. */
+static tt_status create_tally(check *task, int64_t groups, const char *kernel, tt_error *error)
+{
+    const tt_flux_tally *flux = task->flux;
+    if (groups > TT_MAX_GROUPS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "its groups times materials are more than %d",
+                       TT_MAX_GROUPS);
+    }
+    double *numbers = malloc((groups + 1) * sizeof *numbers);
+    if (numbers == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    for (int64_t edge = 0; edge <= groups; edge++) {
+        numbers[edge] = (double)edge;
+    }
+    const bool filtered = tt_filters_exist(&flux->filters);
+    const tt_tally_options options = {.mesh = flux->mesh,
+                                      .kernel = kernel,
+                                      .groups = (int32_t)(filtered ? groups : flux->groups),
+                                      .energy_edges = filtered ? numbers : flux->energy_edges,
+                                      .edge_rule = TT_EDGE_LOWER};
+    const tt_status status = tt_tally_create(&options, &task->tally, error);
+    free(numbers);
+    return status;
+}
+
 static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particle,
                          const char *kernel, tt_error *error)
 {
-    const tt_tally_options options = {.mesh = flux->mesh,
-                                      .kernel = kernel,
-                                      .groups = (int32_t)flux->groups,
-                                      .energy_edges = flux->energy_edges,
-                                      .edge_rule = TT_EDGE_LOWER};
     if (flux->particles != NULL &&
         (task->kind = tt_particle_code(flux->particles[particle])) == 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "that kind of particle is not known");
     }
-    TT_TRY(tt_tally_create(&options, &task->tally, error));
+    task->flux = flux;
+    task->groups = tt_max(flux->groups, 1);
+    const int64_t all_groups = task->groups * tt_max(flux->filters.material_count, 1);
+    TT_TRY(create_tally(task, all_groups, kernel, error));
     for (int axis = 0; axis < 3; axis++) {
         task->counts[axis] = tt_mesh_describe(flux->mesh)->axis[axis].count;
     }
     task->voxels = task->counts[0] * task->counts[1] * task->counts[2];
-    task->bins = task->voxels * tt_max(flux->groups, 1);
+    task->bins = task->voxels * all_groups;
     task->reported = calloc(2 * task->bins, sizeof(double));
     if (task->reported == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
     task->recomputed = task->reported + task->bins;
     for (int64_t bin = 0; bin < task->bins; bin++) {
-        task->reported[bin] =
-            flux->means[bin % task->voxels * flux->voxel_stride +
-                        bin / task->voxels * flux->group_stride + particle * flux->particle_stride];
+        const int64_t group = bin / task->voxels;
+        task->reported[bin] = flux->means[bin % task->voxels * flux->voxel_stride +
+                                          group % task->groups * flux->group_stride +
+                                          group / task->groups * flux->material_stride +
+                                          particle * flux->particle_stride];
     }
     return TT_OK;
 }
@@ -92,8 +126,8 @@ static tt_status add_tally(auditor *work, int32_t id, tt_flux_tally *flux, tt_er
 {
     tt_error fault;
     const tt_status read = tt_statepoint_tally(&work->statepoint, id, flux, &fault);
-    if (read == TT_OK && work->cartesian_only &&
-        tt_mesh_describe(flux->mesh)->kind != TT_CARTESIAN) {
+    if (read == TT_OK && work->plain_only &&
+        (tt_mesh_describe(flux->mesh)->kind != TT_CARTESIAN || tt_filters_exist(&flux->filters))) {
         return TT_OK;
     }
     const int64_t particles = read == TT_OK ? flux->particle_count : 0;
@@ -121,6 +155,20 @@ static bool takes(const check *task, int32_t kind)
     return task->tally != NULL && task->kind == kind;
 }
 
+static tt_status score(auditor *work, const check *task, const tt_segments *segments,
+                       tt_error *error)
+{
+    const tt_flux_tally *flux = task->flux;
+    if (!tt_filters_exist(&flux->filters)) {
+        return tt_tally_score(task->tally, segments, error);
+    }
+    work->filtered.fields = TT_ENERGY | TT_WEIGHT;
+    TT_TRY(tt_filters_apply(&flux->filters, task->groups, flux->energy_edges, segments,
+                            &work->filtered, error));
+    const tt_segments kept = tt_buffer_segments(&work->filtered);
+    return tt_tally_score(task->tally, &kept, error);
+}
+
 static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind, tt_error *error)
 {
     const tt_track_info info = tt_track_reader_info(reader);
@@ -129,7 +177,7 @@ static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind,
         TT_TRY(tt_track_reader_next(reader, &segments, error));
         for (int32_t at = 0; at < work->audit->finding_count && segments.count > 0; at++) {
             if (takes(&work->checks[at], kind)) {
-                TT_TRY(tt_tally_score(work->checks[at].tally, &segments, error));
+                TT_TRY(score(work, &work->checks[at], &segments, error));
             }
         }
     } while (segments.count > 0);
@@ -220,7 +268,43 @@ static void compare(const check *task, double strength, double tolerance, tt_aud
         finding->worst_voxel[axis] = rest % task->counts[axis];
         rest /= task->counts[axis];
     }
-    finding->worst_group = (int32_t)rest;
+    finding->worst_group = (int32_t)(rest % task->groups);
+}
+
+static tt_status note_worst_filters(const auditor *work, tt_error *error)
+{
+    tt_audit *audit = work->audit;
+    const size_t count = audit->finding_count;
+    if (count == 0) {
+        return TT_OK;
+    }
+    tt_audit_finding *findings =
+        realloc(audit->findings, count * (sizeof *findings + sizeof(worst_filters)));
+    if (findings == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    audit->findings = findings;
+    worst_filters *texts = memset(findings + count, 0, count * sizeof *texts);
+    for (size_t at = 0; at < count; at++) {
+        const check *task = &work->checks[at];
+        const int64_t worst = findings[at].agreement.worst_bin;
+        for (int64_t n = 0; task->scored && worst >= 0 && n < task->flux->filters.material_count;
+             n++) {
+            const tt_material_bin *material = &task->flux->filters.materials[n];
+            if (material->bin == worst / task->voxels / task->groups) {
+                snprintf(texts[at], sizeof *texts, "material=%.0f", material->id);
+            }
+        }
+    }
+    return TT_OK;
+}
+
+const char *tt_audit_worst_filters(const tt_audit *audit, int32_t finding)
+{
+    if (audit == NULL || finding < 0 || finding >= audit->finding_count) {
+        return "";
+    }
+    return (const char *)(audit->findings + audit->finding_count) + finding * sizeof(worst_filters);
 }
 
 static tt_status run(auditor *work, tt_error *error)
@@ -231,10 +315,15 @@ static tt_status run(auditor *work, tt_error *error)
     TT_TRY(tt_statepoint_list_tallies(&work->statepoint, work->options->statepoint_path, error));
     audit->histories = statepoint->histories;
     audit->batches = statepoint->last_batch - statepoint->inactive;
+    work->tallies = calloc(statepoint->tally_count, sizeof *work->tallies);
+    if (work->tallies == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
     for (int32_t at = 0; at < statepoint->tally_count; at++) {
-        tt_flux_tally flux;
-        const tt_status status = add_tally(work, statepoint->tally_ids[at], &flux, error);
-        tt_flux_tally_free(&flux);
+        tt_flux_tally *flux = &work->tallies[at];
+        const tt_status status = add_tally(work, statepoint->tally_ids[at], flux, error);
+        free(flux->means); /* each check has its copy */
+        flux->means = NULL;
         TT_TRY(status);
     }
     for (int32_t at = 0; at < audit->finding_count; at++) {
@@ -252,7 +341,7 @@ static tt_status run(auditor *work, tt_error *error)
                     &audit->findings[at]);
         }
     }
-    return TT_OK;
+    return note_worst_filters(work, error);
 }
 
 static void free_work(auditor *work)
@@ -261,7 +350,12 @@ static void free_work(auditor *work)
         tt_tally_destroy(work->checks[at].tally);
         free(work->checks[at].reported);
     }
+    for (int32_t at = 0; work->tallies != NULL && at < work->statepoint.tally_count; at++) {
+        tt_flux_tally_free(&work->tallies[at]);
+    }
+    free(work->tallies);
     free(work->checks);
+    tt_buffer_free(&work->filtered);
     tt_statepoint_close(&work->statepoint);
 }
 
@@ -291,7 +385,7 @@ bool tt_audit_shows_lack(const tt_track_options *tracks, const char *statepoint,
                                       .kernel = "openmp"};
     tt_audit audit = {0};
     /* OpenMC itself loses length on some curved meshes. */
-    auditor work = {.options = &options, .cartesian_only = true, .audit = &audit};
+    auditor work = {.options = &options, .plain_only = true, .audit = &audit};
     tt_error fault;
     const bool has_run = run(&work, &fault) == TT_OK;
     bool lacks = false;

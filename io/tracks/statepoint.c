@@ -98,7 +98,7 @@ static tt_status read_filter(const tt_statepoint *statepoint, hid_t filter, tt_f
     tt_dataset_word(filter, "type", type);
     int64_t bins;
     if (strcmp(type, "mesh") == 0 && tally->mesh == NULL) {
-        TT_TRY(tt_statepoint_mesh(statepoint, filter, &tally->mesh, error));
+        TT_TRY(tt_statepoint_mesh(statepoint, filter, tally, error));
         const tt_axis *axes = tt_mesh_describe(tally->mesh)->axis;
         bins = axes[0].count * axes[1].count * axes[2].count;
         tally->voxel_stride = *rows;
@@ -110,6 +110,13 @@ static tt_status read_filter(const tt_statepoint *statepoint, hid_t filter, tt_f
         tally->particles = tt_dataset_words(filter, "bins", &bins);
         tally->particle_count = bins;
         tally->particle_stride = *rows;
+    } else if (strcmp(type, "material") == 0 && tally->filters.materials == NULL) {
+        TT_TRY(tt_filters_read_materials(&tally->filters, filter, error));
+        bins = tally->filters.material_count;
+        tally->material_stride = *rows;
+    } else if (strcmp(type, "energyfunction") == 0 && tally->filters.points == 0) {
+        TT_TRY(tt_filters_read_function(&tally->filters, filter, error));
+        bins = 1;
     } else {
         return TT_FAIL(error, TT_BAD_INPUT, "it has a further filter, of the type \"%s\"", type);
     }
@@ -212,4 +219,5 @@ void tt_flux_tally_free(tt_flux_tally *tally)
     free(tally->energy_edges);
     free(tally->particles);
     free(tally->means);
+    tt_filters_free(&tally->filters);
 }

@@ -2,7 +2,7 @@
 #ifndef TT_IO_TRACKS_STATEPOINT_H
 #define TT_IO_TRACKS_STATEPOINT_H
 
-#include "io/tracks/datasets.h"
+#include "io/tracks/openmc_filters.h"
 
 typedef struct tt_statepoint {
     hid_t file;
@@ -19,7 +19,8 @@ typedef struct tt_flux_tally {
     int64_t groups, particle_count; /* 0 without that filter */
     double *energy_edges;
     tt_word *particles;
-    int64_t voxel_stride, group_stride, particle_stride;
+    tt_segment_filters filters;
+    int64_t voxel_stride, group_stride, particle_stride, material_stride;
     double *means; /* by row */
 } tt_flux_tally;
 
@@ -33,8 +34,8 @@ tt_status tt_statepoint_list_tallies(tt_statepoint *statepoint, const char *path
 tt_status tt_statepoint_tally(const tt_statepoint *statepoint, int32_t id, tt_flux_tally *tally,
                               tt_error *error);
 void tt_flux_tally_free(tt_flux_tally *tally);
-/* Builds the mesh of an open mesh filter. */
-tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_mesh **mesh,
+/* Gives the tally the mesh of an open mesh filter, and its rotation. */
+tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_flux_tally *tally,
                              tt_error *error);
 /* Opens a group such as "tallies/filters/filter 2". */
 hid_t tt_statepoint_group(const tt_statepoint *statepoint, const char *prefix, double id);

@@ -73,14 +73,14 @@ static tt_status read_axes(hid_t group, double *edges[3], tt_mesh_options *optio
     return TT_FAIL(error, TT_BAD_INPUT, "its mesh is of the type \"%s\"", type);
 }
 
-tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_mesh **mesh,
+tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_flux_tally *tally,
                              tt_error *error)
 {
-    if (H5Lexists(filter, "rotation", H5P_DEFAULT) > 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "its mesh is rotated");
-    }
+    const bool rotated = H5Lexists(filter, "rotation", H5P_DEFAULT) > 0;
+    TT_TRY(rotated ? tt_filters_read_rotation(&tally->filters, filter, error) : TT_OK);
+    /* A translation moves the mesh, unless the segments have to be moved anyway. */
     double translation[3] = {0};
-    read_vector(filter, "translation", translation);
+    read_vector(filter, "translation", rotated ? tally->filters.translation : translation);
     const hid_t group = tt_statepoint_group(statepoint, "meshes/mesh",
                                             (double)tt_dataset_count(filter, "bins", -1));
     tt_mesh_options options = {0};
@@ -98,7 +98,7 @@ tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_m
         }
     }
     if (status == TT_OK) {
-        status = tt_mesh_create(&options, mesh, error);
+        status = tt_mesh_create(&options, &tally->mesh, error);
     }
     for (int axis = 0; axis < 3; axis++) {
         free(edges[axis]);
