@@ -97,8 +97,9 @@ static void write_curve(FILE *script, curve *line)
             plot->view.has_errors    ? "bars: one standard deviation"
             : plot->view.sums_groups ? "a sum of groups has no known error"
                                      : "one batch, so no known error");
+    /* gnuplot blanks a box around each point, which would hide a short bar; 0 does not stop it. */
     fputs("set ylabel quantity\nset format '%g'\nset grid linecolor '#dddddd' linetype 1\n"
-          "set clip two\nset errorbars 0.5\nset pointintervalbox 0\n"
+          "set clip two\nset errorbars 0.5\nset pointintervalbox 1e-3\n"
           "plot $steps with lines linewidth 1.5 linecolor " CURVE_COLOUR,
           script);
     fputs(plot->view.has_errors

@@ -86,7 +86,7 @@ static void write_heading(FILE *script, const picture *plot)
     const tt_view *view = &plot->view;
     fputs("heading = ", script);
     write_text(script, plot, plot->title ? plot->title : plot->source);
-    fputs(!plot->title ? ".\": " : *plot->title ? ".\"\\n" : ".\"", script);
+    fputs(plot->title ? ".\"\\n" : ".\": ", script);
     for (int n = 0; view->varying + n < view->axis_count; n++) {
         fputs(n == 0 ? "" : n % 2 ? ", " : ",\\n", script);
         write_held_axis(script, &view->axes[view->varying + n]);

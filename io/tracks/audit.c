@@ -68,7 +68,7 @@ static tt_status add_finding(auditor *work, int32_t id, const char *name, tt_err
 static tt_status create_tally(check *task, int64_t groups, const char *kernel, tt_error *error)
 {
     const tt_flux_tally *flux = task->flux;
-    if (groups > TT_MAX_GROUPS) {
+    if (groups < 1 || groups > TT_MAX_GROUPS) {
         return TT_FAIL(error, TT_BAD_INPUT, "its groups times materials are more than %d",
                        TT_MAX_GROUPS);
     }
