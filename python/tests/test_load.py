@@ -105,7 +105,8 @@ class Load(unittest.TestCase):
         for lines, cause in [
             ([header, *rest], "--nonzero"),
             ([header, first, first, *rest[1:]], "every bin once"),
-            ([header, first, "0,0,x,0\n"], "line 3: k needs a number"),
+            ([header, first, "0,0,x,0\n"], "line 3: k needs a finite number"),
+            ([header, "0,0,0,0,nan\n"], "line 2: x needs a finite number"),
             ([header.replace("flux_sd", "sd"), first], "named flux_sd"),
             ([header.replace("dx", "width"), first], "widths"),
             ([header], "no rows"),

@@ -84,6 +84,13 @@ def _find_column(path: Path, columns: list[str], name: str) -> int:
     return columns.index(name)
 
 
+def _finite(text: str) -> float:
+    number = float(text)
+    if not math.isfinite(number):
+        raise ValueError(text)
+    return number
+
+
 def _read_rows(
     path: Path,
     lines: Iterator[str],
@@ -99,10 +106,10 @@ def _read_rows(
         for name, place in places.items():
             try:
                 cell = row[place].strip().replace(decimal_mark, ".")
-                values.append(math.nan if not cell and name in deviations else float(cell))
+                values.append(math.nan if not cell and name in deviations else _finite(cell))
             except (ValueError, IndexError):
                 line = header_line + rows.line_num
-                raise InputError(f"{path}, line {line}: {name} needs a number") from None
+                raise InputError(f"{path}, line {line}: {name} needs a finite number") from None
     if not values:
         raise InputError(f"{path} has no rows")
     return dict(zip(places, np.frombuffer(values).reshape(-1, len(places)).T))
