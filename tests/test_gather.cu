@@ -79,7 +79,7 @@ void expect_as_ungathered(Feed feed)
         skip();
     }
     const transport code;
-    uint64_t digests[2];
+    uint64_t digests[2] = {};
     for (const bool gathers : {false, true}) {
         tt_tally *tally = code.make(gathers ? "cuda-track" : "cuda-track-naive");
         feed(code, tally);
