@@ -19,7 +19,11 @@ static __global__ void score_segments(const __grid_constant__ tt_job job,
 tt_status tt_score_track_naive(const tt_call *call, const tt_segments *segments, tt_error *error)
 {
     const unsigned features = tt_features_of(&call->job);
+    constexpr unsigned DENSE = TT_FOR_GROUPS | TT_FOR_RESPONSES;
+    /* Dense sums are compiled apart, as a code that had only those would have them. */
     auto *kernel = features == 0 && call->job.layout.brick_bits == 0 ? score_segments<TT_FOR_ROWS>
+                   : (features & ~DENSE) == 0                        ? score_segments<DENSE>
+                   : (features & ~DENSE) == TT_FOR_CURVED ? score_segments<TT_FOR_CURVED | DENSE>
                    : features & TT_FOR_CURVED ? score_segments<TT_FOR_CURVED | TT_FOR_ANY_SUMS>
                                               : score_segments<TT_FOR_ANY_SUMS>;
     return tt_launch(kernel, {segments->count}, call->stream, error, call->job, *segments);
