@@ -106,7 +106,8 @@ static void expect_same_bits(const tt_tally_options *options, const tt_buffer *s
         score_batch(whole, segments, 10 + batch);
         assert_int_equal(feed(collector, segments, threads), 0);
         EXPECT_OK(tt_collector_flush(collector, &error));
-        assert_in_range(fed->batches.additions, 1, 2 * segments->count);
+        /* Folding a batch counts as an addition too. */
+        assert_in_range(fed->batches.additions, 1, 2 * segments->count + batch);
         EXPECT_OK(tt_tally_end_batch(fed, 10 + batch, &error));
     }
     assert_true(!teamwork || (tt_tally_paths(fed) & TT_EXCHANGE));
