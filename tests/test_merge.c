@@ -288,6 +288,26 @@ static void a_file_of_version_1_still_opens(void **state)
     expect_status(0, "tracktally compare a.csv \"$TT_ROOT/tests/results/version1.csv\" --rtol 0");
 }
 
+static void the_files_of_idle_threads_are_no_overlap(void **state)
+{
+    (void)state;
+    static const char *const headers[] = {
+        "Run 7\\nevt,a,b,c,d,e,f\\n",
+        "#column int evt\\n#column double a\\n#column double b\\n#column double c\\n"
+        "#column double d\\n#column double e\\n#column double f\\n"};
+    const char *tally = TALLY "--histories 2 --length-unit cm "
+                              "--columns history=evt,x0=a,y0=b,z0=c,x1=d,y1=e,z1=f";
+    for (size_t n = 0; n < sizeof headers / sizeof *headers; n++) {
+        expect_status(0, "printf '%s' | tee idle.csv idle2.csv a.csv >b.csv", headers[n]);
+        expect_status(0, "echo 0,0,0,0,1,0,0 >>a.csv && echo 0,0,0,0,2,0,0 >>b.csv");
+        const char *said = expect_status(0, "%s idle.csv a.csv idle2.csv -o a.h5", tally)->err;
+        assert_null(strstr(said, "warning"));
+        expect_status(0, "%s b.csv idle.csv -o b.h5", tally);
+        expect_text(expect_status(0, MERGE "a.h5 b.h5 -o m.h5")->err, "4 histories");
+        expect_text(expect_status(2, MERGE "a.h5 m.h5 -o n.h5")->err, "histories of a.csv");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -307,6 +327,7 @@ int main(void)
         scratch_test(a_checkpoint_merges_as_the_histories_that_it_holds),
         scratch_test(damaged_sums_are_noticed),
         scratch_test(a_file_of_version_1_still_opens),
+        scratch_test(the_files_of_idle_threads_are_no_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -629,6 +629,8 @@ static void reading_tracks(void **state)
     static tt_response_list list;
     REFUSED(tt_response_list_read(NULL, "t.csv", e), "`list`");
     REFUSED(tt_response_list_read(&list, NULL, e), "`path`");
+    REFUSED(tt_response_list_read_and_warn(NULL, "t.csv", NULL, 0, e), "`list`");
+    REFUSED(tt_response_list_read_and_warn(&list, NULL, NULL, 9, e), "`path`");
     REFUSED(tt_response_list_read(&list, "", e), "No such file");
     tt_audit audit;
     REFUSED(tt_audit_run(NULL, &audit, e), "options");

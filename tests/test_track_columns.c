@@ -252,6 +252,31 @@ static void datasets_follow_the_rules_of_columns(void **state)
     assert_true(*read->weight == 0.25);
 }
 
+static void a_response_that_may_be_in_mev_draws_a_warning(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "history," PLAIN ",energy (eV)\n0,0,0,0,1,0,0,1,0.025\n");
+    static const char *const tables[][2] = {
+        {"# ICRP 116, energies in MeV\nenergy,dose\n0.01,3\n20,9\n", "a title mentions MeV"},
+        {"ICRP 116 (keV)\nenergy,dose\n0.01,3\n20,9\n", "\"energy (keV)\""},
+        {"energy,dose\n1e-9,3\n1e4,9\n", "warning: r.csv: energies of 1e-09 to 10000 look like"},
+        {"energy_low,energy_high,a\n0,6.25e-7,3\n6.25e-7,20,9\n", "\"energy_low (MeV)\""},
+        {"# in MeV\nenergy (MeV),dose\n1e-9,3\n1e4,9\n", NULL},
+        {"energy (eV),dose\n1e-9,3\n1e4,9\n", NULL},
+        {"# up to 20 MeV\nenergy,dose\n1e-9,3\n2e7,9\n", NULL},
+        {"energy_low,energy_high,a\n0,0.625,3\n", NULL}};
+    for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
+        write_text_file("r.csv", tables[index][0]);
+        const char *said =
+            expect_status(0, "tracktally tally t.csv --cube 1,4 --response r.csv -o f.csv")->err;
+        if (tables[index][1] != NULL) {
+            expect_text(said, tables[index][1]);
+        } else {
+            assert_null(strstr(said, "warning"));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -267,6 +292,7 @@ int main(void)
         cmocka_unit_test(an_ntuple_may_be_saved_again_or_joined),
         cmocka_unit_test(the_particle_column_selects_rows_but_not_histories),
         cmocka_unit_test(datasets_follow_the_rules_of_columns),
+        cmocka_unit_test(a_response_that_may_be_in_mev_draws_a_warning),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

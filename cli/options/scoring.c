@@ -1,6 +1,7 @@
 #include "cli/options/scoring.h"
 
 #include "cli/options/mesh.h"
+#include "cli/ranks/ranks.h"
 
 #include <stdlib.h>
 
@@ -39,7 +40,12 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
         TRY(option_edges(line, "energy", &parts->energy_edges, &groups, error));
     }
     for (int n = 0; option_nth(line, "response", n) != NULL; n++) {
-        TRY(tt_response_list_read(&parts->responses, option_nth(line, "response", n), error));
+        char warning[1024];
+        TRY(tt_response_list_read_and_warn(&parts->responses, option_nth(line, "response", n),
+                                           warning, sizeof warning, error));
+        if (*warning != '\0' && rank_index() == 0) {
+            fprintf(stderr, "warning: %s\n", warning);
+        }
     }
     const tt_tally_options options = {
         .mesh = parts->mesh,

@@ -101,6 +101,9 @@ typedef struct tt_response_list {
 
 /* Adds the responses of one file to the list. A failure leaves the list as it was. */
 TT_API tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error);
+/* The same, and writes why the file's energies may not be in the eV that is assumed, or else "". */
+TT_API tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *path,
+                                                char *warning, size_t size, tt_error *error);
 /* Frees the responses and leaves an empty list. */
 TT_API void tt_response_list_free(tt_response_list *list);
 

@@ -3,6 +3,7 @@
 #include "io/core.h"
 #include "io/fingerprint.h"
 #include "io/paths.h"
+#include "io/tracks/empty_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -104,6 +105,9 @@ static tt_status add_files(tt_provenance *provenance, int count, const char *con
         struct stat file;
         if (strcmp(paths[n], "-") == 0 || (stat(paths[n], &file) == 0 && !S_ISREG(file.st_mode))) {
             provenance->streamed = true;
+            continue;
+        }
+        if (tt_track_file_is_empty(paths[n])) {
             continue;
         }
         tt_origin origin = {.file = basename(paths[n])};

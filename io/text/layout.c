@@ -85,6 +85,11 @@ static census best_census(tt_span line, const char *const *known_names)
     return best;
 }
 
+int tt_count_numbers(tt_span line)
+{
+    return best_census(line, (const char *[]){NULL}).numbers;
+}
+
 /* NumPy writes its header as a comment. */
 static tt_span uncomment(tt_span line)
 {

@@ -6,5 +6,7 @@
 
 /* Sets the header, separator, columns and decimal mark, and moves on to the first row. */
 tt_status tt_table_find_layout(tt_table *table, const char *const *known_names, tt_error *error);
+/* The numbers in a line, at the separator that gives most. */
+int tt_count_numbers(tt_span line);
 
 #endif

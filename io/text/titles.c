@@ -71,14 +71,16 @@ bool tt_names_the_axes(tt_span line)
 
 const tt_unit *tt_unit_mentioned(tt_span line, tt_dimension dimension)
 {
-    bool follows_number = false;
+    const char *after_number = NULL;
     for (tt_span word; next_word(&line, &word);) {
+        const bool follows_number =
+            after_number != NULL && tt_skip_spaces(after_number, word.start) == word.start;
         const tt_unit *unit = tt_unit_find((tt_span){word.start, word.end - (word.end[-1] == '.')});
         if (unit != NULL && unit->dimension == dimension &&
             (unit->exponent != 0 || unit->refused) && !follows_number) {
             return unit;
         }
-        follows_number = isdigit((unsigned char)word.end[-1]);
+        after_number = isdigit((unsigned char)word.end[-1]) ? word.end : NULL;
     }
     return NULL;
 }

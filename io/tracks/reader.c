@@ -6,6 +6,7 @@
 #include "io/hdf5.h"
 #include "io/text/lines.h"
 #include "io/tracks/columns.h"
+#include "io/tracks/empty_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -104,6 +105,9 @@ static tt_status warn_of_repeats(tt_track_reader *reader, tt_error *error)
             TT_TRY(take_fingerprint(earlier, error));
             TT_TRY(take_fingerprint(later, error));
             if (earlier->fingerprint == later->fingerprint) {
+                if (tt_track_file_is_empty(later->path)) {
+                    break;
+                }
                 tt_track_reader_warn(
                     reader,
                     "%s and %s seem to hold the same tracks; they count as separate "

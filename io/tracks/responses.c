@@ -14,6 +14,10 @@ enum { MAX_ROWS = 1 << 22, MAX_NAME_BYTES = 100 };
 /* Where a row keeps its values. */
 enum { LINE, MATERIAL, ENERGY, ENERGY_HIGH, FIRST_VALUE };
 
+/* In MeV a neutron table starts near 1e-9 and ends by 1e4; in eV it starts at 1e-5 or above. */
+#define HIGHEST_START_IN_MEV 1e-6
+#define HIGHEST_END_IN_MEV 1e4
+
 static const char *const key_names[] = {"material", "energy", "energy_low", "energy_high", NULL};
 
 typedef struct sheet {
@@ -257,8 +261,40 @@ static void truncate_list(tt_response_list *list, int32_t count)
     }
 }
 
-tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)
+static void doubt_unit(const sheet *file, char *warning, size_t size)
 {
+    double low = INFINITY; /* above 0, which is the same in any unit */
+    double top = 0;
+    for (int64_t row = 0; row < file->rows; row++) {
+        for (int slot = ENERGY; slot <= ENERGY_HIGH; slot++) {
+            const double energy = row_of(file, row)[slot];
+            low = energy > 0 ? fmin(low, energy) : low;
+            top = fmax(top, energy);
+        }
+    }
+    const tt_unit *mentioned = file->table->mentioned[TT_OF_ENERGY];
+    char cause[96];
+    if (mentioned != NULL) {
+        snprintf(cause, sizeof cause, "a title mentions %s", mentioned->name);
+    } else if (low <= HIGHEST_START_IN_MEV && top <= HIGHEST_END_IN_MEV) {
+        snprintf(cause, sizeof cause, "energies of %g to %g look like MeV", low, top);
+    } else {
+        return;
+    }
+    const char *column = file->ranges ? "energy_low" : "energy";
+    snprintf(warning, size,
+             "%s: %s, but eV is assumed; put the unit in the header, as \"%s (%s)\" or \"%s (eV)\"",
+             file->table->lines.name, cause, column, mentioned != NULL ? mentioned->name : "MeV",
+             column);
+}
+
+tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *path, char *warning,
+                                         size_t size, tt_error *error)
+{
+    size = warning != NULL ? size : 0;
+    if (size > 0) {
+        *warning = '\0';
+    }
     TT_NEED(list, error);
     TT_NEED(path, error);
     sheet file = {0};
@@ -271,10 +307,17 @@ tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_err
     }
     if (status != TT_OK) {
         truncate_list(list, before);
+    } else if (size > 0 && file.units[ENERGY] == NULL) {
+        doubt_unit(&file, warning, size);
     }
     free(file.cells);
     tt_table_close(file.table);
     return status;
+}
+
+tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)
+{
+    return tt_response_list_read_and_warn(list, path, NULL, 0, error);
 }
 
 void tt_response_list_free(tt_response_list *list)
