@@ -5,6 +5,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -259,9 +260,9 @@ static void the_sample_is_that_of_the_format(void **state)
     }
     tt_sampler_join(&parts[0], &parts[1]);
     assert_int_equal(parts[0].start.count, 474);
-    assert_int_equal(parts[0].whole.digest, UINT64_C(0xe465e4ef99757d69));
+    assert_int_equal(parts[0].whole.digest, UINT64_C(0xbd6f3ce161e3ed23));
     assert_int_equal(parts[0].whole.segments[TT_SAMPLE_SIZE - 1].hash,
-                     UINT64_C(0x349ced33051a12ff));
+                     UINT64_C(0x3398884eea3199a5));
     tt_buffer_free(&segments);
 }
 
@@ -308,6 +309,16 @@ static void the_files_of_idle_threads_are_no_overlap(void **state)
     }
 }
 
+static void the_same_tracks_are_known_without_their_energies(void **state)
+{
+    (void)state;
+    expect_status(0, "tracktally walk --histories 50 -o a.csv && sed s/energy/ekin/ a.csv >b.csv");
+    expect_text(merge_tracks(2), "a.h5 and b.h5 overlap");
+    write_text_file("a.csv", "x,y,z,u,v,w,length,energy\n0,0,0,.6,.8,0,1,5\n0,0,0,.6,.8,0,1,7\n");
+    write_text_file("b.csv", "x,y,z,u,v,w,length,energy\n0,0,0,.6,.8,0,1,6\n0,0,0,.6,.8,0,1,3\n");
+    merge_tracks(0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -328,6 +339,7 @@ int main(void)
         scratch_test(damaged_sums_are_noticed),
         scratch_test(a_file_of_version_1_still_opens),
         scratch_test(the_files_of_idle_threads_are_no_overlap),
+        scratch_test(the_same_tracks_are_known_without_their_energies),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

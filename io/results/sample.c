@@ -21,6 +21,7 @@ static uint64_t mix_number(uint64_t hash, double number)
     return mix(hash, (bits + (1U << (IGNORED_BITS - 1))) >> IGNORED_BITS);
 }
 
+/* Without the energy, which a tally reads only if it has a use for it. */
 static tt_sampled hash_segment(const tt_segments *segments, int64_t n)
 {
     const double u = segments->u[n];
@@ -31,7 +32,6 @@ static tt_sampled hash_segment(const tt_segments *segments, int64_t n)
         mix_number(mix_number(mix_number(2, segments->x[n]), segments->y[n]), segments->z[n]);
     uint64_t rest = mix_number(3, segments->length[n]);
     rest = mix_number(rest, segments->weight ? segments->weight[n] : 1);
-    rest = mix_number(rest, segments->energy ? segments->energy[n] : 0);
     const bool is_oblique = (u != 0) + (v != 0) + (w != 0) > 1;
     return (tt_sampled){.hash = mix(mix(mix(0, direction), start), rest),
                         .direction = is_oblique ? (uint32_t)direction : 0,
@@ -67,7 +67,9 @@ void tt_sampler_add(tt_sampler *sampler, const tt_segments *segments)
     for (int64_t n = 0; n < segments->count; n++) {
         const tt_sampled segment = hash_segment(segments, n);
         const int64_t position = segments->history ? segments->history[n] : INT64_MAX;
-        sampler->whole.digest += mix(segment.hash, position);
+        /* Independent runs of a beam in a void differ in their energies alone. */
+        const double energy = segments->energy ? segments->energy[n] : 0;
+        sampler->whole.digest += mix(mix_number(segment.hash, energy), position);
         offer(&sampler->whole, segment);
         if (position < START_HISTORIES) {
             offer(&sampler->start, segment);
