@@ -126,7 +126,7 @@ static void units_come_from_names_and_options(void **state)
         "0 0.01 2e4 3 1 0 0 15 4100 0.25\n"};
     for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
         write_text_file("t.csv", tables[index]);
-        expect_the_segment(NULL);
+        expect_the_segment(DETAILS(.needed = TT_ENERGY));
     }
     write_text_file("t.csv", "history," PLAIN ",energy,weight\n" ROW_IN_MM);
     expect_the_segment(DETAILS(.length_unit = "mm", .energy_unit = "MeV"));
@@ -220,7 +220,7 @@ static void the_particle_column_selects_rows_but_not_histories(void **state)
     expect_text(read->warning, "(1000060120+neutron+photon), and all are summed");
     expect_refusal(OPTIONS(PATHS("t.csv"), .particle = "e-"), "no particle of the kind electron");
 
-    expect_status(0, "echo 3,0,0,0,1,0,0,1,geantino >> t.csv");
+    expect_status(0, "echo 3,0,0,0,1,0,0,1,unicorn >> t.csv");
     assert_int_equal(read_tracks(TABLE)->segments.count, 5);
     expect_refusal(OPTIONS(PATHS("t.csv"), .particle = "22"), "line 6: column 9 (Particle) holds");
     write_text_file("t.csv", "history," PLAIN ",PDGcode\n0,0,0,0,1,0,0,1,22\n");
@@ -277,6 +277,83 @@ static void a_response_that_may_be_in_mev_draws_a_warning(void **state)
     }
 }
 
+static void an_energy_column_with_a_unit_is_read_only_if_needed(void **state)
+{
+    (void)state;
+    static const char *const tables[] = {PLAIN ",energy_MeV\n0,0,0,1,0,0,1,\n",
+                                         PLAIN ",E[MeV]\n0,0,0,1,0,0,1,nan\n"};
+    for (size_t index = 0; index < sizeof tables / sizeof *tables; index++) {
+        write_text_file("t.csv", tables[index]);
+        assert_int_equal(read_tracks(TABLE)->segments.count, 1);
+        expect_refusal_with(TABLE, DETAILS(.needed = TT_ENERGY), "line 2");
+    }
+}
+
+static void a_missing_position_suggests_the_ends(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "preX,preY,preZ,postX,postY,postZ\n0,0,0,1,0,0\n");
+    expect_refusal(TABLE, "name x0, y0, z0, x1, y1 and z1");
+    expect_refusal_with(TABLE, DETAILS(.columns = "x=preX,y=preY,z=preZ"), "x1, y1 and z1");
+}
+
+static void a_column_that_looks_like_the_particle_draws_a_warning(void **state)
+{
+    (void)state;
+    static const char *const names[] = {"particleID",   "pid",           "ptype",  "p_name",
+                                        "ParticleCode", "Particle Type", "stepID", "rapidity"};
+    for (size_t index = 0; index < sizeof names / sizeof *names; index++) {
+        char text[128];
+        snprintf(text, sizeof text, "history," PLAIN ",%s\n0,0,0,0,1,0,0,1,22\n", names[index]);
+        write_text_file("t.csv", text);
+        assert_int_equal(strstr(read_tracks(TABLE)->warning, "are summed") != NULL, index < 6);
+    }
+}
+
+static void a_title_that_gives_sizes_by_axis_is_no_header(void **state)
+{
+    (void)state;
+    static const char *const titles[] = {
+        "# mesh nx ny nz = 10 10 10", "# box Lx Ly Lz: 10 10 10", "# mesh by nx ny nz",
+        "# mesh nx ny nz = 8 8 8, box Lx Ly Lz (cm) = .5 .5 .5", "# box 5 mm 5 mm 5 mm"};
+    for (size_t index = 0; index < sizeof titles / sizeof *titles; index++) {
+        char text[128];
+        snprintf(text, sizeof text, "%s\n0 0 0 1 0 0 5 1e6\n", titles[index]);
+        write_text_file("t.csv", text);
+        const tt_buffer *read = &read_tracks(TABLE)->segments;
+        assert_true(read->count == 1 && *read->length == 5 && *read->energy == 1e6);
+    }
+}
+
+static void a_name_of_geant4_and_its_code_are_one_kind(void **state)
+{
+    (void)state;
+    static const char *const kinds[][2] = {{"kaon0", "311"},
+                                           {"anti_kaon0", "-311"},
+                                           {"anti_lambda", "-3122"},
+                                           {"xi-", "3312"},
+                                           {"xi0", "3322"},
+                                           {"omega-", "3334"},
+                                           {"anti_sigma+", "-3222"},
+                                           {"anti_nu_e", "-12"},
+                                           {"anti_deuteron", "-1000010020"},
+                                           {"anti_He3", "-1000020030"},
+                                           {"Fe56", "1000260569"},
+                                           {"Fe56[846.778]", "1000260560"},
+                                           {"proton", "1000010010"},
+                                           {"geantino", "geantino"}};
+    for (size_t index = 0; index < sizeof kinds / sizeof *kinds; index++) {
+        char text[192];
+        snprintf(text, sizeof text,
+                 "history," PLAIN ",particle\n0,0,0,0,1,0,0,1,%s\n"
+                 "1,0,0,0,1,0,0,1,gamma\n2,0,0,0,1,0,0,1,%s\n",
+                 kinds[index][0], kinds[index][1]);
+        write_text_file("t.csv", text);
+        expect_positions(read_tracks(OPTIONS(PATHS("t.csv"), .particle = "gamma")), "1");
+        expect_positions(read_tracks(OPTIONS(PATHS("t.csv"), .particle = kinds[index][0])), "0 2");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -293,6 +370,11 @@ int main(void)
         cmocka_unit_test(the_particle_column_selects_rows_but_not_histories),
         cmocka_unit_test(datasets_follow_the_rules_of_columns),
         cmocka_unit_test(a_response_that_may_be_in_mev_draws_a_warning),
+        cmocka_unit_test(an_energy_column_with_a_unit_is_read_only_if_needed),
+        cmocka_unit_test(a_missing_position_suggests_the_ends),
+        cmocka_unit_test(a_column_that_looks_like_the_particle_draws_a_warning),
+        cmocka_unit_test(a_title_that_gives_sizes_by_axis_is_no_header),
+        cmocka_unit_test(a_name_of_geant4_and_its_code_are_one_kind),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

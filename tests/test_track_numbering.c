@@ -248,6 +248,34 @@ static void a_pipe_that_cannot_be_counted_is_refused(void **state)
     assert_int_equal(check_ranks(read_tracks(OPTIONS(PATHS("a.csv")))), ROWS + 1);
 }
 
+static void histories_that_seem_to_be_missing_draw_a_warning(void **state)
+{
+    (void)state;
+    WRITE("a_nt_steps_t0.csv", 0, 4, 2);
+    WRITE("a_nt_steps_t1.csv", 1, 5);
+    WRITE("a_nt_steps_t2.csv", 3);
+    const char *const paths[] = {"a_nt_steps_t0.csv", "a_nt_steps_t1.csv", "a_nt_steps_t2.csv"};
+    expect_text(read_tracks(OPTIONS(paths, .path_count = 2))->warning,
+                "0 to 5, have gaps, and only the 5");
+    expect_text(read_tracks(OPTIONS(PATHS(piped(*paths))))->warning, "give --histories");
+    expect_text(read_tracks(OPTIONS(PATHS(*paths, *paths)))->warning, "have gaps");
+    assert_string_equal(read_tracks(OPTIONS(paths, .path_count = 3))->warning, "");
+    assert_string_equal(read_tracks(OPTIONS(paths, .path_count = 2, .histories = 6))->warning, "");
+    expect_text(read_tracks(OPTIONS(paths, .path_count = 1, .histories = 6))->warning,
+                "one thread's file");
+}
+
+static void the_threads_of_two_runs_are_to_be_tallied_apart(void **state)
+{
+    (void)state;
+    WRITE("a0.csv", 0, 2);
+    WRITE("a1.csv", 1, 3);
+    WRITE("b0.csv", 0, 3);
+    WRITE("b1.csv", 1, 2);
+    expect_refusal(OPTIONS(PATHS("a0.csv", "a1.csv", "b0.csv", "b1.csv"), .histories = 8),
+                   "tally each run apart");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +290,8 @@ int main(void)
         cmocka_unit_test(threads_share_one_numbering),
         cmocka_unit_test(dealt_out_histories_keep_their_positions),
         cmocka_unit_test(a_pipe_that_cannot_be_counted_is_refused),
+        cmocka_unit_test(histories_that_seem_to_be_missing_draw_a_warning),
+        cmocka_unit_test(the_threads_of_two_runs_are_to_be_tallied_apart),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

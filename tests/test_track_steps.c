@@ -8,6 +8,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -97,6 +98,43 @@ static void a_step_at_rest_needs_no_direction(void **state)
     expect_two_bins("--x -4:4:2 --y -1,1 --z -1,1", 0, 1);
 }
 
+static void the_length_of_a_whole_track_is_not_taken_for_that_of_a_step(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", ENDS ",trackLength,stepLength\n0,0,0,0,1,0,0,1.25,1.25\n"
+                                  "0,1,0,0,2,0,0,2.5,1.25\n0,2,0,0,3,0,0,3.75,1.25\n");
+    expect_refusal(TABLE, "(as would \"trackLength\"); give --columns 'length=stepLength'");
+    expect_text(read_tracks_with(TABLE, DETAILS(.columns = "length=trackLength"))->warning,
+                "add up to 7.5 cm, but the steps' ends are only 3 cm apart");
+    assert_string_equal(read_tracks_with(TABLE, DETAILS(.columns = "length=stepLength"))->warning,
+                        "");
+}
+
+static void rounding_is_judged_in_the_unit_of_the_file(void **state)
+{
+    (void)state;
+    static const char *const units[] = {"um", "mm", "cm", "m"};
+    for (size_t index = 0; index < sizeof units / sizeof *units; index++) {
+        const tt_track_details *details = DETAILS(.length_unit = units[index]);
+        write_text_file("t.csv", ENDS ",length\n0,0,0,0,0.01,0.01,0,0.00\n");
+        assert_int_equal(read_tracks_with(TABLE, details)->segments.count, 1);
+        write_text_file("t.csv", ENDS ",length\n0,0,0,0,0.1,0,0,0.01\n");
+        expect_refusal_with(TABLE, details, "no path is shorter");
+    }
+}
+
+static void groups_in_mev_are_blamed_before_the_mesh(void **state)
+{
+    (void)state;
+    write_text_file("t.csv",
+                    ENDS ",energy\n0,0,0,0,1,0,0,2e6\n0,1,0,0,2,0,0,1e6\n0,2,0,0,2,0,0,0\n");
+    const char *tally = "tracktally tally t.csv --energy 0,1,20 --y -1,1 --z -1,1 -o f.csv";
+    const char *said = expect_status(0, "%s --x 0,3", tally)->err;
+    expect_text(said, "is one in MeV?");
+    assert_null(strstr(said, "nothing hit"));
+    expect_text(expect_status(0, "%s --x 7,8", tally)->err, "nothing hit the mesh");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -104,6 +142,9 @@ int main(void)
         cmocka_unit_test(a_true_length_is_spread_over_the_chord),
         cmocka_unit_test(a_path_with_no_chord_scores_at_its_point),
         cmocka_unit_test(a_step_at_rest_needs_no_direction),
+        cmocka_unit_test(the_length_of_a_whole_track_is_not_taken_for_that_of_a_step),
+        cmocka_unit_test(rounding_is_judged_in_the_unit_of_the_file),
+        cmocka_unit_test(groups_in_mev_are_blamed_before_the_mesh),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
 }

@@ -68,11 +68,20 @@ static void end_track_line(const track_extent *extent)
     fputc('\n', stderr);
 }
 
-static void warn_of_empty_mesh(const tally_job *job)
+/* Where the groups leave out most segments, they are the likelier cause, unless the boxes are
+ * apart. */
+static void warn_of_empty_mesh(const tally_job *job, const tt_counts *counts)
 {
     double low[3];
     double high[3];
     tt_mesh_bounds(tt_tally_describe(job->tally)->mesh, low, high);
+    bool apart = false;
+    for (int a = 0; a < 3; a++) {
+        apart |= job->extent.high[a] < low[a] || job->extent.low[a] > high[a];
+    }
+    if (!apart && counts->segments_outside_energy > counts->segments / 2) {
+        return;
+    }
     fputs("warning: nothing hit the mesh; compare the bounding boxes\n", stderr);
     print_box("mesh", low, high);
     fputc('\n', stderr);
@@ -109,9 +118,8 @@ void print_warnings(const tally_job *job, const tt_summary *summary)
         fputs("warning: nothing hit the mesh, as the histories left no segments\n", stderr);
         return;
     }
-    const int64_t in_groups = counts->segments - counts->segments_outside_energy;
-    if (counts->crossings == 0 && in_groups > 0) {
-        warn_of_empty_mesh(job);
-    }
     warn_of_energies(job, counts);
+    if (counts->crossings == 0) {
+        warn_of_empty_mesh(job, counts);
+    }
 }

@@ -27,7 +27,7 @@ typedef struct tt_track_details {
     const char *length_unit, *energy_unit, *time_unit; /* of the files, such as "mm" and "MeV" */
     const char *statepoint; /* of the OpenMC run, all of whose tracks the files must then hold */
     /* TT_ENERGY and TT_MATERIAL, if the tally uses them: a file that lacks one is then refused.
-     * Otherwise energies whose unit is in doubt are left out. */
+     * Otherwise only a column named "energy", or in `columns`, is read, if its unit is clear. */
     unsigned needed;
     tt_edge_rule edge_rule; /* the tally's, for a path that begins and ends in a mesh surface */
 } tt_track_details;

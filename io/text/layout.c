@@ -168,7 +168,7 @@ static bool names_the_columns(tt_span line, const census *rows, census *header)
         const bool fits = *separator == ' ' ? (rows->separator == ' ' || rows->separator == '\t') &&
                                                   found.words == rows->cells
                                             : found.words >= rows->cells - 1;
-        if ((fits && found.numbers == 0) || (*separator == ' ' && tt_names_the_axes(line))) {
+        if ((fits && found.numbers == 0) || (*separator == ' ' && tt_lists_columns(line))) {
             *header = found;
             return true;
         }

@@ -4,16 +4,27 @@
 
 #include <ctype.h>
 
+/* The two ends of a step. */
+enum { FEWEST_COLUMNS = 6 };
+
+static bool starts_as_number(tt_span word)
+{
+    while (word.start < word.end && strchr("+-.", *word.start) != NULL) {
+        word.start++;
+    }
+    return word.start < word.end && isdigit((unsigned char)*word.start);
+}
+
 bool tt_is_row_of_units(tt_span line, char separator)
 {
     int lengths = 0;
     bool foreign = false;
     tt_cells cells = tt_cells_of(line, separator);
-    tt_span cell;
-    while (tt_cells_next(&cells, &cell)) {
+    bool follows_number = false; /* as in "box 5 mm 5 mm 5 mm" */
+    for (tt_span cell; tt_cells_next(&cells, &cell); follows_number = starts_as_number(cell)) {
         const tt_heading parts = tt_heading_split(cell);
         const tt_unit *unit = tt_unit_find(parts.name.start == parts.name.end ? parts.unit : cell);
-        lengths += unit != NULL && unit->dimension == TT_OF_LENGTH;
+        lengths += unit != NULL && unit->dimension == TT_OF_LENGTH && !follows_number;
         foreign |= unit != NULL && unit->dimension != TT_OF_TIME && unit->exponent != 0;
     }
     return lengths >= 3 && foreign;
@@ -53,10 +64,11 @@ static bool differ_by_axis(const tt_span words[3])
     return axes == 1;
 }
 
-bool tt_names_the_axes(tt_span line)
+/* Moves past the first three words that name the axes. False if there are none. */
+static bool skip_axes(tt_span *line)
 {
-    tt_span words[3] = {{line.start, line.start}, {line.start, line.start}};
-    while (next_word(&line, &words[2])) {
+    tt_span words[3] = {{line->start, line->start}, {line->start, line->start}};
+    while (next_word(line, &words[2])) {
         if (tt_unit_find(words[2]) != NULL) {
             continue;
         }
@@ -65,6 +77,31 @@ bool tt_names_the_axes(tt_span line)
         }
         words[0] = words[1];
         words[1] = words[2];
+    }
+    return false;
+}
+
+bool tt_names_the_axes(tt_span line)
+{
+    return skip_axes(&line);
+}
+
+bool tt_lists_columns(tt_span line)
+{
+    int names = 0;
+    tt_span word;
+    for (tt_span rest = line; next_word(&rest, &word);) {
+        names += !starts_as_number(word) && tt_unit_find(word) == NULL;
+    }
+    while (names >= FEWEST_COLUMNS && skip_axes(&line)) {
+        tt_span rest = line;
+        bool has_next = next_word(&rest, &word);
+        if (has_next && tt_unit_find(word) != NULL) {
+            has_next = next_word(&rest, &word);
+        }
+        if (!has_next || !starts_as_number(word)) {
+            return true;
+        }
     }
     return false;
 }

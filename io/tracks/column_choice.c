@@ -3,6 +3,10 @@
 #include "io/text/cells.h"
 #include "io/tracks/particles.h"
 
+#include <ctype.h>
+
+enum { LISTED_LOOKALIKES = 5 };
+
 typedef struct chooser {
     const tt_column_options *options;
     const tt_headings *headings;
@@ -86,11 +90,14 @@ static tt_status check_found(const chooser *work, int role, tt_error *error)
         size += snprintf(list + size, sizeof list - size, "%s%s", column > 0 ? ", " : "",
                          work->headings->names[column]);
     }
+    const bool may_have_ends = role <= TT_LENGTH_COLUMN && !is_named(work, role);
     const char *name = *name_of(work, role) != '\0' ? name_of(work, role) : tt_column_names[role];
-    return TT_FAIL(error, TT_BAD_INPUT,
-                   "there is no column \"%.40s\"; say with --columns %s=COLUMN which of these it "
-                   "is: %s",
-                   name, tt_column_names[role], list);
+    return TT_FAIL(
+        error, TT_BAD_INPUT,
+        "there is no column \"%.40s\"; say with --columns %s=COLUMN which of these it "
+        "is: %s%s",
+        name, tt_column_names[role], list,
+        may_have_ends ? "; for steps given by their two ends, name x0, y0, z0, x1, y1 and z1" : "");
 }
 
 static tt_status find_all(chooser *work, tt_error *error)
@@ -205,21 +212,57 @@ static tt_status choose_units(chooser *work, tt_dimension dimension, int first, 
     return TT_OK;
 }
 
-/* A column that is put to no use and whose name holds one of the stems, or -1. */
-static int find_lookalike(const chooser *work, const char *const *stems)
+static bool is_used(const chooser *work, int column)
 {
-    for (int column = 0; column < work->headings->count; column++) {
-        bool is_used = claimant(work, column) >= 0;
-        for (int field = 0; field < TT_FIELD_COUNT; field++) {
-            is_used |= work->found[work->roles[field]] == column;
-        }
-        for (const char *const *stem = stems; *stem != NULL && !is_used; stem++) {
-            if (strcasestr(work->headings->names[column], *stem) != NULL) {
-                return column;
+    bool used = claimant(work, column) >= 0;
+    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+        used |= work->found[work->roles[field]] == column;
+    }
+    return used;
+}
+
+static bool holds_a_stem(const char *name, const char *const *stems)
+{
+    while (*stems != NULL && strcasestr(name, *stems) == NULL) {
+        stems++;
+    }
+    return *stems != NULL;
+}
+
+/* Lists the unused columns whose names hold a stem. Among lengths a step's comes first, since a
+ * track's is the sum of its steps so far. */
+static int list_lookalikes(const chooser *work, int role, const char *const *stems,
+                           const char *names[LISTED_LOOKALIKES])
+{
+    int count = 0;
+    for (int pass = 0; pass < 2; pass++) {
+        for (int column = 0; column < work->headings->count && count < LISTED_LOOKALIKES;
+             column++) {
+            const char *name = work->headings->names[column];
+            const bool leads = role == TT_LENGTH_COLUMN && strcasestr(name, "step") != NULL;
+            if (leads == (pass == 0) && !is_used(work, column) && holds_a_stem(name, stems)) {
+                names[count++] = name;
             }
         }
     }
-    return -1;
+    return count;
+}
+
+static tt_status fail_lookalikes(int role, int count, const char *const *names, tt_error *error)
+{
+    char others[LISTED_LOOKALIKES * 48] = "";
+    size_t size = 0;
+    for (int index = 1; index < count; index++) {
+        size += snprintf(others + size, sizeof others - size, "%s\"%.40s\"%s",
+                         index == 1 ? " (as would " : ", ", names[index],
+                         index == count - 1 ? ")" : "");
+    }
+    const char *meant = tt_column_names[role];
+    return TT_FAIL(error, TT_BAD_INPUT,
+                   "column \"%.40s\" looks like the %s, and would be ignored%s; give --columns "
+                   "'%s=%.40s' if it is %s, or --columns %s= if the file has none",
+                   names[0], meant, others, meant, names[0],
+                   role == TT_LENGTH_COLUMN ? "the step's own and not its track's" : "that", meant);
 }
 
 /* Under another name these would pass for extra columns, and the result would change unseen. */
@@ -237,46 +280,74 @@ static tt_status refuse_lookalikes(const chooser *work, tt_error *error)
         if (work->found[role] >= 0 || is_named(work, role)) {
             continue;
         }
-        int column = find_lookalike(work, lookalikes[index].stems);
-        if (column < 0 && role == TT_WEIGHT_COLUMN && work->found[TT_U_COLUMN] < 0) {
-            column = work->found[TT_U_COLUMN + 2]; /* a w with no u */
+        const char *names[LISTED_LOOKALIKES];
+        int count = list_lookalikes(work, role, lookalikes[index].stems, names);
+        const int w = work->found[TT_U_COLUMN + 2];
+        if (count == 0 && role == TT_WEIGHT_COLUMN && w >= 0 && work->found[TT_U_COLUMN] < 0) {
+            names[count++] = work->headings->names[w]; /* a w with no u */
         }
-        if (column >= 0) {
-            const char *own = work->headings->names[column];
-            const char *meant = tt_column_names[role];
-            return TT_FAIL(error, TT_BAD_INPUT,
-                           "column \"%.40s\" looks like the %s, and would be ignored; give "
-                           "--columns '%s=%.40s' if it is that, or --columns %s= if the file has "
-                           "none",
-                           own, meant, meant, own, meant);
+        if (count > 0) {
+            return fail_lookalikes(role, count, names, error);
         }
     }
     return TT_OK;
 }
 
-/* Energies whose unit is in doubt are left out, unless they are needed. */
+/* Energies that are not needed are left out if their unit is in doubt, or if only a unit in its
+ * name marks their column, which may then hold anything. */
 static tt_status choose_energy(chooser *work, tt_error *error)
 {
+    const bool is_needed = work->options->needed & TT_ENERGY;
+    const int column = work->found[TT_ENERGY_COLUMN];
+    if (!is_needed && column >= 0 && !is_named(work, TT_ENERGY_COLUMN) &&
+        !tt_cell_is(tt_span_of(work->headings->names[column]), tt_column_names[TT_ENERGY_COLUMN])) {
+        work->found[TT_ENERGY_COLUMN] = -1;
+        return TT_OK;
+    }
     tt_status status = check_found(work, TT_ENERGY_COLUMN, error);
     if (status == TT_OK) {
         status = choose_units(work, TT_OF_ENERGY, TT_ENERGY_COLUMN, TT_ENERGY_COLUMN, error);
     }
-    if (status != TT_OK && !(work->options->needed & TT_ENERGY)) {
+    if (status != TT_OK && !is_needed) {
         work->found[TT_ENERGY_COLUMN] = -1;
         return TT_OK;
     }
     return status;
 }
 
+/* The short names count only whole: stepID holds "pid". */
+static bool looks_like_particle(const char *name)
+{
+    static const char *const stems[] = {
+        "pdg",          "particlename", "particletype", "particleid",
+        "particlecode", "particlekind", "species",      NULL};
+    static const char *const short_names[] = {"pid",    "ptype",    "pname",   "pcode",
+                                              "partid", "parttype", "partname"};
+    char letters[64] = "";
+    for (size_t size = 0; *name != '\0' && size < sizeof letters - 1; name++) {
+        if (isalpha((unsigned char)*name)) {
+            letters[size++] = *name;
+        }
+    }
+    bool looks = holds_a_stem(letters, stems);
+    for (size_t index = 0; index < sizeof short_names / sizeof *short_names; index++) {
+        looks |= tt_cell_is(tt_span_of(letters), short_names[index]);
+    }
+    return looks;
+}
+
 static tt_status choose_particle(const chooser *work, tt_error *error)
 {
-    static const char *const stems[] = {"pdg",           "particlename", "particle_name",
-                                        "particle_type", "particletype", NULL};
     tt_column_choice *choice = work->choice;
     choice->particle = work->found[TT_PARTICLE_COLUMN];
-    choice->like_particle = choice->particle < 0 && !is_named(work, TT_PARTICLE_COLUMN)
-                                ? find_lookalike(work, stems)
-                                : -1;
+    choice->like_particle = -1;
+    const bool is_missing = choice->particle < 0 && !is_named(work, TT_PARTICLE_COLUMN);
+    for (int column = 0; is_missing && column < work->headings->count; column++) {
+        if (looks_like_particle(work->headings->names[column]) && !is_used(work, column)) {
+            choice->like_particle = column;
+            break;
+        }
+    }
     return work->options->particle != TT_ANY_PARTICLE ? check_found(work, TT_PARTICLE_COLUMN, error)
                                                       : TT_OK;
 }

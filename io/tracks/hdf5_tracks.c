@@ -45,8 +45,9 @@ static tt_status read_kinds(hdf5_tracks *tracks, tt_error *error)
     tt_row_file *file = &tracks->base;
     const tt_status status =
         read_column(tracks, PARTICLE_FIELD, 0, file->row_count, file->kinds, error);
-    for (int32_t row = 0; row < file->row_count && status != TT_OK; row++) {
-        file->kinds[row] = TT_UNKNOWN_PARTICLE;
+    for (int32_t row = 0; row < file->row_count; row++) {
+        file->kinds[row] =
+            status == TT_OK ? tt_particle_ground_state(file->kinds[row]) : TT_UNKNOWN_PARTICLE;
     }
     return file->options->particle != TT_ANY_PARTICLE ? status : TT_OK;
 }

@@ -91,6 +91,14 @@ static tt_status check_position(tt_numbering *numbering, const tt_numbered_file 
                            "more rows than histories, and no history column to sort them into "
                            "batches; add that column, or give --batches 1");
     }
+    if (position >= info->histories && file->shift > 0) {
+        return TT_ROW_FAIL(rows, row, error,
+                           "history %" PRId64 " does not fit among %" PRId64 " histories, after "
+                           "those of the files before it, which count as other runs since numbers "
+                           "repeat; tally each run apart, with all its threads' files and its own "
+                           "--histories, then merge",
+                           number, info->histories);
+    }
     if (position >= info->histories || position < file->start) {
         return TT_ROW_FAIL(rows, row, error,
                            "history %" PRId64 " does not fit among %" PRId64 " histories%s; raise "

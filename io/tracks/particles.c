@@ -1,5 +1,6 @@
 #include "io/tracks/particles.h"
 
+#include "io/core.h"
 #include "io/text/number.h"
 
 #include <stdlib.h>
@@ -45,6 +46,25 @@ static const struct {
              {"sigma+", 3222},
              {"sigma0", 3212},
              {"sigma-", 3112},
+             {"kaon0", 311},
+             {"xi0", 3322},
+             {"xi-", 3312},
+             {"omega-", 3334},
+             {"D+", 411},
+             {"D-", -411},
+             {"D0", 421},
+             {"Ds+", 431},
+             {"Ds-", -431},
+             {"B+", 521},
+             {"B-", -521},
+             {"B0", 511},
+             {"Bs0", 531},
+             {"J/psi", 443},
+             {"lambda_c+", 4122},
+             {"lambda_b", 5122},
+             {"hypertriton", 1010010030},
+             {"geantino", 999}, /* Geant4 gives both 0, which here stands for any kind */
+             {"chargedgeantino", 998},
              {"anti_proton", -2212},
              {"anti_neutron", -TT_NEUTRON}};
 enum { KIND_COUNT = sizeof kinds / sizeof *kinds, OLD_ENUM_KINDS = 4 };
@@ -55,9 +75,18 @@ static const char symbols[] = "H HeLiBeB C N O F NeNaMgAlSiP S ClArK CaScTiV CrM
                               "PmSmEuGdTbDyHoErTmYbLuHfTaW ReOsIrPtAuHgTlPbBiPoAtRnFrRaAcTh"
                               "PaU NpPuAmCmBkCfEsFm";
 
+/* A nucleus is 10LZZZAAAI, where I is its level. */
+int32_t tt_particle_ground_state(int32_t code)
+{
+    const bool is_nucleus = code / 100000000 == 10 || code / 100000000 == -10;
+    code -= is_nucleus ? code % 10 : 0;
+    return code == 1000010010 ? 2212 : code;
+}
+
 int32_t tt_particle_stored(int32_t stored)
 {
-    return stored >= 0 && stored < OLD_ENUM_KINDS ? kinds[stored].code : stored;
+    return stored >= 0 && stored < OLD_ENUM_KINDS ? kinds[stored].code
+                                                  : tt_particle_ground_state(stored);
 }
 
 /* A nucleus such as C12, or Fe56[846.778] with its excitation, which does not count. */
@@ -83,18 +112,31 @@ static int32_t read_nucleus(tt_span text)
     return TT_UNKNOWN_PARTICLE;
 }
 
-int32_t tt_particle_read(tt_span text, char decimal_mark)
+static int32_t read_name(tt_span text)
 {
-    double code;
-    if (tt_number_read(text.start, text.end, decimal_mark, &code)) {
-        return tt_is_whole(code, INT32_MIN, INT32_MAX) ? (int32_t)code : TT_UNKNOWN_PARTICLE;
-    }
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         if (tt_cell_is(text, kinds[kind].name)) {
             return kinds[kind].code;
         }
     }
     return read_nucleus(text);
+}
+
+int32_t tt_particle_read(tt_span text, char decimal_mark)
+{
+    double number;
+    if (tt_number_read(text.start, text.end, decimal_mark, &number)) {
+        return tt_is_whole(number, INT32_MIN, INT32_MAX) ? tt_particle_ground_state((int32_t)number)
+                                                         : TT_UNKNOWN_PARTICLE;
+    }
+    static const char anti[] = "anti_";
+    const tt_span prefix = {text.start,
+                            text.start + tt_min(text.end - text.start, sizeof anti - 1)};
+    if (!tt_cell_is(prefix, anti)) {
+        return read_name(text);
+    }
+    const int32_t code = read_name((tt_span){prefix.end, text.end});
+    return code == TT_UNKNOWN_PARTICLE || code == TT_PHOTON ? code : -code;
 }
 
 int32_t tt_particle_code(const char *text)

@@ -10,6 +10,8 @@ enum { TT_NEUTRON = 2112, TT_PHOTON = 22, TT_ANY_PARTICLE = 0, TT_UNKNOWN_PARTIC
     "neutron, photon, electron, positron, proton, a name of Geant4's such as mu- or C12, or a "    \
     "PDG code"
 
+/* The code less a nucleus's excitation, which makes no other kind. */
+int32_t tt_particle_ground_state(int32_t code);
 /* The code of what OpenMC's track file stores, which in older files is a small enum. */
 int32_t tt_particle_stored(int32_t stored);
 /* The PDG code of a name or of a code as text; TT_UNKNOWN_PARTICLE if it is neither. */

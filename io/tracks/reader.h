@@ -4,7 +4,7 @@
 
 #include "io/tracks/column_options.h"
 
-enum { TT_MAX_WARNINGS = 6 };
+enum { TT_MAX_WARNINGS = 10 };
 
 typedef enum tt_track_format { TT_TEXT, TT_PIPE, TT_OUR_HDF5, TT_OPENMC } tt_track_format;
 

@@ -1,18 +1,17 @@
 #include "io/tracks/row_file.h"
 
 #include "io/core.h"
-#include "io/tracks/steps.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 
 tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
-                           tt_error *error)
+                           tt_step_lengths *totals, tt_error *error)
 {
     TT_TRY(file->read_rows(file, rows, chunk, error));
     tt_error fault;
-    if (tt_steps_convert(&file->choice, chunk, &fault) != TT_OK) {
+    if (tt_steps_convert(&file->choice, chunk, totals, &fault) != TT_OK) {
         return TT_ROW_FAIL(file, rows[fault.segment], error, "%s", fault.message);
     }
     return TT_OK;

@@ -3,7 +3,7 @@
 #ifndef TT_IO_TRACKS_ROW_FILE_H
 #define TT_IO_TRACKS_ROW_FILE_H
 
-#include "io/tracks/column_choice.h"
+#include "io/tracks/steps.h"
 
 typedef struct tt_row_file tt_row_file;
 
@@ -42,7 +42,7 @@ tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options
 
 /* Fills the chunk, but for its histories, with the segments of `chunk->count` listed rows. */
 tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
-                           tt_error *error);
+                           tt_step_lengths *totals, tt_error *error);
 
 /* Fails as bad input, with the file and the row's place before the message. */
 #define TT_ROW_FAIL(file, row, error, ...)                                                         \

@@ -12,6 +12,9 @@
  * and a sort are faster. */
 enum { MAX_PASSES = 20 };
 
+/* Scattering adds some 10% to a step. A track's length so far adds 50% with two equal steps. */
+#define MOST_PATH_PER_CHORD 1.4
+
 typedef struct row_origin {
     int64_t file, place;
 } row_origin;
@@ -27,6 +30,7 @@ typedef struct rows_source {
     int64_t bytes_visited;     /* in this group's earlier visits */
     tt_row_sorter *sorter;     /* NULL unless the group is sorted */
     unsigned sorted_fields;    /* those that all its files have, and weights if any has them */
+    tt_step_lengths lengths;   /* of all that has been read */
     int32_t picked[TT_BLOCK_ROWS];
     row_origin origins[TT_BLOCK_ROWS]; /* of a sorted chunk */
 } rows_source;
@@ -163,7 +167,7 @@ static tt_status read_block(tt_track_reader *reader, tt_error *error)
         }
     }
     if (chunk->count > 0) {
-        TT_TRY(tt_row_file_read(rows, source->picked, chunk, error));
+        TT_TRY(tt_row_file_read(rows, source->picked, chunk, &source->lengths, error));
         return source->sorter != NULL ? move_to_sorter(reader, error) : TT_OK;
     }
     const bool in_order = !source->file->census.unordered && source->file->placement != TT_ANYWHERE;
@@ -192,6 +196,17 @@ static tt_status take_sorted(tt_track_reader *reader, tt_error *error)
     return TT_OK;
 }
 
+static void warn_of_long_paths(tt_track_reader *reader, tt_step_lengths totals)
+{
+    if (totals.path > MOST_PATH_PER_CHORD * totals.chord) {
+        tt_track_reader_warn(reader,
+                             "the lengths add up to %.4g cm, but the steps' ends are only %.4g cm "
+                             "apart in all; the length must be the step's own, not its track's so "
+                             "far, and in the unit of the ends",
+                             totals.path, totals.chord);
+    }
+}
+
 static tt_status leave_group(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
@@ -207,7 +222,10 @@ static tt_status leave_group(tt_track_reader *reader, tt_error *error)
     source->sorter = NULL;
     TT_TRY(tt_numbering_leave(&source->numbering, files, error));
     const bool was_last = source->group == reader->input_count;
-    return reader->has_pipe && was_last ? tt_survey_kinds(&source->numbering, error) : TT_OK;
+    if (was_last) {
+        warn_of_long_paths(reader, source->lengths);
+    }
+    return reader->has_pipe && was_last ? tt_survey_report(&source->numbering, error) : TT_OK;
 }
 
 static tt_status next_rows(tt_track_reader *reader, tt_error *error)

@@ -15,14 +15,22 @@ static void head_along_z(tt_segment *step, tt_edge_rule rule)
     step->direction[2] = rule == TT_EDGE_LOWER ? -1 : 1;
 }
 
-/* Whether a path is shorter than its chord by more than four digits, or two decimals, explain. */
-static bool is_too_short(double path, double chord, const double start[3])
+/* Whether a path is shorter than its chord by more than four digits, or two decimals of the file's
+ * unit, explain. */
+static bool is_too_short(const tt_column_choice *choice, double path, double chord,
+                         const double start[3])
 {
-    return path < 0.99 * chord - 2e-3 * sqrt(tt_square_norm(start)) - 0.02;
+    const double shortfall = 0.99 * chord - 2e-3 * sqrt(tt_square_norm(start)) - path;
+    bool too_short = shortfall > 0;
+    for (int field = 0; field <= TT_LENGTH_COLUMN && too_short; field++) {
+        too_short = shortfall > tt_shift_decimal(0.02, choice->exponent[field]);
+    }
+    return too_short;
 }
 
 /* The step's direction holds its end. */
-static tt_status join_ends(const tt_column_choice *choice, tt_segment *step, tt_error *error)
+static tt_status join_ends(const tt_column_choice *choice, tt_segment *step,
+                           tt_step_lengths *lengths, tt_error *error)
 {
     for (int axis = 0; axis < 3; axis++) {
         const bool starts_well = tt_is_finite(step->position[axis]);
@@ -36,12 +44,13 @@ static tt_status join_ends(const tt_column_choice *choice, tt_segment *step, tt_
     const double chord = sqrt(tt_square_norm(step->direction));
     const bool has_path = choice->column[TT_LENGTH_COLUMN] >= 0;
     const double path = has_path ? step->length : chord;
-    if (path < 0 || is_too_short(path, chord, step->position)) {
+    if (path < 0 || is_too_short(choice, path, chord, step->position)) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "length is %g cm, but the ends are %g cm apart, and no path is shorter; "
                        "check the columns and their units",
                        path, chord);
     }
+    *lengths = (tt_step_lengths){.path = path, .chord = chord};
     step->length = path;
     if (chord < SHORTEST_CHORD || chord < path * POINT_SHARE) {
         head_along_z(step, choice->edge_rule);
@@ -60,7 +69,8 @@ static tt_status join_ends(const tt_column_choice *choice, tt_segment *step, tt_
     return TT_OK;
 }
 
-static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_error *error)
+static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_step_lengths *lengths,
+                         tt_error *error)
 {
     double *const values[] = {&step->position[0],  &step->position[1],  &step->position[2],
                               &step->direction[0], &step->direction[1], &step->direction[2],
@@ -71,7 +81,7 @@ static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_er
         }
     }
     if (choice->ends) {
-        return join_ends(choice, step, error);
+        return join_ends(choice, step, lengths, error);
     }
     if (step->length == 0 && !tt_is_unit(step->direction)) {
         head_along_z(step, choice->edge_rule);
@@ -79,7 +89,8 @@ static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_er
     return TT_OK;
 }
 
-tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chunk, tt_error *error)
+tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chunk,
+                           tt_step_lengths *totals, tt_error *error)
 {
     bool converts_all = choice->ends;
     for (int field = 0; field <= TT_ENERGY_COLUMN; field++) {
@@ -87,23 +98,31 @@ tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chun
     }
     const tt_segments steps = tt_buffer_segments(chunk);
     int64_t bad = INT64_MAX;
-#pragma omp parallel for reduction(min : bad) if (converts_all && steps.count > STEPS_WORTH_THREADS)
+    double path = 0;
+    double chord = 0;
+    const bool threaded = converts_all && steps.count > STEPS_WORTH_THREADS;
+#pragma omp parallel for reduction(min : bad) reduction(+ : path, chord) if (threaded)
     for (int64_t index = 0; index < steps.count; index++) {
         if (!converts_all && steps.length[index] != 0) {
             continue;
         }
         tt_segment step = tt_segment_at(&steps, index);
-        if (convert(choice, &step, NULL) == TT_OK) {
+        tt_step_lengths lengths = {0};
+        if (convert(choice, &step, &lengths, NULL) == TT_OK) {
+            path += lengths.path;
+            chord += lengths.chord;
             tt_buffer_put(chunk, index, &step);
         } else {
             bad = tt_min(bad, index);
         }
     }
     if (bad == INT64_MAX) {
+        totals->path += path;
+        totals->chord += chord;
         return TT_OK;
     }
     tt_segment step = tt_segment_at(&steps, bad);
-    convert(choice, &step, error);
+    convert(choice, &step, &(tt_step_lengths){0}, error);
     error->segment = bad;
     return TT_BAD_INPUT;
 }

@@ -2,6 +2,7 @@
 
 #include "io/core.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -173,7 +174,7 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
     return TT_OK;
 }
 
-tt_status tt_survey_kinds(tt_numbering *numbering, tt_error *error)
+static tt_status report_kinds(tt_numbering *numbering, tt_error *error)
 {
     tt_track_reader *reader = numbering->reader;
     tt_kinds kinds = {0};
@@ -218,6 +219,55 @@ tt_status tt_survey_kinds(tt_numbering *numbering, tt_error *error)
     return TT_OK;
 }
 
+/* A thread's file has gaps too, but the others' files fill them. */
+static void warn_of_gaps(const tt_numbering *numbering)
+{
+    int64_t lowest = INT64_MAX;
+    int64_t highest = 0;
+    int64_t distinct = 0;
+    bool has_gaps = false;
+    for (int32_t index = 0; index < numbering->reader->input_count; index++) {
+        const tt_census *census = &numbering->files[index].census;
+        if (census->rows > 0 && numbering->files[index].histories == 0) {
+            has_gaps |= census->distinct <= census->highest - census->lowest;
+            lowest = tt_min(lowest, census->lowest);
+            highest = tt_max(highest, census->highest);
+            distinct += census->distinct;
+        }
+    }
+    if (has_gaps && distinct != highest - lowest + 1) {
+        tt_track_reader_warn(numbering->reader,
+                             "the history numbers, %" PRId64 " to %" PRId64 ", have gaps, and only "
+                             "the %" PRId64 " that occur are counted; if the others left no "
+                             "segment, the results are too high: give --histories",
+                             lowest, highest, distinct);
+    }
+}
+
+/* Geant4 names a thread's file so. With two threads it has about half of the events. */
+static void warn_of_lone_thread(const tt_numbering *numbering)
+{
+    const tt_numbered_file *file = numbering->files;
+    if (numbering->reader->input_count == 1 && 4 * file->census.distinct < 3 * numbering->given &&
+        fnmatch("*_nt_*_t[0-9]*", basename(file->input->path), 0) == 0) {
+        tt_track_reader_warn(numbering->reader,
+                             "%s is one thread's file, but --histories counts a whole run; if the "
+                             "run had more threads, list all their files in one tally, as a merge "
+                             "would average them",
+                             file->input->path);
+    }
+}
+
+tt_status tt_survey_report(tt_numbering *numbering, tt_error *error)
+{
+    if (numbering->given == 0) {
+        warn_of_gaps(numbering);
+    } else {
+        warn_of_lone_thread(numbering);
+    }
+    return report_kinds(numbering, error);
+}
+
 tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *error)
 {
     tt_track_reader *reader = numbering->reader;
@@ -235,7 +285,7 @@ tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *er
     }
     if (!reader->has_pipe) {
         TT_TRY(lay_out_all(numbering, asked_batches, error));
-        return tt_survey_kinds(numbering, error);
+        return tt_survey_report(numbering, error);
     }
     reader->info.batches = 1;
     return numbering->given == 0

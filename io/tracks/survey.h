@@ -6,7 +6,8 @@
 
 /* Counts and lays out every file but pipes, and sets the reader's histories and batches. */
 tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *error);
-/* Reports the kinds of particle. The survey does so itself, unless it must wait for a pipe. */
-tt_status tt_survey_kinds(tt_numbering *numbering, tt_error *error);
+/* Reports missing histories and the kinds of particle. The survey does so itself, unless it must
+ * wait for a pipe. */
+tt_status tt_survey_report(tt_numbering *numbering, tt_error *error);
 
 #endif
