@@ -39,10 +39,11 @@ install: all ## install the programs, libraries and manual under PREFIX
 	install -D -t "$(DESTDIR)$(prefix)/bin" $(PROGRAMS:%=$(BUILD)/%)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(HEADERS)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/tracktally" $(wildcard include/tracktally/*.h) \
-	    hosts/fortran/tracktally.f90
+	    hosts/fortran/tracktally.f90 hosts/geant4/geant4.hpp
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" docs/tracktally.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally" LICENSE $(MANUAL)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally/examples" $(EXAMPLES)
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally/examples/geant4" $(wildcard examples/geant4/*.*)
 	install -D -m 644 -t "$(DESTDIR)$(libdir)" $(LIBRARIES:%=$(BUILD)/%.a) \
 	    $(LIBRARIES:%=$(BUILD)/%.so.$(VERSION))
 	cp -Pf $(LIBRARIES:%=$(BUILD)/%.so.$(MAJOR)) $(LIBRARIES:%=$(BUILD)/%.so) "$(DESTDIR)$(libdir)"

@@ -16,7 +16,7 @@ LINT_SCRIPTS := $(shell awk 'FNR == 1 && /^.!\/bin\/(ba)?sh/ { print FILENAME } 
 endif
 LINT_PYTHON = $(filter %.py,$(LINT_FILES))
 LINT_CUDA = $(filter %.cu,$(LINT_FILES))
-LINT_FORMATTED = $(filter %.c %.h %.cpp %.cu %.cuh,$(LINT_FILES))
+LINT_FORMATTED = $(filter %.c %.h %.cpp %.hpp %.cu %.cuh,$(LINT_FILES))
 LINT_COMPILED = $(if $(filter 1,$(CUDA)),$(LINT_CUDA)) $(filter %.cpp %.c,$(LINT_FILES))
 
 # Other makefiles add to LINT_CPPFLAGS, for all files or for one $(BUILD)/lint/FILE.tidy.
