@@ -18,7 +18,7 @@ PACKAGES += $(MPI_PACKAGES)
 endif
 ifneq ($(if $(OTHER_GOALS),$(filter lint fuzz installcheck abi,$(OTHER_GOALS)),everything),)
 PACKAGES += $(TEST_PACKAGES) $(CHECK_PACKAGES)
-else ifneq ($(filter test sanitize,$(OTHER_GOALS)),)
+else ifneq ($(filter test sanitize sanitize-threads,$(OTHER_GOALS)),)
 PACKAGES += $(TEST_PACKAGES)
 endif
 

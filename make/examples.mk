@@ -1,15 +1,17 @@
 # The examples, built against the public libraries as a caller would, and the tests of what ships.
-EXAMPLE_PROGRAMS = $(BUILD)/examples/embed
+EXAMPLE_PROGRAMS = $(BUILD)/examples/embed $(BUILD)/examples/collect
 ifeq ($(CUDA),1)
 EXAMPLE_PROGRAMS += $(BUILD)/examples/embed-cuda $(BUILD)/examples/embed-cuda-static
 endif
 BUILT_LIBRARY = -L$(BUILD) -ltracktally -Xlinker -rpath='$$ORIGIN/..'
 
 .PHONY: examples
-examples: $(EXAMPLE_PROGRAMS) ## build examples/embed.c and examples/embed.cu
+examples: $(EXAMPLE_PROGRAMS) ## build the C and CUDA programs of examples/
 
 $(BUILD)/examples/embed: $(BUILD)/obj/examples/embed.c.o $(BUILD)/libtracktally.so
 $(BUILD)/examples/embed: private EXAMPLE_LIBS = $(BUILT_LIBRARY)
+$(BUILD)/examples/collect: $(BUILD)/obj/examples/collect.c.o $(BUILD)/libtracktally.so
+$(BUILD)/examples/collect: private EXAMPLE_LIBS = $(BUILT_LIBRARY) -fopenmp
 # With the shared library the program has two CUDA runtimes, with the static library one.
 $(BUILD)/examples/embed-cuda: $(BUILD)/obj/examples/embed.cu.o $(BUILD)/libtracktally.so
 $(BUILD)/examples/embed-cuda: private EXAMPLE_LIBS = $(BUILT_LIBRARY) $(CORE_LIBS)

@@ -1,3 +1,3 @@
 #!/bin/sh
-# examples/embed.c checks its own answer.
-exec "$TT_BUILD/examples/embed"
+# The examples check their own answers.
+"$TT_BUILD/examples/embed" && "$TT_BUILD/examples/collect"

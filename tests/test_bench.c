@@ -263,6 +263,15 @@ static void real_tallies_run_alone_and_in_part(void **state)
     assert_false(file_exists("results/m-partial/kernels.csv"));
 }
 
+static void the_collector_study_checks_its_sums(void **state)
+{
+    (void)state;
+    expect_status(0, "OMP_NUM_THREADS=1 " BENCH "--machine m --histories 200 --kernels openmp "
+                     "--workloads point collector");
+    expect_text(expect_status(0, "cut -d, -f1-3,8 results/m-partial/collector.csv")->out,
+                "workload,kernel,threads,agrees\npoint,openmp,1,yes\n");
+}
+
 static void the_report_opens_with_ratios_to_the_faster_plain_kernel(void **state)
 {
     (void)state;
@@ -399,6 +408,7 @@ int main(void)
         IN_SCRATCH(text_survives_a_csv_file),
         IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
         IN_SCRATCH(real_tallies_run_alone_and_in_part),
+        IN_SCRATCH(the_collector_study_checks_its_sums),
         IN_SCRATCH(the_report_opens_with_ratios_to_the_faster_plain_kernel),
         IN_SCRATCH(the_readme_takes_its_figures_from_a_report),
         cmocka_unit_test(cases_that_would_crowd_the_memory_are_left_out),

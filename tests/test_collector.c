@@ -5,6 +5,7 @@
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,6 +20,16 @@ static const tt_response dose = {.name = "dose",
                                  .material = (const int32_t[]){0, 2}};
 static const tt_collector_options small_queue = {.size = sizeof small_queue,
                                                  .queue_bytes = 1 << 20};
+
+static atomic_bool memory_is_short;
+
+/* The linker sends the library's calls here: see make/tally.mk. */
+tt_status __real_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
+tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
+tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
+{
+    return memory_is_short ? TT_OUT_OF_MEMORY(error) : __real_tt_store_prepare(store, kind, error);
+}
 
 typedef struct share {
     tt_collector *collector;
@@ -91,17 +102,19 @@ static tt_tally_options rich_options(const tt_kernel_info *kernel, const tt_mesh
 }
 
 static void expect_same_bits(const tt_tally_options *options, const tt_buffer *segments,
-                             int threads)
+                             int threads, int64_t spare_bytes, unsigned paths)
 {
+    tt_collector_options sizes = small_queue;
+    sizes.spare_bytes = spare_bytes;
     tt_tally *whole = make_tally(options);
     tt_tally *fed = make_tally(options);
     tt_collector *collector = NULL;
-    EXPECT_OK(tt_collector_create_tuned(fed, &small_queue, SHORT_ROUND, &collector, &error));
+    EXPECT_OK(tt_collector_create_tuned(fed, &sizes, SHORT_ROUND, &collector, &error));
     const bool teamwork =
         strcmp(options->kernel, "openmp") == 0 && options->storage == TT_STORAGE_DENSE;
     assert_int_equal(collector->team != NULL, teamwork);
     /* So that the sums are carried in the middle of the first batch. */
-    fed->batches.additions = TT_ADDITIONS_BETWEEN_CARRIES - 2 * SHORT_ROUND;
+    fed->batches.additions = TT_ADDITIONS_BETWEEN_CARRIES - 3 * SHORT_ROUND;
     for (int batch = 0; batch < 2; batch++) {
         score_batch(whole, segments, 10 + batch);
         assert_int_equal(feed(collector, segments, threads), 0);
@@ -110,7 +123,7 @@ static void expect_same_bits(const tt_tally_options *options, const tt_buffer *s
         assert_in_range(fed->batches.additions, 1, 2 * segments->count + batch);
         EXPECT_OK(tt_tally_end_batch(fed, 10 + batch, &error));
     }
-    assert_true(!teamwork || (tt_tally_paths(fed) & TT_EXCHANGE));
+    assert_true(!teamwork || (tt_tally_paths(fed) & paths) == paths);
     const tt_counts counts = summary_of(fed).counts;
     const tt_counts expected = summary_of(whole).counts;
     assert_int_equal(counts.segments, expected.segments);
@@ -125,11 +138,22 @@ static void exact_sums_do_not_depend_on_the_threads(const tt_kernel_info *kernel
 {
     tt_mesh *mesh = make_cube(21, 0.25);
     tt_buffer segments = random_segments(1, SEGMENTS, 3, 1);
-    for (tt_storage storage = TT_STORAGE_DENSE; storage <= TT_STORAGE_SPARSE; storage++) {
-        const tt_tally_options options = rich_options(kernel, mesh, true, storage);
-        expect_same_bits(&options, &segments, 1);
-        expect_same_bits(&options, &segments, storage == TT_STORAGE_DENSE ? MOST_THREADS : 5);
-    }
+    tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_DENSE);
+    expect_same_bits(&options, &segments, 1, -1, TT_EXCHANGE);
+    expect_same_bits(&options, &segments, MOST_THREADS, -1, TT_EXCHANGE);
+    options.storage = TT_STORAGE_SPARSE;
+    expect_same_bits(&options, &segments, 5, 0, 0);
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
+}
+
+/* These sums take 1.8 MB, and the first rounds pay for a spare. */
+static void spares_are_lent_once_a_batch_is_large(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(16, 0.25);
+    tt_buffer segments = random_segments(6, SEGMENTS, 2, 1);
+    const tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_DENSE);
+    expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_PRIVATE_SUMS);
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
 }
@@ -146,7 +170,7 @@ static void curved_meshes_are_fed_alike(const tt_kernel_info *kernel)
     EXPECT_OK(tt_mesh_create(&ball, &mesh, &error));
     tt_buffer segments = random_segments(2, SEGMENTS / 2, 2, 1);
     const tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_DENSE);
-    expect_same_bits(&options, &segments, 3);
+    expect_same_bits(&options, &segments, 3, 0, 0);
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
 }
@@ -207,11 +231,46 @@ static void a_bad_segment_is_named_and_loses_no_other(const tt_kernel_info *kern
     tt_mesh_destroy(mesh);
 }
 
+static void a_failure_spoils_its_own_batch_only(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(9, 0.5);
+    tt_buffer segments = random_segments(5, SEGMENTS / 2, 2, 1);
+    const tt_tally_options options = {.mesh = mesh, .kernel = kernel->name, .exact = true};
+    tt_tally *whole = make_tally(&options);
+    tt_tally *fed = make_tally(&options);
+    tt_collector *collector = NULL;
+    EXPECT_OK(tt_collector_create(fed, &small_queue, &collector, &error));
+    memory_is_short = true;
+    feed(collector, &segments, 3);
+    tt_error failure;
+    const tt_status status = tt_collector_flush(collector, &failure);
+    memory_is_short = false;
+    assert_int_equal(status, TT_NO_RESOURCE);
+    assert_string_equal(failure.message, "out of memory");
+    assert_int_equal(tt_tally_end_batch(fed, 1, &failure), TT_BAD_INPUT);
+    expect_text(failure.message, "incomplete");
+    double sums[9 * 9 * 9] = {0};
+    const tt_batch_arrays arrays = {.size = sizeof arrays, .columns = (double *[]){sums}};
+    assert_int_equal(tt_tally_take_batch(fed, &arrays, NULL), TT_BAD_INPUT);
+
+    EXPECT_OK(tt_tally_discard_batch(fed, &error));
+    assert_int_equal(feed(collector, &segments, 3), 0);
+    EXPECT_OK(tt_collector_flush(collector, &error));
+    EXPECT_OK(tt_tally_end_batch(fed, 1, &error));
+    score_batch(whole, &segments, 1);
+    tt_collector_destroy(collector);
+    assert_int_equal(final_digest(fed), final_digest(whole));
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
+}
+
 int main(void)
 {
     const kernel_test tests[] = {KERNEL_TEST(exact_sums_do_not_depend_on_the_threads),
+                                 KERNEL_TEST(spares_are_lent_once_a_batch_is_large),
                                  KERNEL_TEST(curved_meshes_are_fed_alike),
                                  KERNEL_TEST(plain_sums_agree_to_rounding),
+                                 KERNEL_TEST(a_failure_spoils_its_own_batch_only),
                                  KERNEL_TEST(a_bad_segment_is_named_and_loses_no_other)};
     return run_kernel_tests("collector", tests, sizeof tests / sizeof tests[0]);
 }

@@ -214,9 +214,11 @@ static void collecting(void **state)
     REFUSED(tt_collector_create(NULL, NULL, &collector, e), "`tally`");
     REFUSED(tt_collector_create(tally, NULL, NULL, e), "`collector`");
     REFUSED(tt_collector_create(tally, &(tt_collector_options){0}, &collector, e), "size");
-    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, 9, 0}, &collector, e),
-            "queue");
-    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, 0, -1}, &collector, e), "GPU");
+    REFUSED(
+        tt_collector_create(tally, &(tt_collector_options){size, .queue_bytes = 9}, &collector, e),
+        "queue");
+    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, .device = -1}, &collector, e),
+            "GPU");
     REFUSED(tt_collector_flush(NULL, e), "`collector`");
     REFUSED(tt_feeder_create(NULL, &feeder, e), "`collector`");
     EXPECT_OK(tt_collector_create(tally, NULL, &collector, &error));

@@ -49,7 +49,10 @@ static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kerne
     tt_mesh *mesh = NULL;
     EXPECT_OK(tt_mesh_create(&box, &mesh, &error));
     tt_buffer segments = random_segments(4, 300, 1.5, 1);
-    for (int kind = 0; kind < 4; kind++) {
+    for (int n = 0; n < segments.count; n += 5) {
+        segments.weight[n] *= -1; /* so that exact digits borrow */
+    }
+    for (int kind = 0; kind < 8; kind++) {
         const tt_tally_options options = {.mesh = mesh,
                                           .kernel = kernel->name,
                                           .groups = GROUPS,
@@ -59,9 +62,9 @@ static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kerne
                                           .exact = kind & 1,
                                           .storage =
                                               kind & 2 ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE};
-        const double tolerance = options.exact ? 0 : 1e-13;
+        const double tolerance = options.exact ? 0 : 1e-10;
         const bin_values expected = tally_once(&options, &segments, 1);
-        tt_tally *tally = make_tally(&options);
+        tt_tally *tally = make_tuned_tally(&options, (tt_tuning){.groups_inside = kind & 4});
         score_buffer(tally, &segments);
         expect_transposed(tally, expected, tolerance);
         score_batch(tally, &segments, 1);

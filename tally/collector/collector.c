@@ -8,9 +8,9 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 27 };
+enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 27, USUAL_SPARE_BYTES = 1 << 25 };
 /* Arrays that lay a power of two apart would all compete for the same sets of the cache. */
-enum { SPARE_SEGMENTS = 8 };
+enum { PADDING_SEGMENTS = 8 };
 
 static tt_status complete_options(const tt_collector_options *given, tt_collector_options *options,
                                   tt_error *error)
@@ -20,6 +20,7 @@ static tt_status complete_options(const tt_collector_options *given, tt_collecto
     }
     *options = given != NULL ? *given : (tt_collector_options){0};
     options->queue_bytes = options->queue_bytes != 0 ? options->queue_bytes : USUAL_QUEUE_BYTES;
+    options->spare_bytes = options->spare_bytes != 0 ? options->spare_bytes : USUAL_SPARE_BYTES;
     if (options->queue_bytes < LEAST_QUEUE_BYTES ||
         (uint64_t)options->queue_bytes > tt_host_memory()) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -34,7 +35,7 @@ static tt_status complete_options(const tt_collector_options *given, tt_collecto
 }
 
 tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options *options,
-                                    int64_t round_segments, tt_collector **collector,
+                                    int64_t longest_round, tt_collector **collector,
                                     tt_error *error)
 {
     TT_NEED(collector, error);
@@ -53,7 +54,7 @@ tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options 
     *made = (tt_collector){.tally = tally, .lock = PTHREAD_MUTEX_INITIALIZER};
     const tt_status status =
         tt_team_suits(tally)
-            ? tt_team_create(tally, round_segments, &made->team, error)
+            ? tt_team_create(tally, complete.spare_bytes, longest_round, &made->team, error)
             : tt_queue_create(tally, &complete, TT_FEEDER_SEGMENTS, &made->queue, error);
     if (status != TT_OK) {
         tt_collector_destroy(made);
@@ -67,7 +68,7 @@ tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options 
 tt_status tt_collector_create(tt_tally *tally, const tt_collector_options *options,
                               tt_collector **collector, tt_error *error)
 {
-    return tt_collector_create_tuned(tally, options, TT_ADDITIONS_BETWEEN_CARRIES / 2, collector,
+    return tt_collector_create_tuned(tally, options, TT_ADDITIONS_BETWEEN_CARRIES / 4, collector,
                                      error);
 }
 
@@ -181,7 +182,7 @@ tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error
         return TT_OUT_OF_MEMORY(error);
     }
     *made = (tt_feeder){.held.fields = collector->tally->intake.fields, .collector = collector};
-    tt_status status = tt_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + SPARE_SEGMENTS, error);
+    tt_status status = tt_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + PADDING_SEGMENTS, error);
     if (status == TT_OK) {
         pthread_mutex_lock(&collector->lock);
         status = enrol(collector, made, error);

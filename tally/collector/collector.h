@@ -28,7 +28,7 @@ struct tt_collector {
 
 /* As tt_collector_create, with the length of a team's rounds. */
 tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options *options,
-                                    int64_t round_segments, tt_collector **collector,
+                                    int64_t longest_round, tt_collector **collector,
                                     tt_error *error);
 /* Scores or queues what a feeder holds, and empties it even if that fails. */
 tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error);

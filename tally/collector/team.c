@@ -1,6 +1,7 @@
 #include "tally/collector/team.h"
 
 #include "core/error.h"
+#include "tally/collector/loans.h"
 #include "tally/deliver.h"
 #include "tally/kernels/openmp/worker.h"
 #include "tally/planned.h"
@@ -16,16 +17,25 @@ enum { PARALLEL_MEMBERS = 16 };
 struct tt_team {
     /* Members share it while they score. A round starts and ends with it held alone. */
     _Alignas(2 * TT_CACHE_LINE) pthread_rwlock_t round;
-    _Atomic int64_t segments; /* of this round */
+    _Atomic int64_t segments; /* that members have brought to this round */
+    tt_loans loans;
     _Alignas(2 * TT_CACHE_LINE) tt_tally *tally;
-    int64_t round_segments;
+    int64_t spare_bytes, longest_round;
     int members;
-    bool started;
+    bool started, exchanging;
+    int64_t limit;                      /* of this round's segments */
+    int64_t this_batch, previous_batch; /* segments in the ended rounds of each */
     tt_job job;
     tt_bundle_function *body;
-    tt_exchange exchange; /* unused by a lone member */
-    tt_block routes, workers, parcels;
+    tt_exchange exchange;
+    tt_block routes, desks, parcels;
 };
+
+/* What a member works with. */
+typedef struct desk {
+    tt_worker worker;
+    int last_loan; /* whose sums may still be in its cache */
+} desk;
 
 bool tt_team_suits(const tt_tally *tally)
 {
@@ -36,7 +46,8 @@ bool tt_team_suits(const tt_tally *tally)
            !pool->sparse;
 }
 
-tt_status tt_team_create(tt_tally *tally, int64_t round_segments, tt_team **team, tt_error *error)
+tt_status tt_team_create(tt_tally *tally, int64_t spare_bytes, int64_t longest_round,
+                         tt_team **team, tt_error *error)
 {
     *team = aligned_alloc(_Alignof(tt_team), sizeof **team);
     if (*team == NULL) {
@@ -44,7 +55,8 @@ tt_status tt_team_create(tt_tally *tally, int64_t round_segments, tt_team **team
     }
     **team = (tt_team){.round = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
                        .tally = tally,
-                       .round_segments = round_segments};
+                       .spare_bytes = spare_bytes,
+                       .longest_round = longest_round};
     return TT_OK;
 }
 
@@ -54,15 +66,11 @@ void tt_team_destroy(tt_team *team)
         return;
     }
     tt_block_free(&team->routes);
-    tt_block_free(&team->workers);
+    tt_block_free(&team->desks);
+    tt_block_free(&team->loans.block);
     tt_block_free(&team->parcels);
     pthread_rwlock_destroy(&team->round);
     free(team);
-}
-
-static tt_worker *worker_of(const tt_team *team, int member)
-{
-    return (tt_worker *)team->workers.data + member;
 }
 
 static tt_status ready_tally(tt_team *team, tt_error *error)
@@ -74,33 +82,43 @@ static tt_status ready_tally(tt_team *team, tt_error *error)
     TT_TRY(tt_finish_deliveries(tally, error));
     TT_TRY(tt_ready_workspace(&tally->workspaces, kernel, &tally->bins, error));
     TT_TRY(tt_store_move(&batches->store, TT_HOST, error));
-    TT_TRY(tt_make_headroom(batches, team->round_segments, error));
-    batches->additions -= team->round_segments; /* those that come are counted at the end */
+    TT_TRY(tt_make_headroom(batches, 2 * team->longest_round, error));
+    batches->additions -= 2 * team->longest_round; /* those that come are counted at its end */
     TT_TRY(tt_store_prepare(&batches->store, TT_OPEN_SUM, error));
     tally->choice.last = kernel;
     team->job = tt_job_for(&tally->workspaces.host, &batches->store);
     return TT_OK;
 }
 
+/* Spares are worth merging in a large batch only. Until this one proves large, or unless the one
+ * before it was, the round does without them and is cut short. */
+static tt_status share_sums(tt_team *team, tt_error *error)
+{
+    const tt_sums *real = &team->job.sums;
+    const unsigned disabled = team->tally->tuning.disabled;
+    int spares = (int)tt_min(tt_spares_within(real, team->spare_bytes), team->members - 1);
+    const int64_t price = tt_price_of_spares(real, spares);
+    team->limit = team->longest_round;
+    if (tt_max(team->this_batch, team->previous_batch) < price) {
+        team->limit = tt_min(team->limit, price - team->this_batch);
+        spares = 0;
+    }
+    team->exchanging = team->members > 1 + spares;
+    TT_TRY(tt_loans_open(&team->loans, real, !team->exchanging, spares, error));
+    team->exchange = (tt_exchange){
+        .job = &team->job, .prefetch = !(disabled & TT_PREFETCH), .threads = team->members};
+    return team->exchanging ? tt_exchange_open(&team->exchange, &team->parcels, error) : TT_OK;
+}
+
 static tt_status start_round(tt_team *team, tt_error *error)
 {
     TT_TRY(ready_tally(team, error));
-    const unsigned disabled = team->tally->tuning.disabled;
-    const bool prefetch = !(disabled & TT_PREFETCH);
     if (team->job.grid.kind == TT_CARTESIAN) {
         TT_TRY(tt_routes_build(&team->job, &team->routes, error));
     }
-    TT_TRY(tt_block_reserve(&team->workers, team->members * sizeof(tt_worker), NULL, error));
-    if (team->members > 1) {
-        team->exchange =
-            (tt_exchange){.job = &team->job, .prefetch = prefetch, .threads = team->members};
-        TT_TRY(tt_exchange_open(&team->exchange, &team->parcels, error));
-    }
-    for (int member = 0; member < team->members; member++) {
-        tt_start_worker(worker_of(team, member), &team->job, team->routes.data,
-                        team->members > 1 ? &team->exchange : NULL, member, prefetch);
-    }
-    team->body = tt_widest_body(disabled);
+    TT_TRY(tt_block_reserve(&team->desks, team->members * sizeof(desk), NULL, error));
+    TT_TRY(share_sums(team, error));
+    team->body = tt_widest_body(team->tally->tuning.disabled);
     team->segments = 0;
     team->started = true;
     return TT_OK;
@@ -111,18 +129,16 @@ static void end_round(tt_team *team)
     if (!team->started) {
         return;
     }
-    tt_tally *tally = team->tally;
-    for (int member = 0; member < team->members; member++) {
-        tt_worker *worker = worker_of(team, member);
-        tally->batches.additions += tally->options.exact ? (int64_t)worker->counters.segments : 0;
-        tt_finish_worker(worker);
-    }
-    if (team->members > 1) {
+    if (team->exchanging) {
 #pragma omp parallel if (team->members >= PARALLEL_MEMBERS)
         tt_exchange_close(&team->exchange);
     }
-    tally->workspaces.host.unreported = true;
+    tt_loans_close(&team->loans);
+    tt_tally *tally = team->tally;
+    team->this_batch += team->segments;
+    tally->batches.additions += tally->options.exact ? team->segments : 0;
     tally->batches.revision++;
+    tally->workspaces.host.unreported = true;
     team->started = false;
 }
 
@@ -130,6 +146,8 @@ void tt_team_finish(tt_team *team)
 {
     pthread_rwlock_wrlock(&team->round);
     end_round(team);
+    team->previous_batch = team->this_batch;
+    team->this_batch = 0;
     pthread_rwlock_unlock(&team->round);
 }
 
@@ -146,7 +164,7 @@ static tt_status renew_round(tt_team *team, tt_error *error)
 {
     tt_status status = TT_OK;
     pthread_rwlock_wrlock(&team->round);
-    if (!team->started || team->segments > team->round_segments) {
+    if (!team->started || team->segments >= team->limit) {
         end_round(team);
         status = tt_lose_batch_on(start_round(team, error), &team->tally->batches);
     }
@@ -154,29 +172,55 @@ static tt_status renew_round(tt_team *team, tt_error *error)
     return status;
 }
 
-static bool score_in_round(tt_team *team, int member, const tt_segments *segments)
+static void score(tt_team *team, int member, const tt_segments *segments)
 {
-    const int64_t count = segments->count;
-    if (!team->started || atomic_fetch_add(&team->segments, count) + count > team->round_segments) {
-        return false;
+    desk *own = (desk *)team->desks.data + member;
+    tt_worker *worker = &own->worker;
+    const int loan = tt_borrow(&team->loans, own->last_loan);
+    TT_ASSERT(loan >= 0 || team->exchanging);
+    tt_start_worker(worker, &team->job, team->routes.data, loan < 0 ? &team->exchange : NULL,
+                    member, team->exchange.prefetch);
+    if (loan > 0) {
+        worker->job.sums = tt_copy_of(&team->loans.copies, loan);
+        worker->paths |= TT_PRIVATE_SUMS;
     }
-    tt_worker *worker = worker_of(team, member);
-    for (int64_t first = 0; first < count; first += TT_BUNDLE_SEGMENTS) {
+    for (int64_t first = 0; first < segments->count; first += TT_BUNDLE_SEGMENTS) {
         worker->segments =
-            tt_segments_slice(segments, first, tt_min(count - first, TT_BUNDLE_SEGMENTS));
+            tt_segments_slice(segments, first, tt_min(segments->count - first, TT_BUNDLE_SEGMENTS));
         team->body(worker);
     }
-    return true;
+    tt_finish_worker(worker);
+    if (loan >= 0) {
+        tt_give_back(&team->loans, loan);
+        own->last_loan = loan;
+    }
+    if (loan >= 0 && team->exchanging) {
+        tt_exchange_send(&team->exchange, member, NULL, 0); /* adds what has come for it */
+    }
+}
+
+/* The call that reaches the limit is the round's last, so it may pass it by its own segments. */
+static bool admit(tt_team *team, int64_t count)
+{
+    for (int64_t before = team->segments; team->started && before < team->limit;) {
+        if (atomic_compare_exchange_weak(&team->segments, &before, before + count)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 tt_status tt_team_score(tt_team *team, int member, const tt_segments *segments, tt_error *error)
 {
-    TT_ASSERT(segments->count <= team->round_segments);
+    TT_ASSERT(segments->count <= team->longest_round);
     for (;;) {
         pthread_rwlock_rdlock(&team->round);
-        const bool scored = score_in_round(team, member, segments);
+        const bool admitted = admit(team, segments->count);
+        if (admitted) {
+            score(team, member, segments);
+        }
         pthread_rwlock_unlock(&team->round);
-        if (scored) {
+        if (admitted) {
             return TT_OK;
         }
         TT_TRY(renew_round(team, error));

@@ -1,5 +1,5 @@
 /* Scoring on the feeding threads: each runs the tuned CPU kernel's body on its own segments, and
- * they share the tally's dense sums through that kernel's exchange. */
+ * adds to dense sums that it has borrowed or, if none are free, through that kernel's exchange. */
 #ifndef TT_TALLY_COLLECTOR_TEAM_H
 #define TT_TALLY_COLLECTOR_TEAM_H
 
@@ -9,8 +9,9 @@ typedef struct tt_team tt_team;
 
 /* Whether a team can score for this tally. */
 bool tt_team_suits(const tt_tally *tally);
-/* After `round_segments`, the team pauses so that exact sums can be carried. */
-tt_status tt_team_create(tt_tally *tally, int64_t round_segments, tt_team **team, tt_error *error);
+/* After `longest_round` segments, the team pauses so that exact sums can be carried. */
+tt_status tt_team_create(tt_tally *tally, int64_t spare_bytes, int64_t longest_round,
+                         tt_team **team, tt_error *error);
 void tt_team_destroy(tt_team *team);
 /* Makes room for members 0 to `members` - 1. Others may be scoring. */
 void tt_team_resize(tt_team *team, int members);
