@@ -76,7 +76,7 @@ static tt_status set_up(contest *work, const tracks *loaded, tt_error *error)
     options.storage = TT_STORAGE_DENSE;
     TT_TRY(tt_tally_create(&options, &work->tally, error));
     TT_TRY(tt_collector_create(work->tally, NULL, &work->collector, error));
-    work->feeders = (tt_feeder **)calloc(work->threads, sizeof *work->feeders);
+    work->feeders = (tt_feeder **)calloc(work->threads, sizeof(tt_feeder *));
     work->sums = calloc(workload_voxels(&loaded->input), sizeof *work->sums);
     if (work->feeders == NULL || work->sums == NULL) {
         return TT_OUT_OF_MEMORY(error);
