@@ -123,6 +123,22 @@ class Comparison(unittest.TestCase):
         self.use_eigenvalue()
         self.compare()
 
+    def test_lattice_on_mesh_planes(self) -> None:
+        fuel, water = self.model.materials
+        pin = openmc.ZCylinder(r=1)
+        universe = openmc.Universe(cells=[openmc.Cell(fill=fuel, region=-pin),
+                                          openmc.Cell(fill=water, region=+pin)])
+        lattice = openmc.RectLattice()
+        lattice.lower_left, lattice.pitch = (-10, -10), (2.5, 2.5)
+        lattice.universes = [[universe] * 8] * 8
+        box = openmc.model.RectangularParallelepiped(*[-10, 10] * 3, boundary_type="reflective")
+        core = openmc.Cell(fill=lattice, region=-box)
+        self.model.geometry = openmc.Geometry([core])
+        self.settings.source = self.settings.source[1]  # 0.15.3 loses those born on a lattice edge
+        nested = openmc.CellFilter([core, *universe.cells.values()])  # a flight matches two
+        self.model.tallies = models.mesh_tallies() + [flux(TAKEN, nested, regular((8, 8, 2), 10))]
+        self.compare()
+
     def test_event_based(self) -> None:
         self.compare("--event")
 
