@@ -11,19 +11,15 @@ enum {
     PARALLEL_WORDS = 1 << 18
 };
 
-static int64_t words_in(const tt_sums *sums)
-{
-    return sums->planes * sums->plane_words;
-}
-
 int tt_spares_within(const tt_sums *real, int64_t bytes)
 {
-    return (int)tt_min(tt_max(bytes, 0) / (int64_t)sizeof(tt_word) / words_in(real), MOST_SPARES);
+    return (int)tt_min(tt_max(bytes, 0) / (int64_t)sizeof(tt_word) / tt_words_in(real),
+                       MOST_SPARES);
 }
 
 int64_t tt_price_of_spares(const tt_sums *real, int spares)
 {
-    return spares * words_in(real) / WORDS_PER_SEGMENT;
+    return spares * tt_words_in(real) / WORDS_PER_SEGMENT;
 }
 
 tt_status tt_loans_open(tt_loans *loans, const tt_sums *real, bool lend_real, int spares,
@@ -56,7 +52,7 @@ void tt_loans_close(tt_loans *loans)
 {
     if (loans->used > 1) {
         loans->copies.threads = 64 - __builtin_clzll(loans->used);
-#pragma omp parallel if (words_in(&loans->copies.real) >= PARALLEL_WORDS)
+#pragma omp parallel if (tt_words_in(&loans->copies.real) >= PARALLEL_WORDS)
         tt_copies_merge(&loans->copies);
     }
 }

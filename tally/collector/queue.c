@@ -44,11 +44,8 @@ static tt_status score_part(const tt_queue *queue, const part *full, tt_error *e
         TT_TRY(tt_device_select(queue->device, error));
     }
     if (segments.count > 0) {
-        const tt_feed feed = {.segments = &segments};
-        const tt_kernel *kernel = NULL;
         TT_TRY(tt_release_held(tally, error));
-        TT_TRY(tt_choose(tally, &feed, &kernel, error));
-        TT_TRY(tt_deliver(tally, kernel, &feed, NULL, error));
+        TT_TRY(tt_score_checked(tally, segments, 0, error));
     }
     return full->last ? tt_finish_deliveries(tally, error) : TT_OK;
 }

@@ -11,21 +11,16 @@ enum {
     STRETCH_WORDS = 1024
 };
 
-static int64_t words_in(const tt_sums *sums)
-{
-    return sums->planes * sums->plane_words;
-}
-
 bool tt_copies_pay(const tt_job *job, double scores_per_thread)
 {
-    const int64_t words = words_in(&job->sums);
+    const int64_t words = tt_words_in(&job->sums);
     return !tt_is_sparse(job) && words <= MOST_COPY_WORDS &&
            scores_per_thread * WORDS_PER_SCORE >= (double)words;
 }
 
 tt_status tt_copies_open(tt_copies *copies, tt_block *block, tt_error *error)
 {
-    const size_t copy_bytes = (size_t)words_in(&copies->real) * sizeof(tt_word);
+    const size_t copy_bytes = (size_t)tt_words_in(&copies->real) * sizeof(tt_word);
     TT_TRY(tt_block_reserve(block, copy_bytes * (copies->threads - 1), NULL, error));
     if (copy_bytes >= LARGE_PAGE_BYTES) {
         tt_block_expect_dense_use(block);
@@ -38,7 +33,7 @@ tt_sums tt_copy_of(const tt_copies *copies, int thread)
 {
     tt_sums sums = copies->real;
     if (thread > 0) {
-        sums.words = copies->words + (thread - 1) * words_in(&sums);
+        sums.words = copies->words + (thread - 1) * tt_words_in(&sums);
     }
     return sums;
 }
@@ -65,7 +60,7 @@ static void move_page(tt_word *restrict to, tt_word *restrict from, bool exact)
 
 void tt_copies_merge(const tt_copies *copies)
 {
-    const int64_t words = words_in(&copies->real);
+    const int64_t words = tt_words_in(&copies->real);
 #pragma omp for schedule(static, 1) nowait
     for (int64_t first = 0; first < words; first += STRETCH_WORDS) {
         const int64_t end = tt_min(first + STRETCH_WORDS, words);

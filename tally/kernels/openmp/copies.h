@@ -11,6 +11,11 @@ typedef struct tt_copies {
     tt_word *words; /* all zero between calls */
 } tt_copies;
 
+TT_INLINE int64_t tt_words_in(const tt_sums *sums)
+{
+    return sums->planes * sums->plane_words;
+}
+
 /* Whether a copy is small, and a thread has scores enough to pay for merging it. */
 bool tt_copies_pay(const tt_job *job, double scores_per_thread);
 /* Finds room for copies, whose `real` and `threads` are set, in a block kept for the purpose. */
