@@ -45,6 +45,21 @@ static const option_row *find_row(const option_index *index, int code, const cha
     return NULL;
 }
 
+bool starts_section(const given_option *option)
+{
+    return strcmp(option->name, "and") == 0;
+}
+
+static bool is_in_last_section(const command_line *line, const char *name)
+{
+    for (int n = line->option_count - 1; n >= 0 && !starts_section(&line->options[n]); n--) {
+        if (strcmp(line->options[n].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static tt_status add_option(const command *subcommand, const option_index *index, int code,
                             const char *word, command_line *line, tt_error *error)
 {
@@ -63,7 +78,7 @@ static tt_status add_option(const command *subcommand, const option_index *index
         return FAIL(error, TT_BAD_INPUT, "%s has no option %.*s; see tracktally %s --help",
                     subcommand->name, length, word, subcommand->name);
     }
-    if (!row->repeats && option_text(line, row->name) != NULL) {
+    if (!row->repeats && is_in_last_section(line, row->name)) {
         return FAIL(error, TT_BAD_INPUT, "--%s is given twice", row->name);
     }
     line->options[line->option_count++] = (given_option){row->name, row->value ? optarg : ""};

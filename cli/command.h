@@ -47,7 +47,7 @@ typedef struct command_line {
     bool help;
 } command_line;
 
-enum { MAX_OPTION_GROUPS = 6, ANY_NUMBER = INT32_MAX };
+enum { MAX_OPTION_GROUPS = 8, ANY_NUMBER = INT32_MAX };
 
 typedef struct command {
     const char *name;
@@ -67,6 +67,8 @@ tt_status command_line_parse(const command *subcommand, int argc, char **argv, c
 void command_line_free(command_line *line);
 void command_print_help(const command *subcommand);
 
+/* Whether this is --and, after which any option may be given again. */
+bool starts_section(const given_option *option);
 /* The value that an option was given the nth time (from 0), or NULL. */
 const char *option_nth(const command_line *line, const char *name, int n);
 /* An option's value, or NULL if it is absent. */

@@ -67,18 +67,25 @@ void warn_of_outputs(const command_line *line, const tt_tally *tally)
     }
 }
 
-/* The absolute name of a file whose folder exists. */
+/* The absolute name of a file whose folder exists. A link may lead to a file that does not yet. */
 static void locate(const char *path, char place[2 * PATH_MAX])
 {
-    if (realpath(path, place) != NULL) {
-        return;
+    enum { MAX_LINKS = 40 };
+    char name[PATH_MAX];
+    snprintf(name, sizeof name, "%s", path);
+    for (int links = 0; links < MAX_LINKS && realpath(name, place) == NULL; links++) {
+        char copy[PATH_MAX];
+        char folder[PATH_MAX];
+        char target[PATH_MAX] = "";
+        snprintf(copy, sizeof copy, "%s", name);
+        const char *start = realpath(dirname(copy), folder) ? folder : "";
+        const char *slash = strrchr(name, '/');
+        snprintf(place, 2 * PATH_MAX, "%s/%s", start, slash != NULL ? slash + 1 : name);
+        if (readlink(name, target, sizeof target - 1) < 0) {
+            return;
+        }
+        snprintf(name, sizeof name, "%s/%s", *target == '/' ? "" : start, target);
     }
-    char copy[PATH_MAX];
-    char folder[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", path);
-    const char *slash = strrchr(path, '/');
-    snprintf(place, 2 * PATH_MAX, "%s/%s", realpath(dirname(copy), folder) ? folder : "",
-             slash != NULL ? slash + 1 : path);
 }
 
 bool is_same_place(const char *path, const char *other)

@@ -8,6 +8,7 @@
 #include "cli/job/share.h"
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
+#include "cli/options/sections.h"
 #include "cli/progress.h"
 #include "cli/ranks/ranks.h"
 
@@ -29,7 +30,6 @@ typedef struct run_state {
     walk_request request;
     run_checkpoint checkpoint; /* has a path on every rank, but only the first uses the file */
     rank_share share;
-    int64_t ended_batches;
     double step; /* histories between two looks at the terminal and the other ranks */
 } run_state;
 
@@ -39,10 +39,26 @@ static double scale_to(double amount, double taken, double wanted)
     return amount * fmin(wanted / taken, MAX_GROWTH);
 }
 
-static tt_status walk_positions(run_state *run, tt_tally *tally, int64_t first, int64_t end,
-                                tt_error *error)
+static tt_status walk_step(run_state *run, bool is_head, int64_t first, int64_t count,
+                           tt_error *error)
+{
+    FOR_EACH_TALLY (part, &run->job) {
+        if (share_includes(&run->share, part)) {
+            tt_tally *tally = is_head ? part->head : part->tally;
+            TRY(tt_tally_run(tally, run->request.walk, run->request.first_history + first, count,
+                             error));
+            TRY(tt_tally_wait(tally, error));
+        }
+    }
+    return TT_OK;
+}
+
+/* Walks this rank's head of a shared batch, or else the rest of its share. */
+static tt_status walk_positions(run_state *run, bool is_head, tt_error *error)
 {
     const rank_share *share = &run->share;
+    int64_t first = is_head ? share->first : share->own;
+    const int64_t end = is_head ? share->own : share->end;
     const int64_t round_start =
         tt_batch_start(run->job.histories, run->job.batches, share->first_batch);
     while (first < end) {
@@ -51,9 +67,7 @@ static tt_status walk_positions(run_state *run, tt_tally *tally, int64_t first, 
         TRY(ranks_poll(error));
         const int64_t count = (int64_t)fmin(run->step, (double)(end - first));
         const double start = clock_seconds();
-        TRY(tt_tally_run(tally, run->request.walk, run->request.first_history + first, count,
-                         error));
-        TRY(tt_tally_wait(tally, error));
+        TRY(walk_step(run, is_head, first, count, error));
         first += count;
         if (first < end) {
             run->step = fmax(1, scale_to(run->step, clock_seconds() - start, STEP_SECONDS));
@@ -62,25 +76,50 @@ static tt_status walk_positions(run_state *run, tt_tally *tally, int64_t first, 
     return TT_OK;
 }
 
+/* The fewest batches above `floor` that a tally has ended, or else all of the job's. */
+static int64_t least_ended(const tally_job *job, int64_t floor)
+{
+    int64_t least = job->batches;
+    FOR_EACH_TALLY (part, job) {
+        if (part->ended_batches > floor && part->ended_batches < least) {
+            least = part->ended_batches;
+        }
+    }
+    return least;
+}
+
+static tt_status save_round(run_state *run, job_tally *part, tt_error *error)
+{
+    part->ended_batches = run->share.end_batch;
+    TRY(job_add_to_series(&run->job, part, error));
+    if (run->checkpoint.path == NULL || rank_index() > 0) {
+        return TT_OK;
+    }
+    job_enter(&run->job, STAGE_CHECKPOINT);
+    return checkpoint_save(&run->checkpoint, part, error);
+}
+
 /* Runs the next `batches` batches, and sets it to a good number for the round after. */
 static tt_status run_round(run_state *run, double *batches, tt_error *error)
 {
     tally_job *job = &run->job;
     rank_share *share = &run->share;
-    const double wanted = job->series_path != NULL ? 1 : fmax(1, *batches);
-    int64_t count = (int64_t)fmin(wanted, (double)(job->batches - run->ended_batches));
+    const double wanted = job_has_series(job) ? 1 : fmax(1, *batches);
+    /* Tallies that resumed behind the others catch up first. */
+    const int64_t ended = least_ended(job, -1);
+    int64_t count = (int64_t)fmin(wanted, (double)(least_ended(job, ended) - ended));
     TRY(ranks_broadcast(&count, error));
 
     const double start = clock_seconds();
-    TRY(share_begin(share, run->ended_batches, run->ended_batches + count, error));
-    TRY(walk_positions(run, share->head, share->first, share->own, error));
-    TRY(walk_positions(run, job->tally, share->own, share->end, error));
+    TRY(share_begin(share, ended, ended + count, error));
+    TRY(walk_positions(run, true, error));
+    TRY(walk_positions(run, false, error));
     const double walked = clock_seconds();
     TRY(share_end(share, error));
-    run->ended_batches += count;
-    TRY(job_add_to_series(job, error));
-    if (run->checkpoint.path != NULL && rank_index() == 0) {
-        TRY(checkpoint_save(&run->checkpoint, job, error));
+    FOR_EACH_TALLY (part, job) {
+        if (share_includes(share, part)) {
+            TRY(job_blame(job, part, save_round(run, part, error), error));
+        }
     }
     const double seconds = fmax(ROUND_SECONDS, WORK_PER_SAVE * (clock_seconds() - walked));
     *batches = scale_to((double)count, walked - start, seconds);
@@ -90,7 +129,6 @@ static tt_status run_round(run_state *run, double *batches, tt_error *error)
 /* A run keeps no tracks, so the warnings quote its first few histories. */
 static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *error)
 {
-    track_extent *extent = &job->extent;
     job->energy_remedy = "give them in eV";
     TRY(walk_next_chunk(request, SAMPLE_SEGMENTS, error));
     const int64_t count = request->chunk.count;
@@ -98,9 +136,13 @@ static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *
     /* More threads give a longer chunk, which must not change what is said. */
     const int64_t taken = count < SAMPLE_SEGMENTS ? count : SAMPLE_SEGMENTS;
     const tt_segments sample = tt_segments_slice(&chunk, 0, taken);
-    extent_add_positions(extent, &sample);
-    extent->sample = taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
-    return tt_energy_watch_add(job->energies, &sample, error);
+    FOR_EACH_TALLY (part, job) {
+        extent_add_positions(&part->extent, &sample);
+        part->extent.sample =
+            taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
+        TRY(tt_energy_watch_add(part->energies, &sample, error));
+    }
+    return TT_OK;
 }
 
 static tt_status set_up(run_state *run, const command_line *line, tt_error *error)
@@ -120,9 +162,11 @@ static tt_status set_up(run_state *run, const command_line *line, tt_error *erro
     run->share.job = job;
     run->checkpoint.path = option_text(line, "checkpoint");
     if (run->checkpoint.path != NULL && rank_index() == 0) {
-        TRY(checkpoint_open(&run->checkpoint, job, &run->request, &run->ended_batches, error));
+        TRY(checkpoint_open(&run->checkpoint, job, &run->request, error));
     }
-    TRY(ranks_broadcast(&run->ended_batches, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(ranks_broadcast(&part->ended_batches, error));
+    }
     /* In one piece, `auto` knows at once whether a GPU would pay. */
     const bool in_steps = rank_count() > 1 || progress_is_watched();
     run->step = in_steps ? FIRST_STEP : (double)job->histories;
@@ -134,7 +178,7 @@ static tt_status run_to_end(run_state *run, const command_line *line, tt_error *
     tally_job *job = &run->job;
     TRY(set_up(run, line, error));
     double batches = run->checkpoint.path != NULL ? 1 : (double)job->batches;
-    while (run->ended_batches < job->batches) {
+    while (least_ended(job, -1) < job->batches) {
         TRY(run_round(run, &batches, error));
     }
     if (rank_index() > 0) {
@@ -142,8 +186,10 @@ static tt_status run_to_end(run_state *run, const command_line *line, tt_error *
     }
     job_enter(job, STAGE_WRITE);
     TRY(sample_tracks(&run->request, job, error));
-    TRY(tt_provenance_of_walk(run->request.walk, run->request.first_history, job->histories,
-                              &job->provenance, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(tt_provenance_of_walk(run->request.walk, run->request.first_history, job->histories,
+                                  &part->provenance, error));
+    }
     return job_finish(job, error);
 }
 
@@ -151,7 +197,6 @@ static int run_and_free(const command_line *line, tt_error *error)
 {
     run_state run = {0};
     const tt_status status = run_to_end(&run, line, error);
-    share_free(&run.share);
     checkpoint_free(&run.checkpoint);
     job_close(&run.job);
     walk_request_free(&run.request);
@@ -165,14 +210,15 @@ static const option_row checkpoint_rows[] = {
 
 const command run_command = {
     .name = "run",
-    .usage = "--histories N [WALK] MESH [SCORING] -o OUT",
+    .usage = "--histories N [WALK] MESH [SCORING] -o OUT [--and MESH ...]...",
     .summary = "Walk and tally at once, with no track file.",
     .details = "Example:\n  tracktally run --histories 1e6 --mfp 1 --cube 101,0.25 -o flux.vtr",
     .groups = {{"Walk", walk_rows},
                {"Mesh", mesh_rows},
                {"Scoring", scoring_rows},
                {"Output", output_rows},
-               {NULL, checkpoint_rows}},
+               {NULL, checkpoint_rows},
+               {"More tallies in the same pass", section_rows}},
     .on_every_rank = true,
     .run = run_and_free,
 };

@@ -5,6 +5,7 @@
 #include "cli/job/share.h"
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
+#include "cli/options/sections.h"
 #include "cli/progress.h"
 #include "cli/ranks/ranks.h"
 
@@ -17,7 +18,6 @@ typedef struct tally_state {
     rank_share share;
     tt_segments chunk;
     int64_t scored; /* segments of the chunk */
-    bool has_hit_mesh;
 } tally_state;
 
 static tt_status read_chunk(tally_state *state, tt_error *error)
@@ -28,9 +28,7 @@ static tt_status read_chunk(tally_state *state, tt_error *error)
     const tt_track_info info = tt_track_reader_info(state->reader);
     progress_show((double)info.bytes_read / 1e6, (double)info.bytes / 1e6, "MB");
     state->scored = 0;
-    TRY(tt_track_reader_next(state->reader, &state->chunk, error));
-    TRY(tt_energy_watch_add(job->energies, &state->chunk, error));
-    return origin_add(job, &state->chunk, error);
+    return tt_track_reader_next(state->reader, &state->chunk, error);
 }
 
 /* Turns the index of a segment that the tally refused into a file and line. */
@@ -48,30 +46,45 @@ static tt_status locate_failure(const tally_state *state, tt_error *error)
                 after_index ? after_index + 2 : cause.message);
 }
 
-typedef tt_status score_function(tt_tally *, const tt_segments *, tt_error *);
+typedef enum destination { TO_PLAN, TO_OPEN_BATCH, TO_HEAD } destination;
+
+static tt_status score_segments(tally_state *state, job_tally *part, destination to,
+                                const tt_segments *segments, tt_error *error)
+{
+    tt_tally *tally = to == TO_HEAD ? part->head : part->tally;
+    const tt_status status = to == TO_PLAN ? tt_tally_score_histories(tally, segments, error)
+                                           : tt_tally_score(tally, segments, error);
+    if (status != TT_OK) {
+        return locate_failure(state, error);
+    }
+    if (!part->has_hit_mesh) { /* only an empty result needs the tracks' bounding box */
+        tt_counts counts;
+        TRY(tt_tally_counts(tally, &counts, error));
+        part->has_hit_mesh = counts.crossings > 0;
+        extent_add_positions(&part->extent, segments);
+    }
+    job_enter(&state->job, STAGE_READ);
+    TRY(tt_energy_watch_add(part->energies, segments, error));
+    return origin_add(part, segments, error);
+}
 
 /* Scores segments up to the first whose position is `end` or later, or to the end of the files. */
-static tt_status score_until(tally_state *state, int64_t end, tt_tally *tally,
-                             score_function *score, tt_error *error)
+static tt_status score_until(tally_state *state, int64_t end, destination to, tt_error *error)
 {
+    tally_job *job = &state->job;
     const tt_segments *chunk = &state->chunk;
     while (chunk->count > 0) {
-        job_enter(&state->job, STAGE_SCORE);
         int64_t stop = end == INT64_MAX ? chunk->count : state->scored;
         while (stop < chunk->count && chunk->history[stop] < end) {
             stop++;
         }
-        const tt_segments part = tt_segments_slice(chunk, state->scored, stop - state->scored);
-        if (part.count > 0 && score(tally, &part, error) != TT_OK) {
-            return locate_failure(state, error);
+        const tt_segments slice = tt_segments_slice(chunk, state->scored, stop - state->scored);
+        for (int n = 0; n < job->tally_count && slice.count > 0; n++) {
+            job_tally *part = &job->tallies[n];
+            job_enter(job, STAGE_SCORE);
+            TRY(job_blame(job, part, score_segments(state, part, to, &slice, error), error));
         }
         state->scored = stop;
-        if (!state->has_hit_mesh) { /* only an empty result needs the tracks' bounding box */
-            tt_counts counts;
-            TRY(tt_tally_counts(tally, &counts, error));
-            state->has_hit_mesh = counts.crossings > 0;
-            extent_add_positions(&state->job.extent, &part);
-        }
         if (stop < chunk->count) {
             break;
         }
@@ -85,9 +98,14 @@ static tt_status score_uncounted(tally_state *state, tt_error *error)
 {
     tally_job *job = &state->job;
     TRY(read_chunk(state, error));
-    TRY(score_until(state, INT64_MAX, job->tally, tt_tally_score, error));
+    TRY(score_until(state, INT64_MAX, TO_OPEN_BATCH, error));
     job_enter(job, STAGE_SCORE);
-    return tt_tally_end_batch(job->tally, tt_track_reader_info(state->reader).histories, error);
+    job->histories = tt_track_reader_info(state->reader).histories;
+    job->batches = 1;
+    FOR_EACH_TALLY (part, job) {
+        TRY(tt_tally_end_batch(part->tally, job->histories, error));
+    }
+    return TT_OK;
 }
 
 static tt_status score_share(tally_state *state, tt_error *error)
@@ -103,15 +121,18 @@ static tt_status score_share(tally_state *state, tt_error *error)
         TRY(read_chunk(state, error));
     }
     if (share->first < share->own) {
-        TRY(score_until(state, share->own, share->head, tt_tally_score, error));
+        TRY(score_until(state, share->own, TO_HEAD, error));
     }
-    for (int64_t batch = 1; job->series != NULL && batch < job->batches; batch++) {
+    for (int64_t batch = 1; job_has_series(job) && batch < job->batches; batch++) {
         const int64_t end = tt_batch_start(job->histories, job->batches, batch);
-        TRY(score_until(state, end, job->tally, tt_tally_score_histories, error));
-        TRY(tt_tally_advance(job->tally, end, error));
-        TRY(job_add_to_series(job, error));
+        TRY(score_until(state, end, TO_PLAN, error));
+        FOR_EACH_TALLY (part, job) {
+            job_enter(job, STAGE_SCORE);
+            TRY(tt_tally_advance(part->tally, end, error));
+            TRY(job_add_to_series(job, part, error));
+        }
     }
-    TRY(score_until(state, INT64_MAX, job->tally, tt_tally_score_histories, error));
+    TRY(score_until(state, INT64_MAX, TO_PLAN, error));
     return share_end(share, error);
 }
 
@@ -125,15 +146,24 @@ static bool can_be_shared(const tally_job *job)
             return false;
         }
     }
-    return job->series_path == NULL;
+    return !job_has_series(job);
+}
+
+static unsigned needed_fields(const tt_tally *tally)
+{
+    const tt_tally_options *scoring = tt_tally_describe(tally);
+    unsigned needed = scoring->groups > 0 ? TT_ENERGY : 0;
+    for (int32_t n = 0; n < scoring->response_count; n++) {
+        needed |= TT_ENERGY | (scoring->responses[n].material != NULL ? TT_MATERIAL : 0);
+    }
+    return needed;
 }
 
 static tt_track_details track_details(const tally_job *job)
 {
-    const tt_tally_options *scoring = tt_tally_describe(job->tally);
-    unsigned needed = scoring->groups > 0 ? TT_ENERGY : 0;
-    for (int32_t n = 0; n < scoring->response_count; n++) {
-        needed |= TT_ENERGY | (scoring->responses[n].material != NULL ? TT_MATERIAL : 0);
+    unsigned needed = 0;
+    FOR_EACH_TALLY (part, job) {
+        needed |= needed_fields(part->tally);
     }
     return (tt_track_details){.size = sizeof(tt_track_details),
                               .columns = option_text(job->line, "columns"),
@@ -142,7 +172,7 @@ static tt_track_details track_details(const tally_job *job)
                               .time_unit = option_text(job->line, "time-unit"),
                               .statepoint = option_text(job->line, "statepoint"),
                               .needed = needed,
-                              .edge_rule = scoring->edge_rule};
+                              .edge_rule = tt_tally_describe(job->tallies->tally)->edge_rule};
 }
 
 static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
@@ -150,6 +180,11 @@ static tt_status open_tracks(tally_state *state, const command_line *line, tt_er
     tt_track_options options = {.paths = line->operands,
                                 .path_count = line->operand_count,
                                 .particle = option_text(line, "particle")};
+    FOR_EACH_TALLY (part, &state->job) {
+        if (option_text(&part->line, "particle") != options.particle) {
+            return FAIL(error, TT_BAD_INPUT, "give --particle once, before the first --and");
+        }
+    }
     TRY(option_count(line, "histories", 1, TT_MAX_HISTORIES, &options.histories, error));
     TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &options.batches, error));
     TRY(option_count(line, "inactive", 0, TT_MAX_HISTORIES, &options.inactive, error));
@@ -178,17 +213,23 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     const char *statepoint = option_text(line, "statepoint");
     TRY(check_same_files(statepoint != NULL, &statepoint, error));
     TRY(open_tracks(state, line, error));
-    TRY(origin_open(job, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(origin_open(part, error));
+    }
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
     if (!tt_track_reader_states_energy_unit(state->reader)) {
         job->energy_remedy = "give --energy-unit MeV";
     }
-    TRY(gather_for_warnings(job, error));
-    TRY(origin_gather(job, state->reader, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(gather_for_warnings(part, error));
+        TRY(origin_gather(part, state->reader, error));
+    }
     if (rank_index() > 0) {
         return TT_OK;
     }
-    TRY(job_add_to_series(job, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(job_add_to_series(job, part, error));
+    }
     TRY(job_finish(job, error));
     const char *warning = tt_track_reader_info(state->reader).warning;
     if (warning != NULL) {
@@ -201,7 +242,6 @@ static int tally_and_free(const command_line *line, tt_error *error)
 {
     tally_state state = {0};
     const tt_status status = tally_to_end(&state, line, error);
-    share_free(&state.share);
     tt_track_reader_destroy(state.reader);
     job_close(&state.job);
     return status;
@@ -221,7 +261,7 @@ static const option_row track_rows[] = {
 
 const command tally_command = {
     .name = "tally",
-    .usage = "TRACKS... MESH [SCORING] -o OUT [-o OUT]...",
+    .usage = "TRACKS... MESH [SCORING] -o OUT... [--and MESH ...]...",
     .summary = "Score track files on a mesh.",
     .details = "TRACKS are CSV, Geant4 ntuples, event_history.txt, our HDF5 or OpenMC's;\n"
                "- is standard input.\n\n"
@@ -230,7 +270,8 @@ const command tally_command = {
     .groups = {{"Tracks", track_rows},
                {"Mesh", mesh_rows},
                {"Scoring", scoring_rows},
-               {"Output", output_rows}},
+               {"Output", output_rows},
+               {"More tallies in the same pass", section_rows}},
     .min_operands = 1,
     .max_operands = ANY_NUMBER,
     .on_every_rank = true,

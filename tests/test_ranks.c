@@ -84,6 +84,23 @@ static void a_tally_does_not_depend_on_the_ranks(void **state)
                             "cmp one.csv many.csv");
 }
 
+static void several_tallies_do_not_depend_on_the_ranks(void **state)
+{
+    (void)state;
+    require_mpi();
+    expect_status(0, "tracktally walk --histories 301 -o t.h5");
+    static const char *const jobs[] = {"tally t.h5", "run --histories 301 --checkpoint saved"};
+    for (int n = 0; n < 2; n++) {
+        const char *line = "--batches 7 --exact --cube 5,1 -o a.h5 --and --r 0:5:2 -o b.h5";
+        expect_status(0, "tracktally %s %s && mv a.h5 a1 && mv b.h5 b1 && rm -f saved", jobs[n],
+                      line);
+        expect_status(0, MPIRUN "3 tracktally %s %s && cmp a.h5 a1 && cmp b.h5 b1", jobs[n], line);
+    }
+    const char *run = "tracktally run --histories 9 --cube 1,1 -o a.csv";
+    expect_once(expect_status(2, MPIRUN "1 %s : -n 1 %s --and --cube 1,1 -o b.csv", run, run)->err,
+                "differ in their arguments");
+}
+
 /* Five histories in batches of 3 and 2, with means of 1 and 6 about a mean of 3. */
 static void shared_batches_keep_their_sizes_and_losses(void **state)
 {
@@ -284,6 +301,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         IN_SCRATCH(a_run_does_not_depend_on_the_ranks),
         IN_SCRATCH(a_tally_does_not_depend_on_the_ranks),
+        IN_SCRATCH(several_tallies_do_not_depend_on_the_ranks),
         IN_SCRATCH(shared_batches_keep_their_sizes_and_losses),
         IN_SCRATCH(one_rank_reports),
         IN_SCRATCH(warnings_cover_the_tracks_of_every_rank),

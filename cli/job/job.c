@@ -1,25 +1,19 @@
 #include "cli/job/job.h"
 
+#include "cli/job/outputs.h"
 #include "cli/job/report.h"
 #include "cli/job/same_input.h"
 #include "cli/options/scoring.h"
+#include "cli/options/sections.h"
 #include "cli/progress.h"
 #include "cli/ranks/launch.h"
 #include "cli/ranks/ranks.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* Less work takes less time than starting the CUDA driver, so it need not be spread. */
 enum { HISTORIES_WORTH_A_GPU = 100000 };
-
-const option_row output_rows[] = {
-    {"output", "OUT", ".csv, .h5, .vtr, .vts, .vtu, or .pvd for a file a batch; may repeat", true},
-    {"nonzero", NULL, "a CSV file lists only the bins that scored", false},
-    {0},
-};
 
 void job_enter(tally_job *job, job_stage stage)
 {
@@ -29,50 +23,13 @@ void job_enter(tally_job *job, job_stage stage)
     job->stage_start = now;
 }
 
-static bool has_extension(const char *path, const char *extension)
+tt_status job_blame(const tally_job *job, const job_tally *part, tt_status status, tt_error *error)
 {
-    const char *dot = strrchr(path, '.');
-    return dot != NULL && strcasecmp(dot, extension) == 0;
-}
-
-bool job_writes(const tally_job *job, const char *extension)
-{
-    bool found = false;
-    for (int n = 0; n < job->path_count; n++) {
-        found |= has_extension(job->paths[n], extension);
+    if (status == TT_OK || job->tally_count == 1) {
+        return status;
     }
-    return found;
-}
-
-static tt_write_options write_options(const tally_job *job)
-{
-    return (tt_write_options){.nonzero = option_text(job->line, "nonzero") != NULL,
-                              .provenance = job->provenance};
-}
-
-static tt_status list_outputs(tally_job *job, tt_error *error)
-{
-    if (option_text(job->line, "output") == NULL) {
-        return FAIL(error, TT_BAD_INPUT, "name a result to write, such as -o flux.csv");
-    }
-    job->paths = calloc(job->line->option_count, sizeof *job->paths);
-    if (job->paths == NULL) {
-        return FAIL(error, TT_NO_RESOURCE, "out of memory");
-    }
-    for (int n = 0; option_nth(job->line, "output", n) != NULL; n++) {
-        const char *path = option_nth(job->line, "output", n);
-        if (rank_index() == 0) {
-            TRY(check_output_path(job->line, path, error));
-        }
-        if (!has_extension(path, ".pvd")) {
-            job->paths[job->path_count++] = path;
-        } else if (job->series_path == NULL) {
-            job->series_path = path;
-        } else {
-            return FAIL(error, TT_BAD_INPUT, "%s would be a second series; give one", path);
-        }
-    }
-    return TT_OK;
+    const tt_error cause = *error;
+    return FAIL(error, status, "tally %d: %s", part->number, cause.message);
 }
 
 /* The ranks of a node take its GPUs in turn. The first has GPU 0 without asking. */
@@ -82,86 +39,143 @@ static tt_status select_gpu(tt_error *error)
     return gpus > 1 ? tt_device_select(rank_on_node() % gpus, error) : TT_OK;
 }
 
-static bool kernel_starts_with(const tally_job *job, const char *start)
+static bool some_kernel_starts_with(const tally_job *job, const char *start)
 {
-    const char *kernel = option_text(job->line, "kernel");
-    return strncmp(kernel != NULL ? kernel : "auto", start, strlen(start)) == 0;
+    bool found = false;
+    FOR_EACH_TALLY (part, job) {
+        const char *kernel = option_text(&part->line, "kernel");
+        found |= strncmp(kernel != NULL ? kernel : "auto", start, strlen(start)) == 0;
+    }
+    return found;
+}
+
+static tt_status list_tallies(tally_job *job, tt_error *error)
+{
+    const int count = section_count(job->line);
+    if (count > MAX_SECTIONS) {
+        return FAIL(error, TT_BAD_INPUT, "--and asks for %d tallies, and the limit is %d", count,
+                    MAX_SECTIONS);
+    }
+    job->tallies = calloc(count, sizeof *job->tallies);
+    if (job->tallies == NULL) {
+        return FAIL(error, TT_NO_RESOURCE, "out of memory");
+    }
+    job->tally_count = count;
+    for (int n = 0; n < count; n++) {
+        job->tallies[n] = (job_tally){.number = n + 1, .extent = extent_empty()};
+        TRY(section_line(job->line, n, &job->tallies[n].line, error));
+    }
+    return TT_OK;
+}
+
+static tt_status open_tally(const tally_job *job, job_tally *part, tt_error *error)
+{
+    TRY(tally_from_options(&part->line, &part->tally, error));
+    TRY(tt_energy_watch_create(part->tally, &part->energies, error));
+    return outputs_open(job, part, error);
 }
 
 tt_status job_open(tally_job *job, const command_line *line, tt_error *error)
 {
-    *job = (tally_job){.line = line, .stage_start = clock_seconds(), .extent = extent_empty()};
+    *job = (tally_job){.line = line, .stage_start = clock_seconds()};
     if (rank_count() == 1) {
         launch_warn_of_lone_tasks();
     }
-    if (kernel_starts_with(job, "cuda")) {
+    TRY(list_tallies(job, error));
+    if (some_kernel_starts_with(job, "cuda")) {
         TRY(select_gpu(error));
     }
-    TRY(tally_from_options(line, &job->tally, error));
-    TRY(list_outputs(job, error));
-    TRY(check_same_scoring(line, job->tally, error));
-    TRY(tt_energy_watch_create(job->tally, &job->energies, error));
-    if (rank_index() > 0) {
-        return TT_OK;
+    FOR_EACH_TALLY (part, job) {
+        TRY(job_blame(job, part, open_tally(job, part, error), error));
     }
-    if (job->path_count > 0) {
-        const tt_write_options options = write_options(job);
-        TRY(tt_results_check(tt_tally_describe(job->tally), job->path_count, job->paths, &options,
-                             error));
+    TRY(check_same_arguments(line, error));
+    FOR_EACH_TALLY (part, job) {
+        TRY(check_same_arguments(&part->line, error));
+        TRY(check_same_responses(&part->line, part->tally, error));
     }
-    warn_of_outputs(line, job->tally);
     return TT_OK;
 }
 
 tt_status job_prepare(tally_job *job, tt_error *error)
 {
-    if (kernel_starts_with(job, "auto") && job->histories / rank_count() >= HISTORIES_WORTH_A_GPU) {
+    if (some_kernel_starts_with(job, "auto") &&
+        job->histories / rank_count() >= HISTORIES_WORTH_A_GPU) {
         TRY(select_gpu(error));
     }
-    if (job->series_path == NULL || rank_index() > 0) {
-        return TT_OK;
+    FOR_EACH_TALLY (part, job) {
+        TRY(outputs_prepare(job, part, error));
     }
-    if (job->batches > TT_MAX_SERIES_FILES) {
-        return FAIL(error, TT_BAD_INPUT,
-                    "%s would list %" PRId64 " files, and the limit is %d; give fewer --batches",
-                    job->series_path, job->batches, TT_MAX_SERIES_FILES);
-    }
-    return tt_series_create(job->tally, job->series_path, &job->series, error);
+    return TT_OK;
 }
 
-tt_status job_add_to_series(tally_job *job, tt_error *error)
+bool job_has_series(const tally_job *job)
 {
-    if (job->series == NULL) {
+    bool found = false;
+    FOR_EACH_TALLY (part, job) {
+        found |= part->series_path != NULL;
+    }
+    return found;
+}
+
+tt_status job_add_to_series(tally_job *job, job_tally *part, tt_error *error)
+{
+    if (part->series == NULL) {
         return TT_OK;
     }
     job_enter(job, STAGE_WRITE);
-    return tt_series_add(job->series, error);
+    return tt_series_add(part->series, error);
 }
 
+static tt_status write_tally(const job_tally *part, tt_summary *summary, tt_error *error)
+{
+    TRY(tt_tally_summarize(part->tally, summary, error));
+    return outputs_write(part, error);
+}
+
+/* One tally that cannot be written does not cost the others their results. */
 tt_status job_finish(tally_job *job, tt_error *error)
 {
     job_enter(job, STAGE_WRITE);
-    tt_summary summary;
-    TRY(tt_tally_summarize(job->tally, &summary, error));
-    if (job->path_count > 0) {
-        const tt_write_options options = write_options(job);
-        TRY(tt_results_write(job->tally, job->path_count, job->paths, &options, error));
+    tt_summary summaries[MAX_SECTIONS];
+    bool is_written[MAX_SECTIONS];
+    tt_status status = TT_OK;
+    for (int n = 0; n < job->tally_count; n++) {
+        const job_tally *part = &job->tallies[n];
+        tt_error failure;
+        is_written[n] = write_tally(part, &summaries[n], &failure) == TT_OK;
+        if (!is_written[n] && status == TT_OK) {
+            *error = failure;
+            status = job_blame(job, part, failure.status, error);
+        }
     }
     job_enter(job, STAGE_WRITE);
     progress_clear();
-    print_summary(job, &summary);
-    if (tt_tally_describe(job->tally)->profile) {
+    if (status == TT_OK) {
+        print_heading(job);
+    }
+    for (int n = 0; n < job->tally_count; n++) {
+        if (is_written[n]) {
+            print_summary(job, &job->tallies[n], &summaries[n]);
+            print_warnings(job, &job->tallies[n], &summaries[n]);
+        }
+    }
+    if (status == TT_OK && option_text(job->line, "profile") != NULL) {
         print_profile(job);
     }
-    print_warnings(job, &summary);
-    return TT_OK;
+    return status;
 }
 
 void job_close(tally_job *job)
 {
-    tt_series_destroy(job->series);
-    tt_provenance_destroy(job->provenance);
-    tt_energy_watch_destroy(job->energies);
-    tt_tally_destroy(job->tally);
-    free(job->paths);
+    for (int n = 0; n < job->tally_count; n++) {
+        job_tally *part = &job->tallies[n];
+        tt_series_destroy(part->series);
+        tt_provenance_destroy(part->provenance);
+        tt_energy_watch_destroy(part->energies);
+        tt_tally_destroy(part->spare);
+        tt_tally_destroy(part->tally);
+        free(part->paths);
+        command_line_free(&part->line);
+    }
+    free(job->tallies);
 }

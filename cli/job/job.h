@@ -1,4 +1,4 @@
-/* What `tally` and `run` have in common: a tally, its outputs, and the report at the end. */
+/* What `tally` and `run` have in common: tallies, their outputs, and the report at the end. */
 #ifndef TT_CLI_JOB_H
 #define TT_CLI_JOB_H
 
@@ -23,37 +23,55 @@ typedef struct track_extent {
     int64_t sample; /* if not 0, only so many histories were looked at */
 } track_extent;
 
-typedef struct tally_job {
-    const command_line *line;
+/* One tally of a job. */
+typedef struct job_tally {
+    int number;        /* from 1 */
+    command_line line; /* as if it were the only one */
     tt_tally *tally;
-    int64_t histories, batches;
+    int64_t ended_batches;
     int64_t resumed_histories; /* came from a checkpoint */
+    tt_tally *head;            /* where the start of a shared batch goes: see share.h */
+    tt_tally *spare;           /* the head of a rank that has batches of its own too */
+
     track_extent extent;
+    bool has_hit_mesh;
     tt_energy_watch *energies;
-    const char *energy_remedy; /* for tracks in MeV; NULL if they or the options state a unit */
 
     int path_count;
     const char **paths;
     const char *series_path;
     tt_series *series; /* on the first rank */
     tt_provenance *provenance;
+} job_tally;
+
+typedef struct tally_job {
+    const command_line *line;
+    job_tally *tallies;
+    int tally_count;
+    int64_t histories, batches;
+    const char *energy_remedy; /* for tracks in MeV; NULL if they or the options state a unit */
 
     job_stage stage;
     double stage_start, seconds[STAGE_COUNT];
 } tally_job;
 
-/* Makes the tally and checks the outputs. Close the job whatever the outcome. */
+#define FOR_EACH_TALLY(part, job)                                                                  \
+    for (job_tally * (part) = (job)->tallies; (part) < (job)->tallies + (job)->tally_count;        \
+         (part)++)
+
+/* Makes the tallies and checks the outputs. Close the job whatever the outcome. */
 tt_status job_open(tally_job *job, const command_line *line, tt_error *error);
 /* Call once the job has its histories and batches, before it scores. */
 tt_status job_prepare(tally_job *job, tt_error *error);
-/* Whether an output has a name that ends so, in any letter case. */
-bool job_writes(const tally_job *job, const char *extension);
-/* Adds the tally as it stands to the series, if there is one. */
-tt_status job_add_to_series(tally_job *job, tt_error *error);
+bool job_has_series(const tally_job *job);
+/* Adds a tally as it stands to its series, if it has one. */
+tt_status job_add_to_series(tally_job *job, job_tally *part, tt_error *error);
 /* On the first rank: writes the outputs, and prints the summary. */
 tt_status job_finish(tally_job *job, tt_error *error);
 void job_close(tally_job *job);
 
+/* Returns `status`. If that is a failure and there are several tallies, names this one in it. */
+tt_status job_blame(const tally_job *job, const job_tally *part, tt_status status, tt_error *error);
 /* Books the time from now on to `stage`. */
 void job_enter(tally_job *job, job_stage stage);
 

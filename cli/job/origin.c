@@ -1,21 +1,22 @@
 #include "cli/job/origin.h"
 
+#include "cli/job/outputs.h"
 #include "cli/ranks/ranks.h"
 
 #include <stdlib.h>
 
-tt_status origin_open(tally_job *job, tt_error *error)
+tt_status origin_open(job_tally *part, tt_error *error)
 {
-    int64_t is_wanted = job_writes(job, ".h5") || job_writes(job, ".hdf5");
+    int64_t is_wanted = outputs_include(part, ".h5") || outputs_include(part, ".hdf5");
     TRY(ranks_broadcast(&is_wanted, error));
-    const int files = rank_index() == 0 ? job->line->operand_count : 0;
-    return is_wanted ? tt_provenance_of_files(files, job->line->operands, &job->provenance, error)
+    const int files = rank_index() == 0 ? part->line.operand_count : 0;
+    return is_wanted ? tt_provenance_of_files(files, part->line.operands, &part->provenance, error)
                      : TT_OK;
 }
 
-tt_status origin_add(tally_job *job, const tt_segments *segments, tt_error *error)
+tt_status origin_add(job_tally *part, const tt_segments *segments, tt_error *error)
 {
-    return job->provenance ? tt_provenance_add_segments(job->provenance, segments, error) : TT_OK;
+    return part->provenance ? tt_provenance_add_segments(part->provenance, segments, error) : TT_OK;
 }
 
 static tt_status exchange(tt_provenance *provenance, void *bytes, size_t size, tt_error *error)
@@ -35,15 +36,15 @@ static tt_status exchange(tt_provenance *provenance, void *bytes, size_t size, t
     return status;
 }
 
-tt_status origin_gather(tally_job *job, const tt_track_reader *reader, tt_error *error)
+tt_status origin_gather(job_tally *part, const tt_track_reader *reader, tt_error *error)
 {
-    if (job->provenance == NULL) {
+    if (part->provenance == NULL) {
         return TT_OK;
     }
-    TRY(tt_provenance_add_particle(job->provenance, tt_track_reader_particle(reader), error));
-    const size_t size = tt_provenance_export(job->provenance, NULL, 0);
+    TRY(tt_provenance_add_particle(part->provenance, tt_track_reader_particle(reader), error));
+    const size_t size = tt_provenance_export(part->provenance, NULL, 0);
     void *bytes = malloc(size);
-    const tt_status status = exchange(job->provenance, bytes, size, error);
+    const tt_status status = exchange(part->provenance, bytes, size, error);
     free(bytes);
     return status;
 }

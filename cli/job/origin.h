@@ -4,11 +4,11 @@
 
 #include "cli/job/job.h"
 
-/* Every rank calls these. The job gets no provenance unless it writes HDF5. */
-tt_status origin_open(tally_job *job, tt_error *error);
+/* Every rank calls these. A tally gets no provenance unless it writes HDF5. */
+tt_status origin_open(job_tally *part, tt_error *error);
 /* Gives the first rank what all have noted. */
-tt_status origin_gather(tally_job *job, const tt_track_reader *reader, tt_error *error);
+tt_status origin_gather(job_tally *part, const tt_track_reader *reader, tt_error *error);
 
-tt_status origin_add(tally_job *job, const tt_segments *segments, tt_error *error);
+tt_status origin_add(job_tally *part, const tt_segments *segments, tt_error *error);
 
 #endif

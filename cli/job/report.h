@@ -4,14 +4,15 @@
 
 #include "cli/job/job.h"
 
-void print_summary(const tally_job *job, const tt_summary *summary);
+void print_heading(const tally_job *job);
+void print_summary(const tally_job *job, const job_tally *part, const tt_summary *summary);
 void print_profile(const tally_job *job);
 /* Explains a result that is probably not what the user meant. */
-void print_warnings(const tally_job *job, const tt_summary *summary);
+void print_warnings(const tally_job *job, const job_tally *part, const tt_summary *summary);
 
 track_extent extent_empty(void);
 void extent_add_positions(track_extent *extent, const tt_segments *segments);
-/* Widens the job's extent and energies to those of all ranks. Every rank calls it. */
-tt_status gather_for_warnings(tally_job *job, tt_error *error);
+/* Widens a tally's extent and energies to those of all ranks. Every rank calls it. */
+tt_status gather_for_warnings(job_tally *part, tt_error *error);
 
 #endif

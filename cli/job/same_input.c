@@ -83,7 +83,7 @@ static uint64_t hash_response(const tt_response *response)
     return hash_bytes(hash, response->material, rows * sizeof *response->material);
 }
 
-tt_status check_same_scoring(const command_line *line, const tt_tally *tally, tt_error *error)
+tt_status check_same_arguments(const command_line *line, tt_error *error)
 {
     uint64_t options = line->operand_count; /* a sum, as their order is free */
     for (int n = 0; n < line->option_count; n++) {
@@ -91,8 +91,11 @@ tt_status check_same_scoring(const command_line *line, const tt_tally *tally, tt
         options +=
             may_differ(option->name) ? 0 : hash_text(hash_text(0, option->name), option->value);
     }
-    TRY(check_same(options, "their arguments", "give every rank the same", error));
+    return check_same(options, "their arguments", "give every rank the same", error);
+}
 
+tt_status check_same_responses(const command_line *line, const tt_tally *tally, tt_error *error)
+{
     const tt_tally_options *scoring = tt_tally_describe(tally);
     uint64_t responses = 0;
     for (int32_t n = 0; n < scoring->response_count; n++) {

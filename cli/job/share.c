@@ -38,28 +38,43 @@ static int64_t first_position(const rank_share *share, int rank)
     return first + part_start(batch_start(share->job, share->end_batch) - first, rank);
 }
 
-static tt_status prepare_head(rank_share *share, tt_error *error)
+bool share_includes(const rank_share *share, const job_tally *part)
 {
-    share->head = share->job->tally;
+    return part->ended_batches <= share->first_batch;
+}
+
+static tt_status prepare_head(const rank_share *share, job_tally *part, tt_error *error)
+{
+    part->head = part->tally;
     if (share->first == share->own || share->own == share->end) {
         return TT_OK;
     }
-    if (share->spare == NULL) {
-        TRY(tt_tally_create(tt_tally_describe(share->job->tally), &share->spare, error));
+    if (part->spare == NULL) {
+        TRY(tt_tally_create(tt_tally_describe(part->tally), &part->spare, error));
     } else {
-        TRY(tt_tally_reset(share->spare, error));
+        TRY(tt_tally_reset(part->spare, error));
     }
-    share->head = share->spare;
+    part->head = part->spare;
     return TT_OK;
+}
+
+static tt_status begin_tally(const rank_share *share, job_tally *part, tt_error *error)
+{
+    if (rank_index() > 0 && part->head != NULL) {
+        TRY(tt_tally_reset(part->tally, error)); /* the first rank has the last round's scores */
+    }
+    TRY(prepare_head(share, part, error));
+    if (share->own == share->end) {
+        return TT_OK;
+    }
+    return tt_tally_plan(part->tally, share->job->histories, share->job->batches, share->own,
+                         error);
 }
 
 tt_status share_begin(rank_share *share, int64_t first_batch, int64_t end_batch, tt_error *error)
 {
     tally_job *job = share->job;
     job_enter(job, STAGE_SCORE);
-    if (rank_index() > 0 && share->end_batch > 0) {
-        TRY(tt_tally_reset(job->tally, error)); /* the first rank has the last round's scores */
-    }
     share->first_batch = first_batch;
     share->end_batch = end_batch;
     share->first = share->own = first_position(share, rank_index());
@@ -68,11 +83,12 @@ tt_status share_begin(rank_share *share, int64_t first_batch, int64_t end_batch,
         const int64_t next = batch_start(job, batch_of(job, share->first) + 1);
         share->own = next < share->end ? next : share->end;
     }
-    TRY(prepare_head(share, error));
-    if (share->own == share->end) {
-        return TT_OK;
+    FOR_EACH_TALLY (part, job) {
+        if (share_includes(share, part)) {
+            TRY(job_blame(job, part, begin_tally(share, part, error), error));
+        }
     }
-    return tt_tally_plan(job->tally, job->histories, job->batches, share->own, error);
+    return TT_OK;
 }
 
 /* Adds up the open batch that holds `position` on the first of the ranks that share it. */
@@ -91,7 +107,8 @@ static void reduce_batch(const rank_share *share, int64_t position, tt_tally *ta
     reduce_tally(reducer, tally, TT_OPEN_BATCH, first, end);
 }
 
-static tt_status end_shared_batches(rank_share *share, tally_reducer *reducer, tt_error *error)
+static tt_status end_shared_batches(rank_share *share, job_tally *part, tally_reducer *reducer,
+                                    tt_error *error)
 {
     tally_job *job = share->job;
     const bool has_head = share->first < share->own;
@@ -99,24 +116,24 @@ static tt_status end_shared_batches(rank_share *share, tally_reducer *reducer, t
     /* Neighbours take their two ends in opposite order, or all would queue behind the first. */
     const bool head_first = rank_index() % 2 == 1;
     if (has_head && head_first) {
-        reduce_batch(share, share->first, share->head, reducer);
+        reduce_batch(share, share->first, part->head, reducer);
     }
     if (has_tail) {
-        reduce_batch(share, share->end, job->tally, reducer);
+        reduce_batch(share, share->end, part->tally, reducer);
     }
     if (has_head && !head_first) {
-        reduce_batch(share, share->first, share->head, reducer);
+        reduce_batch(share, share->first, part->head, reducer);
     }
     TRY(reducer->status);
     if (has_tail) {
-        TRY(tt_tally_advance(job->tally, batch_start(job, batch_of(job, share->end) + 1), error));
+        TRY(tt_tally_advance(part->tally, batch_start(job, batch_of(job, share->end) + 1), error));
     }
-    if (share->head != job->tally) {
+    if (part->head != part->tally) {
         tt_counts counts;
-        TRY(tt_tally_counts(share->head, &counts, error));
-        tt_tally_add_counts(job->tally, &counts);
+        TRY(tt_tally_counts(part->head, &counts, error));
+        tt_tally_add_counts(part->tally, &counts);
     } else if (has_head) {
-        TRY(tt_tally_discard_batch(job->tally, error));
+        TRY(tt_tally_discard_batch(part->tally, error));
     }
     return TT_OK;
 }
@@ -126,16 +143,24 @@ static tt_status reduce_round(rank_share *share, tally_reducer *reducer, tt_erro
     job_enter(share->job, STAGE_WAIT);
     TRY(ranks_agree(reducer->status, error));
     job_enter(share->job, STAGE_REDUCE);
-    TRY(ranks_agree(end_shared_batches(share, reducer, error), error));
-    reduce_tally(reducer, share->job->tally, TT_ENDED_BATCHES, 0, rank_count());
-    return ranks_agree(reducer->status, error);
+    FOR_EACH_TALLY (part, share->job) {
+        if (share_includes(share, part)) {
+            TRY(ranks_agree(end_shared_batches(share, part, reducer, error), error));
+            reduce_tally(reducer, part->tally, TT_ENDED_BATCHES, 0, rank_count());
+            TRY(ranks_agree(reducer->status, error));
+        }
+    }
+    return TT_OK;
 }
 
 tt_status share_end(rank_share *share, tt_error *error)
 {
-    job_enter(share->job, STAGE_SCORE);
-    if (share->own < share->end) {
-        TRY(tt_tally_advance(share->job->tally, share->end, error));
+    tally_job *job = share->job;
+    job_enter(job, STAGE_SCORE);
+    FOR_EACH_TALLY (part, job) {
+        if (share_includes(share, part) && share->own < share->end) {
+            TRY(job_blame(job, part, tt_tally_advance(part->tally, share->end, error), error));
+        }
     }
     if (rank_count() == 1) {
         return TT_OK;
@@ -144,9 +169,4 @@ tt_status share_end(rank_share *share, tt_error *error)
     const tt_status status = reduce_round(share, &reducer, error);
     reducer_free(&reducer);
     return status;
-}
-
-void share_free(rank_share *share)
-{
-    tt_tally_destroy(share->spare);
 }

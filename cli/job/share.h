@@ -10,17 +10,16 @@
 typedef struct rank_share {
     tally_job *job;
     int64_t first_batch, end_batch; /* the round */
-    /* Positions `first` to `own` - 1 go to the open batch of `head`, and `own` to `end` - 1 to the
-     * job's tally, under its plan. */
+    /* Positions `first` to `own` - 1 go to the open batch of each tally's `head`, and `own` to
+     * `end` - 1 to the tally itself, under its plan. */
     int64_t first, own, end;
-    tt_tally *head;
-    tt_tally *spare; /* the head of a rank that has batches of its own too */
 } rank_share;
 
 /* Starts a round, in a share that has its job and is otherwise zero or from the last round. */
 tt_status share_begin(rank_share *share, int64_t first_batch, int64_t end_batch, tt_error *error);
-/* Ends the round's batches, and adds them to the first rank's tally. Every rank calls it. */
+/* Ends the round's batches, and adds them to the first rank's tallies. Every rank calls it. */
 tt_status share_end(rank_share *share, tt_error *error);
-void share_free(rank_share *share);
+/* Whether a tally takes part in the round. One that resumed may be further on than the others. */
+bool share_includes(const rank_share *share, const job_tally *part);
 
 #endif

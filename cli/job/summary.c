@@ -29,7 +29,7 @@ static void print_length_balance(const tt_summary *summary)
             counts->length_outside_energy / histories);
 }
 
-static void print_statistics(const tally_job *job, const tt_summary *summary)
+static void print_statistics(const tally_job *job, const job_tally *part, const tt_summary *summary)
 {
     fprintf(stderr, "  scored bins         %" PRId64 " of %" PRId64, summary->scored_bins,
             summary->bins);
@@ -39,7 +39,7 @@ static void print_statistics(const tally_job *job, const tt_summary *summary)
     }
     fprintf(stderr, ", %.1f%% of them under 10%% relative error\n",
             100.0 * (double)summary->converged_bins / (double)summary->scored_bins);
-    const int64_t timed_histories = summary->counts.histories - job->resumed_histories;
+    const int64_t timed_histories = summary->counts.histories - part->resumed_histories;
     if (timed_histories > 0 && summary->mean_square_error > 0) {
         const double working = total_seconds(job) - job->seconds[STAGE_WRITE];
         const double seconds =
@@ -49,17 +49,38 @@ static void print_statistics(const tally_job *job, const tt_summary *summary)
     }
 }
 
-void print_summary(const tally_job *job, const tt_summary *summary)
+void print_heading(const tally_job *job)
 {
-    const tt_counts *counts = &summary->counts;
-    const tt_tally_options *options = tt_tally_describe(job->tally);
-    fprintf(stderr, "Scored %" PRId64 " %s in %" PRId64 " %s", counts->histories,
-            counts->histories == 1 ? "history" : "histories", counts->batches,
-            counts->batches == 1 ? "batch" : "batches");
+    fprintf(stderr, "Scored %" PRId64 " %s in %" PRId64 " %s", job->histories,
+            job->histories == 1 ? "history" : "histories", job->batches,
+            job->batches == 1 ? "batch" : "batches");
     if (rank_count() > 1) {
         fprintf(stderr, " on %d ranks", rank_count());
     }
     fprintf(stderr, " in %.3g s\n", total_seconds(job));
+}
+
+static void print_title(const job_tally *part)
+{
+    fprintf(stderr, "Tally %d:", part->number);
+    const char *path = NULL;
+    for (int n = 0; (path = option_nth(&part->line, "output", n)) != NULL; n++) {
+        fprintf(stderr, "%s %s", n > 0 ? "," : "", path);
+    }
+    const char *particle = option_text(&part->line, "particle");
+    if (particle != NULL) {
+        fprintf(stderr, " (particle: %s)", particle);
+    }
+    fputc('\n', stderr);
+}
+
+void print_summary(const tally_job *job, const job_tally *part, const tt_summary *summary)
+{
+    const tt_counts *counts = &summary->counts;
+    const tt_tally_options *options = tt_tally_describe(part->tally);
+    if (job->tally_count > 1) {
+        print_title(part);
+    }
     fprintf(stderr, "  segments            %" PRId64 ", with %" PRId64 " crossings\n",
             counts->segments, counts->crossings);
     fprintf(stderr, "  kernel              %s, %s storage of %.3g MB%s\n",
@@ -73,13 +94,27 @@ void print_summary(const tally_job *job, const tt_summary *summary)
                 " segments outside a response's energies or materials\n",
                 options->response_count, counts->segments_without_response);
     }
-    print_statistics(job, summary);
+    print_statistics(job, part, summary);
 }
 
 static void print_time(int indent, const char *name, double seconds, double total)
 {
     fprintf(stderr, "%*s%-*s%10.6f s %5.1f%%\n", indent, "", 28 - indent, name, seconds,
             100 * seconds / total);
+}
+
+static void print_phases(const tally_job *job, double total)
+{
+    FOR_EACH_TALLY (part, job) {
+        const tt_phase *phases = NULL;
+        const int count = tt_tally_phases(part->tally, &phases);
+        if (job->tally_count > 1) {
+            fprintf(stderr, "    tally %d\n", part->number);
+        }
+        for (int n = 0; n < count; n++) {
+            print_time(job->tally_count > 1 ? 6 : 4, phases[n].name, phases[n].seconds, total);
+        }
+    }
 }
 
 void print_profile(const tally_job *job)
@@ -91,15 +126,13 @@ void print_profile(const tally_job *job)
         [STAGE_WRITE] = "write",
     };
     const double total = total_seconds(job);
-    const tt_phase *phases = NULL;
-    const int phase_count = tt_tally_phases(job->tally, &phases);
     fprintf(stderr, "Profile%s\n", rank_count() > 1 ? " of the first rank" : "");
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
         if (job->seconds[stage] > 0) {
             print_time(2, names[stage], job->seconds[stage], total);
         }
-        for (int n = 0; stage == STAGE_SCORE && n < phase_count; n++) {
-            print_time(4, phases[n].name, phases[n].seconds, total);
+        if (stage == STAGE_SCORE) {
+            print_phases(job, total);
         }
     }
     print_time(2, "total", total, total);

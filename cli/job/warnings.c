@@ -40,17 +40,17 @@ static void negate(double *values)
     }
 }
 
-tt_status gather_for_warnings(tally_job *job, tt_error *error)
+tt_status gather_for_warnings(job_tally *part, tt_error *error)
 {
-    track_extent *extent = &job->extent;
+    track_extent *extent = &part->extent;
     TRY(ranks_minimum(extent->low, 3, error));
     negate(extent->high);
     TRY(ranks_minimum(extent->high, 3, error));
     negate(extent->high);
     double seen[TT_ENERGY_WATCH_VALUES];
-    tt_energy_watch_export(job->energies, seen);
+    tt_energy_watch_export(part->energies, seen);
     TRY(ranks_minimum(seen, TT_ENERGY_WATCH_VALUES, error));
-    tt_energy_watch_import(job->energies, seen);
+    tt_energy_watch_import(part->energies, seen);
     return TT_OK;
 }
 
@@ -70,14 +70,14 @@ static void end_track_line(const track_extent *extent)
 
 /* Where the groups leave out most segments, they are the likelier cause, unless the boxes are
  * apart. */
-static void warn_of_empty_mesh(const tally_job *job, const tt_counts *counts)
+static void warn_of_empty_mesh(const job_tally *part, const tt_counts *counts)
 {
     double low[3];
     double high[3];
-    tt_mesh_bounds(tt_tally_describe(job->tally)->mesh, low, high);
+    tt_mesh_bounds(tt_tally_describe(part->tally)->mesh, low, high);
     bool apart = false;
     for (int a = 0; a < 3; a++) {
-        apart |= job->extent.high[a] < low[a] || job->extent.low[a] > high[a];
+        apart |= part->extent.high[a] < low[a] || part->extent.low[a] > high[a];
     }
     if (!apart && counts->segments_outside_energy > counts->segments / 2) {
         return;
@@ -85,19 +85,19 @@ static void warn_of_empty_mesh(const tally_job *job, const tt_counts *counts)
     fputs("warning: nothing hit the mesh; compare the bounding boxes\n", stderr);
     print_box("mesh", low, high);
     fputc('\n', stderr);
-    print_box("tracks", job->extent.low, job->extent.high);
-    end_track_line(&job->extent);
+    print_box("tracks", part->extent.low, part->extent.high);
+    end_track_line(&part->extent);
 }
 
-static void warn_of_energies(const tally_job *job, const tt_counts *counts)
+static void warn_of_energies(const tally_job *job, const job_tally *part, const tt_counts *counts)
 {
     char text[1024];
     const char *remedy = job->energy_remedy;
-    if (tt_energy_watch_warning(job->energies, counts, remedy, text, sizeof text)) {
+    if (tt_energy_watch_warning(part->energies, counts, remedy, text, sizeof text)) {
         fprintf(stderr, "warning: %s", text);
-        end_track_line(&job->extent);
+        end_track_line(&part->extent);
     }
-    const double edge = tt_energy_watch_edge(job->energies);
+    const double edge = tt_energy_watch_edge(part->energies);
     if (!isnan(edge) && option_text(job->line, "on-edge") == NULL) {
         fprintf(stderr,
                 "warning: tracks of exactly %.15g eV lie on the edge of a group or a response's "
@@ -107,9 +107,9 @@ static void warn_of_energies(const tally_job *job, const tt_counts *counts)
     }
 }
 
-void print_warnings(const tally_job *job, const tt_summary *summary)
+void print_warnings(const tally_job *job, const job_tally *part, const tt_summary *summary)
 {
-    const char *obstacle = tt_tally_gpu_obstacle(job->tally);
+    const char *obstacle = tt_tally_gpu_obstacle(part->tally);
     if (obstacle != NULL) {
         fprintf(stderr, "warning: the CPU did the scoring: %s\n", obstacle);
     }
@@ -118,8 +118,8 @@ void print_warnings(const tally_job *job, const tt_summary *summary)
         fputs("warning: nothing hit the mesh, as the histories left no segments\n", stderr);
         return;
     }
-    warn_of_energies(job, counts);
+    warn_of_energies(job, part, counts);
     if (counts->crossings == 0) {
-        warn_of_empty_mesh(job, counts);
+        warn_of_empty_mesh(part, counts);
     }
 }
