@@ -33,7 +33,7 @@ endif
 # $(call objects,FOLDERS): X.cu is built with CUDA only, X_nocuda.c without it only.
 objects = $(patsubst %,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
-CORE_OBJECTS := $(call objects,core mesh walk tally tally/* tally/kernels/*)
+CORE_OBJECTS := $(call objects,core mesh mesh/* walk tally tally/* tally/kernels/*)
 IO_OBJECTS := $(call objects,io io/*)
 CLI_OBJECTS := $(call objects,cli cli/*)
 TEST_SUPPORT := $(call objects,tests/support)

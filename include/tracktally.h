@@ -89,7 +89,8 @@ TT_API tt_segments tt_segments_slice(const tt_segments *segments, int64_t first,
 typedef enum tt_mesh_kind {
     TT_CARTESIAN = 0, /* x, y, z */
     TT_CYLINDRICAL,   /* r, phi, z */
-    TT_SPHERICAL      /* r, theta, phi */
+    TT_SPHERICAL,     /* r, theta, phi */
+    TT_TETRAHEDRAL    /* cells x 1 x 1: see tracktally/tetrahedra.h */
 } tt_mesh_kind;
 
 #define TT_MAX_AXIS_BINS (INT64_C(1) << 24)
@@ -489,6 +490,7 @@ TT_API void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value,
 
 #include "tracktally/collector.h"
 #include "tracktally/result_files.h"
+#include "tracktally/tetrahedra.h"
 #include "tracktally/track_files.h"
 
 #ifdef __cplusplus

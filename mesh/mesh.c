@@ -3,14 +3,17 @@
 #include "mesh/approach.h"
 #include "mesh/axis.h"
 #include "mesh/grid.h"
+#include "mesh/tetrahedra/tetrahedra.h"
 
 #include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct tt_mesh {
     tt_mesh_options options; /* whose edges are those of the tables */
     tt_axis_tables tables[3];
+    tt_tet_mesh *tetrahedra; /* in place of the tables */
 };
 
 static const tt_axis_role roles[][3] = {
@@ -87,6 +90,11 @@ tt_status tt_mesh_create(const tt_mesh_options *options, tt_mesh **mesh, tt_erro
     TT_NEED(mesh, error);
     *mesh = NULL;
     TT_NEED(options, error);
+    if (options->kind == TT_TETRAHEDRAL) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "axes do not make a tetrahedral mesh; call tt_mesh_create_tetrahedra or "
+                       "tt_mesh_copy");
+    }
     if ((unsigned)options->kind >= sizeof roles / sizeof *roles) {
         return TT_FAIL(error, TT_BAD_INPUT, "mesh kind %d is not a tt_mesh_kind", options->kind);
     }
@@ -119,8 +127,57 @@ tt_status tt_mesh_create_cube(int64_t count, double width, tt_mesh **mesh, tt_er
     return tt_mesh_create(&(tt_mesh_options){.axis = {axis, axis, axis}}, mesh, error);
 }
 
+/* Takes over one owner's share of the tetrahedra. */
+static tt_status wrap_tetrahedra(tt_tet_mesh *tetrahedra, tt_mesh **mesh, tt_error *error)
+{
+    *mesh = calloc(1, sizeof **mesh);
+    if (*mesh == NULL) {
+        tt_tet_mesh_release(tetrahedra);
+        return TT_OUT_OF_MEMORY(error);
+    }
+    (*mesh)->tetrahedra = tetrahedra;
+    (*mesh)->options.kind = TT_TETRAHEDRAL;
+    for (int a = 0; a < 3; a++) {
+        const int64_t count = a == 0 ? tetrahedra->given.cell_count : 1;
+        (*mesh)->options.axis[a] = (tt_axis){count, 0, (double)count, tetrahedra->numbers};
+    }
+    return TT_OK;
+}
+
+tt_status tt_mesh_create_tetrahedra(const tt_tetrahedra *tetrahedra, tt_mesh **mesh,
+                                    tt_error *error)
+{
+    TT_NEED(mesh, error);
+    *mesh = NULL;
+    TT_NEED(tetrahedra, error);
+    tt_tet_mesh *made = NULL;
+    TT_TRY(tt_tet_mesh_create(tetrahedra, &made, error));
+    return wrap_tetrahedra(made, mesh, error);
+}
+
+tt_status tt_mesh_copy(const tt_mesh *mesh, tt_mesh **copy, tt_error *error)
+{
+    TT_NEED(copy, error);
+    *copy = NULL;
+    TT_NEED(mesh, error);
+    return mesh->tetrahedra != NULL
+               ? wrap_tetrahedra(tt_tet_mesh_share(mesh->tetrahedra), copy, error)
+               : tt_mesh_create(&mesh->options, copy, error);
+}
+
+const tt_tetrahedra *tt_mesh_tetrahedra(const tt_mesh *mesh)
+{
+    return mesh != NULL && mesh->tetrahedra != NULL ? &mesh->tetrahedra->given : NULL;
+}
+
+const tt_cell_faults *tt_mesh_faults(const tt_mesh *mesh)
+{
+    return mesh != NULL && mesh->tetrahedra != NULL ? &mesh->tetrahedra->faults : NULL;
+}
+
 void tt_mesh_destroy(tt_mesh *mesh)
 {
+    tt_tet_mesh_release(mesh != NULL ? mesh->tetrahedra : NULL);
     for (int a = 0; mesh != NULL && a < 3; a++) {
         tt_axis_free(&mesh->tables[a]);
     }
@@ -140,6 +197,9 @@ double tt_mesh_volume(const tt_mesh *mesh, int64_t i, int64_t j, int64_t k)
             return NAN;
         }
     }
+    if (mesh->tetrahedra != NULL) {
+        return fabs(mesh->tetrahedra->volumes[i]);
+    }
     return mesh->tables[0].measures[i] * mesh->tables[1].measures[j] * mesh->tables[2].measures[k];
 }
 
@@ -156,7 +216,7 @@ void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[
         point[2] = point[0] * trig[0];
         point[0] *= trig[1];
     }
-    if (mesh->options.kind != TT_CARTESIAN) {
+    if (mesh->options.kind == TT_CYLINDRICAL || mesh->options.kind == TT_SPHERICAL) {
         tt_angle_trig(tt_angle_of(point[1]), trig);
         point[1] = point[0] * trig[1];
         point[0] *= trig[0];
@@ -169,6 +229,11 @@ void tt_mesh_point(const tt_mesh *mesh, const double coordinates[3], double xyz[
 void tt_mesh_bounds(const tt_mesh *mesh, double low[3], double high[3])
 {
     if (mesh == NULL || low == NULL || high == NULL) {
+        return;
+    }
+    if (mesh->tetrahedra != NULL) {
+        memcpy(low, mesh->tetrahedra->low, sizeof(double[3]));
+        memcpy(high, mesh->tetrahedra->high, sizeof(double[3]));
         return;
     }
     const tt_mesh_options *options = &mesh->options;

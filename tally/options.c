@@ -25,6 +25,9 @@ static tt_status check(const tt_tally_options *options, tt_error *error)
     if (options == NULL || options->mesh == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "a tally needs a mesh");
     }
+    if (tt_mesh_tetrahedra(options->mesh) != NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "no kernel scores tetrahedra");
+    }
     if (options->groups < 0 || options->groups > TT_MAX_GROUPS) {
         return TT_FAIL(error, TT_BAD_INPUT, "%d energy groups: the limit is %d", options->groups,
                        TT_MAX_GROUPS);
@@ -76,7 +79,7 @@ tt_status tt_options_copy(tt_tally_options *copy, const tt_tally_options *option
     *copy = (tt_tally_options){0};
     TT_TRY(check(options, error));
     tt_mesh *mesh = NULL;
-    TT_TRY(tt_mesh_create(tt_mesh_describe(options->mesh), &mesh, error));
+    TT_TRY(tt_mesh_copy(options->mesh, &mesh, error));
     bool complete = true;
     const char *kernel = options->kernel != NULL ? options->kernel : "auto";
     const size_t edges = options->groups > 0 ? (size_t)options->groups + 1 : 0;

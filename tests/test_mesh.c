@@ -97,7 +97,7 @@ static void bad_meshes_are_refused(void **state)
     (void)state;
     const tt_axis longest = EVEN_AXIS(0, 1, TT_MAX_AXIS_BINS);
     expect_refusal((tt_mesh_options){.axis = {longest, longest, longest}}, "too many bins");
-    expect_refusal((tt_mesh_options){3, {unit, unit, unit}, {0}}, "mesh kind 3");
+    expect_refusal((tt_mesh_options){4, {unit, unit, unit}, {0}}, "mesh kind 4");
     expect_refusal((tt_mesh_options){TT_CARTESIAN, {unit, unit, unit}, {1}}, "takes no origin");
     expect_refusal((tt_mesh_options){TT_SPHERICAL, {unit, unit, unit}, {0, NAN}}, "origin y");
 }

@@ -1,0 +1,132 @@
+/* Building meshes of tetrahedra: refusals, volumes, faults and the shaken cube. */
+#include "mesh/tetrahedra/determinant.h"
+#include "tests/support/command.h"
+#include "tests/support/meshes.h"
+#include "tests/support/random.h"
+
+#define TETRAHEDRA(vertices, cells)                                                                \
+    (&(tt_tetrahedra){sizeof(tt_tetrahedra), sizeof(vertices) / sizeof(double[3]),                 \
+                      sizeof(cells) / sizeof(int64_t[4]), (const double *)(vertices),              \
+                      (const int64_t *)(cells)})
+
+static tt_mesh *make_tetrahedra(const tt_tetrahedra *tetrahedra)
+{
+    tt_mesh *mesh = NULL;
+    EXPECT_OK(tt_mesh_create_tetrahedra(tetrahedra, &mesh, &error));
+    return mesh;
+}
+
+static void expect_refused(const tt_tetrahedra *tetrahedra, const char *cause)
+{
+    tt_mesh *mesh = NULL;
+    tt_error error;
+    assert_int_equal(tt_mesh_create_tetrahedra(tetrahedra, &mesh, &error), TT_BAD_INPUT);
+    assert_null(mesh);
+    expect_text(error.message, cause);
+}
+
+static void determinants_are_those_of_whole_numbers_at_any_scale(void **state)
+{
+    (void)state;
+    random_stream stream = {1};
+    for (int trial = 0; trial < 20000; trial++) {
+        const int64_t reach = INT64_C(1) << random_integer(&stream, 0, 39);
+        const int points = trial % 4;
+        __int128 whole[4][3];
+        double rows[4][3];
+        int scale = 0;
+        for (int a = 0; a < 3; a++) {
+            const int exponent = (int)random_integer(&stream, -1074, 350);
+            scale += exponent;
+            for (int n = 3; n >= 0; n--) {
+                whole[n][a] = random_integer(&stream, -reach, reach);
+                rows[n][a] = ldexp((double)whole[n][a], exponent);
+                whole[n][a] -= n < points ? whole[3][a] : 0;
+            }
+        }
+        __int128 expected = 0;
+        for (int a = 0; a < 3; a++) {
+            expected += whole[0][a] * (whole[1][(a + 1) % 3] * whole[2][(a + 2) % 3] -
+                                       whole[1][(a + 2) % 3] * whole[2][(a + 1) % 3]);
+        }
+        const tt_scaled got = tt_exact_determinant(rows[0], rows[1], rows[2], points, rows[3]);
+        const double value = ldexp(got.value, got.exponent - scale);
+        assert_true(fabs(value - (double)expected) <= 0x1p-51 * fabs(value));
+    }
+}
+
+static void a_bad_node_is_named_with_its_cell(void **state)
+{
+    (void)state;
+    const double vertices[][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, NAN, 0}};
+    int64_t cells[][4] = {{0, 1, 2, 3}, {0, 1, 5, 3}};
+    expect_refused(TETRAHEDRA(vertices, cells), "cell 1 has node 5, which is out of range");
+    cells[1][2] = -1;
+    expect_refused(TETRAHEDRA(vertices, cells), "cell 1 has node -1");
+    cells[1][2] = 4;
+    expect_refused(TETRAHEDRA(vertices, cells), "cell 1 has node 4, whose y is nan");
+}
+
+static void cells_are_measured_in_either_hand_and_flat_ones_warned_of(void **state)
+{
+    (void)state;
+    const double vertices[][3] = {{0, 0, 0}, {3, 0, 0},  {0, 2, 0},  {0, 0, 1},       {0, 0, -2},
+                                  {1, 1, 0}, {99, 0, 0}, {-1, 0, 0}, {-0.1, 0.4, 0.7}};
+    const int64_t cells[][4] = {
+        {0, 1, 2, 3}, {0, 1, 2, 4}, {0, 1, 2, 5}, {0, 1, 1, 3}, {7, 2, 3, 8}};
+    tt_mesh *first = make_tetrahedra(TETRAHEDRA(vertices, cells));
+    tt_mesh *mesh = NULL;
+    EXPECT_OK(tt_mesh_copy(first, &mesh, &error));
+    tt_mesh_destroy(first);
+    const tt_mesh_options *options = tt_mesh_describe(mesh);
+    assert_int_equal(options->kind, TT_TETRAHEDRAL);
+    assert_true(options->axis[0].count == 5 && options->axis[0].edges[5] == 5);
+    assert_true(options->axis[1].count == 1 && options->axis[2].count == 1);
+    assert_memory_equal(tt_mesh_tetrahedra(mesh)->vertices, vertices, sizeof vertices);
+    assert_memory_equal(tt_mesh_tetrahedra(mesh)->cells, cells, sizeof cells);
+    const double volumes[] = {1, 2, 0, 0};
+    for (int n = 0; n < 4; n++) {
+        assert_true(tt_mesh_volume(mesh, n, 0, 0) == volumes[n]);
+    }
+    assert_true(tt_mesh_volume(mesh, 4, 0, 0) > 0 && tt_mesh_volume(mesh, 4, 0, 0) < 1e-16);
+    double low[3];
+    double high[3];
+    tt_mesh_bounds(mesh, low, high);
+    assert_true(low[0] == -1 && low[2] == -2 && high[0] == 3 && high[1] == 2);
+    char text[1024];
+    assert_true(tt_mesh_warning(mesh, text, sizeof text));
+    expect_text(text, "cell 2 (and 1 more) has no volume;");
+    expect_text(text, "\ncell 4 has no volume but for the rounding");
+    assert_int_equal(tt_mesh_faults(mesh)->overlapping, 0);
+    tt_mesh_destroy(mesh);
+}
+
+static void the_shaken_cube_fills_its_cube(void **state)
+{
+    (void)state;
+    for (int count = 1; count <= 7; count += 3) {
+        tt_mesh *mesh = NULL;
+        EXPECT_OK(tt_mesh_create_shaken_cube(count, 0.5, TT_MAX_SHAKE, count, &mesh, &error));
+        assert_int_equal(tt_mesh_tetrahedra(mesh)->cell_count, 6 * count * count * count);
+        double total = 0;
+        double least = 1;
+        for (int n = 0; n < 6 * count * count * count; n++) {
+            total += tt_mesh_volume(mesh, n, 0, 0);
+            least = fmin(least, tt_mesh_volume(mesh, n, 0, 0));
+        }
+        assert_true(fabs(total / pow(0.5 * count, 3) - 1) < 1e-13);
+        assert_true(least > 0 && (count == 1 || least < 0.8 * 0.125 / 6));
+        assert_false(tt_mesh_warning(mesh, NULL, 0));
+        tt_mesh_destroy(mesh);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(determinants_are_those_of_whole_numbers_at_any_scale),
+        cmocka_unit_test(a_bad_node_is_named_with_its_cell),
+        cmocka_unit_test(cells_are_measured_in_either_hand_and_flat_ones_warned_of),
+        cmocka_unit_test(the_shaken_cube_fills_its_cube)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
