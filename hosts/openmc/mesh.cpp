@@ -6,12 +6,6 @@
 namespace tracktally
 {
 
-// OpenMC finds a flight's first voxel 1e-8 cm ahead of its start, and has tolerances of 1e-10 and
-// 1e-14. This stays clear of them all, as a length in cm, an angle and a direction cosine.
-constexpr double margin = 1e-6;
-// The half-width of the one voxel along an axis that a mesh lacks.
-constexpr double unbounded = 1e50;
-
 static const openmc::Mesh &mesh_of(const openmc::MeshFilter &filter)
 {
     return *openmc::model::meshes[filter.mesh()];
@@ -22,7 +16,7 @@ static bool spans(const std::vector<double> &angles, double whole)
     return angles.front() == 0 && angles.back() == whole;
 }
 
-static bool is_near(const std::vector<double> &edges, double value)
+bool Mesh::is_near(const std::vector<double> &edges, double value)
 {
     auto edge = std::lower_bound(edges.begin(), edges.end(), value - margin);
     return edge != edges.end() && *edge <= value + margin;
@@ -93,35 +87,8 @@ tt_mesh_options Mesh::options() const
     return options;
 }
 
-Flight Mesh::flight(const openmc::Particle &particle) const
-{
-    openmc::Position start = particle.r_last() - translation_, end = particle.r() - translation_;
-    openmc::Direction direction = particle.u();
-    if (!rotation_.empty()) {
-        start = start.rotate(rotation_);
-        end = end.rotate(rotation_);
-        direction = direction.rotate(rotation_);
-    }
-    return {start - origin_, direction, (end - start).norm()};
-}
-
-bool Mesh::is_borderline(const Flight &flight) const
-{
-    const openmc::Direction &u = flight.direction;
-    // OpenMC does not normalise a direction, which a rounded rotation matrix stretches.
-    if (!(flight.length > margin && flight.length < unbounded && std::abs(u.dot(u) - 1) < 1e-12)) {
-        return true;
-    }
-    // It may run within a mesh plane.
-    if (std::abs(u.x) < margin || (dimensions_ > 1 && std::abs(u.y) < margin) ||
-        (dimensions_ > 2 && std::abs(u.z) < margin)) {
-        return true;
-    }
-    return kind_ != TT_CARTESIAN && touches_curved_surface(flight);
-}
-
 // OpenMC misses crossings of a flight that starts on such a surface, or whose line meets the axis.
-bool Mesh::touches_curved_surface(const Flight &flight) const
+bool Mesh::touches_curved_surface(Flight flight) const
 {
     const openmc::Position &r = flight.start;
     const openmc::Direction &u = flight.direction;

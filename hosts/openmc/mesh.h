@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <string>
 #include <vector>
 
@@ -36,7 +37,14 @@ class Mesh
     bool is_borderline(const Flight &flight) const;
 
   private:
-    bool touches_curved_surface(const Flight &flight) const;
+    // OpenMC finds a flight's first voxel 1e-8 cm ahead of its start, and has tolerances of 1e-10
+    // and 1e-14. This stays clear of them all, as a length in cm, an angle and a direction cosine.
+    static constexpr double margin = 1e-6;
+    // The half-width of the one voxel along an axis that a mesh lacks.
+    static constexpr double unbounded = 1e50;
+
+    static bool is_near(const std::vector<double> &edges, double value);
+    bool touches_curved_surface(Flight flight) const;
 
     tt_mesh_kind kind_ = TT_CARTESIAN;
     int dimensions_;
@@ -44,5 +52,39 @@ class Mesh
     openmc::Position translation_, origin_;
     std::vector<double> rotation_;
 };
+
+// Position's own operators are calls into libopenmc, which cost as much as scoring the flight.
+inline openmc::Position difference(const openmc::Position &a, const openmc::Position &b)
+{
+    return {a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+inline Flight Mesh::flight(const openmc::Particle &particle) const
+{
+    openmc::Position start = difference(particle.r_last(), translation_);
+    openmc::Position end = difference(particle.r(), translation_);
+    openmc::Direction direction = particle.u();
+    if (!rotation_.empty()) {
+        start = start.rotate(rotation_);
+        end = end.rotate(rotation_);
+        direction = direction.rotate(rotation_);
+    }
+    return {difference(start, origin_), direction, difference(end, start).norm()};
+}
+
+inline bool Mesh::is_borderline(const Flight &flight) const
+{
+    const openmc::Direction &u = flight.direction;
+    // OpenMC does not normalise a direction, which a rounded rotation matrix stretches.
+    if (!(flight.length > margin && flight.length < unbounded && std::abs(u.dot(u) - 1) < 1e-12)) {
+        return true;
+    }
+    // It may run within a mesh plane.
+    if (std::abs(u.x) < margin || (dimensions_ > 1 && std::abs(u.y) < margin) ||
+        (dimensions_ > 2 && std::abs(u.z) < margin)) {
+        return true;
+    }
+    return kind_ != TT_CARTESIAN && touches_curved_surface(flight);
+}
 
 } // namespace tracktally

@@ -76,6 +76,15 @@ void TakenTally::check(tt_status status, const tt_error &error) const
     }
 }
 
+inline void TakenTally::add(const tt_step &step)
+{
+    tt_error error;
+    tt_status status = tt_feeder_add(threads_[openmc::thread_num()].feeder, &step, &error);
+    if (status != TT_OK) {
+        check(status, error);
+    }
+}
+
 bool TakenTally::score(openmc::Particle &particle, double flux)
 {
     // Tallies share the matches of a step, as they do in OpenMC.
@@ -101,20 +110,27 @@ bool TakenTally::score(openmc::Particle &particle, double flux)
     }
     const openmc::Position &r = flight.start;
     const openmc::Direction &u = flight.direction;
-    feed(particle,
-         {sizeof(tt_step), r.x, r.y, r.z, u.x, u.y, u.z, flight.length, flux / flight.length, 0, 0},
-         0, 0);
+    tt_step step{};
+    step.size = sizeof step;
+    step.x = r.x, step.y = r.y, step.z = r.z;
+    step.u = u.x, step.v = u.y, step.w = u.z;
+    step.length = flight.length;
+    step.weight = flux / flight.length;
+    if (filters_.empty()) {
+        add(step);
+    } else {
+        feed(particle, step, 0, 0);
+    }
     return true;
 }
 
 // Feeds the step once for each combination of the bins that it matches, from this filter on.
 // NOLINTNEXTLINE(misc-no-recursion): as deep as the tally has filters
-void TakenTally::feed(openmc::Particle &particle, tt_step step, size_t filter, int64_t group)
+void TakenTally::feed(openmc::Particle &particle, tt_step &step, size_t filter, int64_t group)
 {
     if (filter == filters_.size()) {
         step.energy = static_cast<double>(group) + 0.5;
-        tt_error error;
-        check(tt_feeder_add(threads_[openmc::thread_num()].feeder, &step, &error), error);
+        add(step);
         return;
     }
     const openmc::FilterMatch &match = particle.filter_matches(filters_[filter]);

@@ -37,7 +37,8 @@ class TakenTally
         int64_t borderline_flights = 0;
     };
 
-    void feed(openmc::Particle &particle, tt_step step, size_t filter, int64_t group);
+    void add(const tt_step &step);
+    void feed(openmc::Particle &particle, tt_step &step, size_t filter, int64_t group);
     void take_batch(double *sums, int64_t voxel_stride, int64_t group_stride);
     void check(tt_status status, const tt_error &error) const;
 
