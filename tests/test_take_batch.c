@@ -79,6 +79,36 @@ static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kerne
     tt_mesh_destroy(mesh);
 }
 
+/* Meshes with whole, cut and small bricks, and scores from the lowest digit to the top one. */
+static void exact_sums_of_any_size_come_back_as_they_are_read(const tt_kernel_info *kernel)
+{
+    const int widths[] = {1, 2, 3, 8, 11, 70};
+    const double scales[] = {1e-45, -1e-20, 1, -3e5, 1e15, -1e19};
+    for (int n = 0; n < 12; n++) {
+        const int width = widths[n / 2];
+        tt_mesh *mesh = make_cube(width, 4.0 / width);
+        tt_buffer segments = random_segments(10 + n, 400, 2, 1);
+        for (int s = 0; s < segments.count; s++) {
+            segments.weight[s] *= scales[(n + s % 2) % 6];
+        }
+        const tt_tally_options options = {.mesh = mesh,
+                                          .kernel = kernel->name,
+                                          .exact = true,
+                                          .storage = n % 2 ? TT_STORAGE_SPARSE : TT_STORAGE_DENSE};
+        const bin_values expected = tally_once(&options, &segments, 1);
+        const bin_values got = zero_bins(expected.count);
+        const tt_batch_arrays arrays = {.size = sizeof arrays, .columns = &got.value};
+        tt_tally *tally = make_tally(&options);
+        score_buffer(tally, &segments);
+        EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
+        expect_bins("taken", got, expected, 0, 0);
+        tt_tally_destroy(tally);
+        free(expected.value);
+        tt_buffer_free(&segments);
+        tt_mesh_destroy(mesh);
+    }
+}
+
 static void expect_refusal(const tt_tally_options *options, double weight, int64_t stride,
                            const char *cause)
 {
@@ -111,6 +141,7 @@ static void sums_out_of_range_and_meeting_bins_are_refused(const tt_kernel_info 
 int main(void)
 {
     const kernel_test tests[] = {KERNEL_TEST(each_batch_comes_back_once_in_any_layout),
+                                 KERNEL_TEST(exact_sums_of_any_size_come_back_as_they_are_read),
                                  KERNEL_TEST(sums_out_of_range_and_meeting_bins_are_refused)};
     return run_kernel_tests("take_batch", tests, sizeof tests / sizeof tests[0]);
 }
