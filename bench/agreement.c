@@ -1,5 +1,6 @@
 /* The allowance of each bin, and the comparison with the reference. */
 #include "bench/reference.h"
+#include "core/arrays.h"
 #include "core/error.h"
 #include "core/numbers.h"
 #include "mesh/cartesian.h"

@@ -1,8 +1,8 @@
 #include "bench/reference.h"
 
+#include "core/arrays.h"
 #include "core/error.h"
 #include "core/numbers.h"
-#include "core/segment.h"
 
 #include <omp.h>
 #include <stdlib.h>

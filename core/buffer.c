@@ -1,33 +1,37 @@
-/* Segment arrays in host, pinned or device memory. A buffer's arrays share one allocation. */
-#include "core/device.h"
+/* The public calls on segments and buffers, in terms of the library's own arrays. */
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/fields.h"
-#include "core/memory.h"
-#include "core/numbers.h"
-
-#include <stdlib.h>
-
-/* Arrays start on multiples of this many segments, so that a warp's loads are aligned. */
-enum { ALIGNMENT = 32 };
-#define MAX_SEGMENTS (INT64_C(1) << 44)
-
-#define FIELD(array)                                                                               \
-    {                                                                                              \
-        (char *)(array), sizeof *(array)                                                           \
-    }
 
 tt_fields tt_fields_of(const tt_segments *segments)
 {
-    return (tt_fields){{FIELD(segments->x), FIELD(segments->y), FIELD(segments->z),
-                        FIELD(segments->u), FIELD(segments->v), FIELD(segments->w),
-                        FIELD(segments->length), FIELD(segments->energy), FIELD(segments->weight),
-                        FIELD(segments->material), FIELD(segments->history)}};
+    const tt_arrays arrays = tt_arrays_of(segments);
+    return tt_array_fields(&arrays);
 }
 
 unsigned tt_optional_fields(const tt_segments *segments)
 {
-    return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
-           (segments->material ? TT_MATERIAL : 0) | (segments->history ? TT_HISTORY : 0);
+    const tt_arrays arrays = tt_arrays_of(segments);
+    return tt_optional_arrays(&arrays);
+}
+
+tt_extended_segments tt_extended_slice(const tt_extended_segments *segments, int64_t first,
+                                       int64_t count)
+{
+    tt_arrays slice = {.count = -1};
+    if (segments != NULL && segments->size == sizeof *segments) {
+        const tt_arrays arrays = tt_arrays_of_extended(segments);
+        slice = tt_arrays_slice(&arrays, first, count);
+    }
+    return tt_extended_of(&slice);
+}
+
+tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count)
+{
+    if (segments == NULL) {
+        return (tt_segments){.count = -1};
+    }
+    const tt_extended_segments extended = {.size = sizeof extended, .segments = *segments};
+    return tt_extended_slice(&extended, first, count).segments;
 }
 
 tt_segments tt_buffer_segments(const tt_buffer *buffer)
@@ -35,38 +39,26 @@ tt_segments tt_buffer_segments(const tt_buffer *buffer)
     if (buffer == NULL) {
         return (tt_segments){0};
     }
-    return (tt_segments){buffer->count,  buffer->x,      buffer->y,        buffer->z,
-                         buffer->u,      buffer->v,      buffer->w,        buffer->length,
-                         buffer->energy, buffer->weight, buffer->material, buffer->history,
-                         buffer->memory};
+    const tt_array_buffer wide = tt_array_buffer_of(buffer);
+    const tt_arrays arrays = tt_arrays_in(&wide);
+    return tt_extended_of(&arrays).segments;
 }
 
-tt_segments tt_segments_slice(const tt_segments *segments, int64_t first, int64_t count)
+void tt_buffer_take(tt_buffer *buffer, const tt_array_buffer *from)
 {
-    if (segments == NULL || first < 0 || count < 0) {
-        return (tt_segments){.count = -1};
-    }
-    const tt_fields fields = tt_fields_of(segments);
-    const void *at[TT_FIELD_COUNT];
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
-        const char *data = fields.field[n].data;
-        at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
-    }
-    return (tt_segments){count, at[0], at[1], at[2], at[3],  at[4],           at[5],
-                         at[6], at[7], at[8], at[9], at[10], segments->memory};
+    *buffer =
+        (tt_buffer){from->memory, buffer->fields, from->count,  from->capacity, from->x,
+                    from->y,      from->z,        from->u,      from->v,        from->w,
+                    from->length, from->energy,   from->weight, from->material, from->history};
 }
 
 void tt_buffer_free(tt_buffer *buffer)
 {
-    if (buffer == NULL) {
-        return;
+    if (buffer != NULL) {
+        tt_array_buffer wide = tt_array_buffer_of(buffer);
+        tt_array_buffer_free(&wide);
+        tt_buffer_take(buffer, &wide);
     }
-    if (buffer->memory == TT_HOST) {
-        free(buffer->x);
-    } else {
-        tt_device_release(buffer->memory, buffer->x);
-    }
-    *buffer = (tt_buffer){.memory = buffer->memory, .fields = buffer->fields};
 }
 
 void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields)
@@ -77,118 +69,22 @@ void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields)
     }
 }
 
-static void *carve(char **next, size_t bytes, bool wanted)
-{
-    char *start = *next;
-    *next += wanted ? bytes : 0;
-    return wanted ? start : NULL;
-}
-
-tt_buffer tt_buffer_like(const tt_segments *segments, tt_memory memory)
-{
-    return (tt_buffer){.memory = memory,
-                       .fields = tt_optional_fields(segments),
-                       .count = segments->count,
-                       .capacity = segments->count};
-}
-
-static size_t column_bytes(const tt_buffer *buffer)
-{
-    return (size_t)tt_divide_up(buffer->capacity, ALIGNMENT) * ALIGNMENT * sizeof(double);
-}
-
-size_t tt_buffer_bytes(const tt_buffer *buffer)
-{
-    const size_t column = column_bytes(buffer);
-    const int wide = 7 + __builtin_popcount(buffer->fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY));
-    return (size_t)wide * column + (buffer->fields & TT_MATERIAL ? column / 2 : 0);
-}
-
-void tt_buffer_lay_out(tt_buffer *buffer, void *block)
-{
-    const size_t column = column_bytes(buffer);
-    char *next = block;
-    double **required[] = {&buffer->x, &buffer->y, &buffer->z,     &buffer->u,
-                           &buffer->v, &buffer->w, &buffer->length};
-    for (size_t field = 0; field < sizeof required / sizeof *required; field++) {
-        *required[field] = carve(&next, column, true);
-    }
-    buffer->energy = carve(&next, column, buffer->fields & TT_ENERGY);
-    buffer->weight = carve(&next, column, buffer->fields & TT_WEIGHT);
-    buffer->history = carve(&next, column, buffer->fields & TT_HISTORY);
-    buffer->material = carve(&next, column / 2, buffer->fields & TT_MATERIAL);
-}
-
-static tt_status allocate(tt_buffer *buffer, tt_error *error)
-{
-    const size_t bytes = tt_buffer_bytes(buffer);
-    void *block = NULL;
-    if (buffer->memory != TT_HOST) {
-        TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
-    } else if (bytes > tt_host_memory() || (block = aligned_alloc(64, bytes)) == NULL) {
-        return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
-                       (double)bytes * 1e-9);
-    }
-    tt_buffer_lay_out(buffer, block);
-    return TT_OK;
-}
-
-static tt_status copy_to_end(tt_buffer *buffer, const tt_segments *segments, tt_error *error)
-{
-    const tt_segments own = tt_buffer_segments(buffer);
-    const tt_fields to = tt_fields_of(&own);
-    const tt_fields from = tt_fields_of(segments);
-    for (int field = 0; field < TT_FIELD_COUNT && segments->count > 0; field++) {
-        if (to.field[field].data == NULL) {
-            continue;
-        }
-        if (from.field[field].data == NULL) {
-            return TT_FAIL(error, TT_BAD_INPUT, "the segments lack an array that the buffer has");
-        }
-        char *end = to.field[field].data + (size_t)buffer->count * to.field[field].size;
-        const size_t bytes = (size_t)segments->count * to.field[field].size;
-        TT_TRY(tt_memory_copy(buffer->memory, end, segments->memory, from.field[field].data, bytes,
-                              NULL, error));
-    }
-    buffer->count += segments->count;
-    return TT_OK;
-}
-
 tt_status tt_buffer_reserve(tt_buffer *buffer, int64_t capacity, tt_error *error)
 {
     TT_NEED(buffer, error);
-    if ((unsigned)buffer->memory > TT_DEVICE) {
-        return TT_FAIL(error, TT_BAD_INPUT, "the buffer's memory is not a tt_memory");
-    }
-    if (capacity <= buffer->capacity) {
-        return TT_OK;
-    }
-    if (capacity > MAX_SEGMENTS) {
-        return TT_OUT_OF_MEMORY(error);
-    }
-    tt_buffer grown = {.memory = buffer->memory, .fields = buffer->fields, .capacity = capacity};
-    TT_TRY(allocate(&grown, error));
-    const tt_segments kept = tt_buffer_segments(buffer);
-    const tt_status status = copy_to_end(&grown, &kept, error);
-    if (status != TT_OK) {
-        tt_buffer_free(&grown);
-        return status;
-    }
-    tt_buffer_free(buffer);
-    *buffer = grown;
-    return TT_OK;
+    tt_array_buffer wide = tt_array_buffer_of(buffer);
+    const tt_status status = tt_array_buffer_reserve(&wide, capacity, error);
+    tt_buffer_take(buffer, &wide);
+    return status;
 }
 
 tt_status tt_buffer_append(tt_buffer *buffer, const tt_segments *segments, tt_error *error)
 {
     TT_NEED(buffer, error);
     TT_NEED(segments, error);
-    if (segments->count < 0 || segments->count > MAX_SEGMENTS) {
-        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
-    }
-    const int64_t needed = buffer->count + segments->count;
-    if (needed > buffer->capacity) {
-        TT_TRY(tt_buffer_reserve(buffer, tt_max(needed, buffer->capacity / 2 * 3), error));
-    }
-    return copy_to_end(buffer, segments, error);
+    const tt_arrays arrays = tt_arrays_of(segments);
+    tt_array_buffer wide = tt_array_buffer_of(buffer);
+    const tt_status status = tt_array_buffer_append(&wide, &arrays, error);
+    tt_buffer_take(buffer, &wide);
+    return status;
 }

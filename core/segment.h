@@ -14,7 +14,10 @@ typedef struct tt_segment {
     double position[3], direction[3];
     double length, energy, weight;
     int32_t material;
+    int32_t particle;
     int64_t history;
+    double time, time_end;
+    int32_t outer_bin; /* among those of the filters that are applied before delivery */
 } tt_segment;
 
 TT_INLINE double tt_read_real(const double *from, bool once)
@@ -25,53 +28,6 @@ TT_INLINE double tt_read_real(const double *from, bool once)
     (void)once;
     return *from;
 #endif
-}
-
-/* Fills in what filters and responses may look at. `once`: a GPU need not keep it in its cache. */
-TT_INLINE void tt_read_attributes(tt_segment *segment, const tt_segments *segments, int64_t index,
-                                  bool once)
-{
-    segment->energy = segments->energy ? tt_read_real(segments->energy + index, once) : 0.0;
-    segment->material = segments->material ? segments->material[index] : 0;
-}
-
-TT_INLINE tt_segment tt_segment_at(const tt_segments *segments, int64_t index)
-{
-    tt_segment segment;
-    segment.position[0] = segments->x[index];
-    segment.position[1] = segments->y[index];
-    segment.position[2] = segments->z[index];
-    segment.direction[0] = segments->u[index];
-    segment.direction[1] = segments->v[index];
-    segment.direction[2] = segments->w[index];
-    segment.length = segments->length[index];
-    segment.weight = segments->weight ? segments->weight[index] : 1.0;
-    tt_read_attributes(&segment, segments, index, false);
-    segment.history = segments->history ? segments->history[index] : 0;
-    return segment;
-}
-
-TT_INLINE void tt_buffer_put(const tt_buffer *buffer, int64_t index, const tt_segment *segment)
-{
-    buffer->x[index] = segment->position[0];
-    buffer->y[index] = segment->position[1];
-    buffer->z[index] = segment->position[2];
-    buffer->u[index] = segment->direction[0];
-    buffer->v[index] = segment->direction[1];
-    buffer->w[index] = segment->direction[2];
-    buffer->length[index] = segment->length;
-    if (buffer->energy) {
-        buffer->energy[index] = segment->energy;
-    }
-    if (buffer->weight) {
-        buffer->weight[index] = segment->weight;
-    }
-    if (buffer->material) {
-        buffer->material[index] = segment->material;
-    }
-    if (buffer->history) {
-        buffer->history[index] = segment->history;
-    }
 }
 
 TT_INLINE double tt_square_norm(const double vector[3])
@@ -99,6 +55,13 @@ TT_INLINE bool tt_segment_is_valid(const tt_segment *segment)
     const double zero = 0 * position[0] * position[1] * position[2] * segment->length *
                         segment->energy * segment->weight;
     return tt_is_unit(segment->direction) & (segment->length >= zero);
+}
+
+TT_INLINE bool tt_timed_segment_is_valid(const tt_segment *segment)
+{
+    /* The duration of infinite times is infinite or NaN. */
+    const double duration = segment->time_end - segment->time;
+    return tt_segment_is_valid(segment) & (duration >= 0) & (duration <= DBL_MAX);
 }
 
 TT_BEGIN_C

@@ -488,6 +488,8 @@ typedef struct tt_agreement {
 TT_API void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value, double reference,
                              double relative_tolerance, double floor);
 
+#include "tracktally/extensions.h"
+
 #include "tracktally/collector.h"
 #include "tracktally/result_files.h"
 #include "tracktally/tetrahedra.h"

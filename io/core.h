@@ -4,6 +4,7 @@
 #ifndef TT_IO_CORE_H
 #define TT_IO_CORE_H
 
+#include "core/arrays.h"
 #include "core/error.h"
 #include "core/fields.h"
 #include "core/invariant.h"

@@ -106,7 +106,7 @@ const char *tt_tally_gpu_obstacle(const tt_tally *tally)
     return has_one ? tally->choice.gpu_obstacle.message : NULL;
 }
 
-tt_status tt_require_readable(const tt_choice *choice, const tt_segments *segments, tt_error *error)
+tt_status tt_require_readable(const tt_choice *choice, const tt_arrays *segments, tt_error *error)
 {
     if (segments->count > 0 && segments->memory == TT_DEVICE && choice->fixed != NULL &&
         !choice->fixed->on_gpu) {

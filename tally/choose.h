@@ -15,8 +15,7 @@ typedef struct tt_choice {
 } tt_choice;
 
 /* Refuses device segments if the kernel that was asked for runs on the CPU. */
-tt_status tt_require_readable(const tt_choice *choice, const tt_segments *segments,
-                              tt_error *error);
+tt_status tt_require_readable(const tt_choice *choice, const tt_arrays *segments, tt_error *error);
 /* Picks the kernel and the storage for a feed, and brings the store to the kernel. */
 tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
                     tt_error *error);

@@ -2,7 +2,7 @@
 
 #include "tally/delivery/walks.h"
 
-static tt_status deliver_segments(tt_delivery *to, const tt_segments *segments, tt_error *error)
+static tt_status deliver_segments(tt_delivery *to, const tt_arrays *segments, tt_error *error)
 {
     tt_tally *tally = to->tally;
     const tt_upload_target target = {tt_is_gathered(to, segments) ? tt_deliver_gathered

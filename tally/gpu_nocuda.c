@@ -12,7 +12,7 @@ tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
-tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
+tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments,
                              const tt_upload_target *target, tt_error *error)
 {
     (void)upload, (void)segments, (void)target;
@@ -37,14 +37,14 @@ tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
-tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_labels labels,
+tt_status tt_gather_append(tt_gather *gather, const tt_arrays *segments, tt_labels labels,
                            void *stream, tt_error *error)
 {
     (void)gather, (void)segments, (void)labels, (void)stream;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
-tt_status tt_queue_run_check(const tt_batch_map *map, const tt_segments *segments,
+tt_status tt_queue_run_check(const tt_batch_map *map, const tt_arrays *segments,
                              uint64_t *lowest_bad, void *stream, tt_error *error)
 {
     (void)map, (void)segments, (void)lowest_bad, (void)stream;

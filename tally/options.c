@@ -112,3 +112,19 @@ void tt_options_free(tt_tally_options *copy)
     free((void *)copy->kernel);
     tt_mesh_destroy((tt_mesh *)copy->mesh);
 }
+
+tt_status tt_details_copy(tt_tally_details *copy, const tt_tally_details *details, tt_error *error)
+{
+    *copy = (tt_tally_details){.size = sizeof *copy};
+    if (details == NULL) {
+        return TT_OK;
+    }
+    TT_NEED_SIZE(details, tt_tally_details, error);
+    *copy = *details;
+    return TT_OK;
+}
+
+void tt_details_free(tt_tally_details *copy)
+{
+    *copy = (tt_tally_details){0};
+}

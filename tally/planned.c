@@ -39,7 +39,7 @@ tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const
     return tt_check_range(batches, error);
 }
 
-tt_status tt_score_checked(tt_tally *tally, tt_segments segments, int64_t small_batches,
+tt_status tt_score_checked(tt_tally *tally, tt_arrays segments, int64_t small_batches,
                            tt_error *error)
 {
     const tt_feed feed = {.segments = &segments};
@@ -55,7 +55,7 @@ tt_status tt_score_checked(tt_tally *tally, tt_segments segments, int64_t small_
 
 static tt_status score_held(tt_tally *tally, int64_t small_batches, tt_error *error)
 {
-    const tt_segments held = tt_buffer_segments(&tally->plan.held);
+    const tt_arrays held = tt_arrays_in(&tally->plan.held);
     tally->plan.held.count = 0;
     return held.count > 0 ? tt_score_checked(tally, held, small_batches, error) : TT_OK;
 }

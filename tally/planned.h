@@ -11,7 +11,7 @@ tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const
                                  int64_t count, tt_error *error);
 /* Scores segments that have been checked: as that many small batches or, given 0, into the open
  * one. */
-tt_status tt_score_checked(tt_tally *tally, tt_segments segments, int64_t small_batches,
+tt_status tt_score_checked(tt_tally *tally, tt_arrays segments, int64_t small_batches,
                            tt_error *error);
 /* Puts the segments that the plan holds into the open sums. */
 tt_status tt_release_held(tt_tally *tally, tt_error *error);

@@ -1,6 +1,6 @@
 /* Scoring the open batch. */
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/segment.h"
 #include "tally/deliver.h"
 #include "tally/planned.h"
 
@@ -39,7 +39,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
                ? tt_store_erase(store, TT_OPEN_SUM, error)
                : tt_memory_copy(TT_DEVICE, open->data, TT_DEVICE, tally->batches.snapshot.data,
                                 saved_bytes, store->stream, error));
-    return tt_segments_check(feed->segments, error);
+    return tt_arrays_check(feed->segments, error);
 }
 
 static bool can_undo(tt_tally *tally, int64_t segments)
@@ -57,11 +57,13 @@ static bool can_undo(tt_tally *tally, int64_t segments)
            tt_block_reserve(&tally->batches.snapshot, bytes, tally->options.stream, NULL) == TT_OK;
 }
 
-tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error *error)
+tt_status tt_tally_score_extended(tt_tally *tally, const tt_extended_segments *segments,
+                                  tt_error *error)
 {
     TT_NEED(tally, error);
+    TT_NEED(segments, error);
     TT_TRY(tt_require_flushed(tally, error));
-    tt_segments selected;
+    tt_arrays selected;
     TT_TRY(tt_select_fields(&tally->intake, segments, &selected, error));
     if (selected.count == 0) {
         return TT_OK;
@@ -80,7 +82,15 @@ tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error 
         return score_or_undo(tally, kernel, &feed, error);
     }
     tt_profile_start(&tally->profile);
-    TT_TRY(tt_segments_check(&selected, error));
+    TT_TRY(tt_arrays_check(&selected, error));
     TT_TRY(tt_profile_lap(&tally->profile, "check", error));
     return tt_deliver(tally, kernel, &feed, NULL, error);
+}
+
+tt_status tt_tally_score(tt_tally *tally, const tt_segments *segments, tt_error *error)
+{
+    TT_NEED(tally, error);
+    TT_NEED(segments, error);
+    const tt_extended_segments extended = {.size = sizeof extended, .segments = *segments};
+    return tt_tally_score_extended(tally, &extended, error);
 }

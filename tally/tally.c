@@ -22,9 +22,11 @@ static tt_status lay_out(tt_tally *tally, tt_error *error)
     return TT_OK;
 }
 
-static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error *error)
+static tt_status build(tt_tally *tally, const tt_tally_options *given,
+                       const tt_tally_details *details, tt_error *error)
 {
     TT_TRY(tt_options_copy(&tally->options, given, error));
+    TT_TRY(tt_details_copy(&tally->details, details, error));
     const tt_tally_options *options = &tally->options;
     tally->intake = tt_intake_for(options);
     tally->workspaces = (tt_workspaces){.stream = options->stream, .bad_label = -1};
@@ -44,8 +46,8 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given, tt_error 
     return tt_store_open(&tally->batches.store, home_of(tally), sparse, error);
 }
 
-tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
-                                tt_error *error)
+static tt_status create(const tt_tally_options *options, const tt_tally_details *details,
+                        tt_tuning tuning, tt_tally **tally, tt_error *error)
 {
     TT_NEED(tally, error);
     *tally = calloc(1, sizeof **tally);
@@ -53,7 +55,7 @@ tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tunin
         return TT_OUT_OF_MEMORY(error);
     }
     (*tally)->tuning = tuning;
-    const tt_status status = build(*tally, options, error);
+    const tt_status status = build(*tally, options, details, error);
     if (status != TT_OK) {
         tt_tally_destroy(*tally);
         *tally = NULL;
@@ -61,9 +63,21 @@ tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tunin
     return status;
 }
 
+tt_status tt_tally_create_tuned(const tt_tally_options *options, tt_tuning tuning, tt_tally **tally,
+                                tt_error *error)
+{
+    return create(options, NULL, tuning, tally, error);
+}
+
+tt_status tt_tally_create_with(const tt_tally_options *options, const tt_tally_details *details,
+                               tt_tally **tally, tt_error *error)
+{
+    return create(options, details, (tt_tuning){0}, tally, error);
+}
+
 tt_status tt_tally_create(const tt_tally_options *options, tt_tally **tally, tt_error *error)
 {
-    return tt_tally_create_tuned(options, (tt_tuning){0}, tally, error);
+    return tt_tally_create_with(options, NULL, tally, error);
 }
 
 void tt_tally_destroy(tt_tally *tally)
@@ -74,16 +88,22 @@ void tt_tally_destroy(tt_tally *tally)
     tt_workspaces_free(&tally->workspaces);
     tt_intake_free(&tally->intake);
     tt_block_free(&tally->scored.bins);
-    tt_buffer_free(&tally->plan.held);
+    tt_array_buffer_free(&tally->plan.held);
     tt_batches_free(&tally->batches);
     tt_bins_free(&tally->bins);
     tt_options_free(&tally->options);
+    tt_details_free(&tally->details);
     free(tally);
 }
 
 const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 {
     return tally != NULL ? &tally->options : NULL;
+}
+
+const tt_tally_details *tt_tally_describe_details(const tt_tally *tally)
+{
+    return tally != NULL ? &tally->details : NULL;
 }
 
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)

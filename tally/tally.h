@@ -16,6 +16,7 @@
 
 struct tt_tally {
     tt_tally_options options;
+    tt_tally_details details;
     tt_tuning tuning;
     tt_intake intake;
     tt_bins bins;

@@ -203,6 +203,14 @@ static void making_and_scoring(void **state)
     REFUSED(tt_tally_score(tally, &negative, e), "negative");
     REFUSED(tt_tally_score(tally, &no_arrays, e), "arrays");
     REFUSED(tt_tally_score(tally, &(tt_segments){.memory = 7}, e), "tt_memory");
+    REFUSED(tt_tally_create_with(tt_tally_describe(tally), &(tt_tally_details){0}, &made, e),
+            "size");
+    assert_null(tt_tally_describe_details(NULL));
+    assert_int_equal(tt_tally_describe_details(tally)->size, sizeof(tt_tally_details));
+    REFUSED(tt_tally_score_extended(tally, NULL, e), "`segments`");
+    REFUSED(tt_tally_score_extended(tally, &(tt_extended_segments){0}, e), "size");
+    REFUSED(tt_tally_score_histories_extended(tally, NULL, e), "`segments`");
+    assert_int_equal(tt_extended_slice(NULL, 0, 0).segments.count, -1);
     REFUSED(tt_tally_end_batch(NULL, 1, e), "`tally`");
     REFUSED(tt_tally_end_batch(tally, 0, e), "not 0");
     REFUSED(tt_tally_discard_batch(NULL, e), "`tally`");
@@ -534,6 +542,7 @@ static void reading_results(void **state)
     REFUSED(tt_result_open("", &result, e), "No such file");
     REFUSED(tt_result_open("r.h5", NULL, e), "`result`");
     assert_null(tt_result_describe(NULL));
+    assert_null(tt_result_describe_details(NULL));
     EXPECT_OK(tt_result_open("empty.h5", &result, &error));
     REFUSED(tt_result_add_to(NULL, tally, e), "`result`");
     REFUSED(tt_result_add_to(result, NULL, e), "`tally`");

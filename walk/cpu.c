@@ -1,6 +1,7 @@
 /* Walks on CPU threads, in rounds: each thread walks a run of histories into its own cache, and
  * once all their lengths are known copies it to its place. Nothing is walked twice. A run that
  * fills its cache pauses in mid-history, and the runs after it wait their turn. */
+#include "core/arrays.h"
 #include "core/error.h"
 #include "walk/flight.h"
 #include "walk/internal.h"

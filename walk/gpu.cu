@@ -1,5 +1,6 @@
 /* Walks on the GPU in two passes: count each history's segments, scan, then walk again and store.
  */
+#include "core/arrays.h"
 #include "core/cuda_call.cuh"
 #include "core/device.h"
 #include "walk/flight.h"

@@ -1,9 +1,9 @@
 /* From a track file in the page cache to sums, against the loop that a user might write. */
 #include "bench/scratch.h"
 #include "bench/session.h"
+#include "core/arrays.h"
 #include "core/error.h"
 #include "core/numbers.h"
-#include "core/segment.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -85,6 +85,8 @@ TT_API tt_status tt_result_open(const char *path, tt_result **result, tt_error *
 TT_API void tt_result_close(tt_result *result);
 /* The description, valid while the result is open. */
 TT_API const tt_result_info *tt_result_describe(const tt_result *result);
+/* The details that go with its options, likewise. */
+TT_API const tt_tally_details *tt_result_describe_details(const tt_result *result);
 /* Adds the result's batches and counts to a tally. Refuses one with other options, naming them. */
 TT_API tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error);
 

@@ -6,8 +6,10 @@
 #include "io/results/writers.h"
 
 #define TT_RESULT_FILETYPE "tracktally result"
-/* The major version rises when earlier releases could no longer read the file. */
-enum { TT_RESULT_MAJOR = 1, TT_RESULT_MINOR = 1 };
+/* The major version rises when earlier releases would misread the file. A result that holds nothing
+ * new keeps the first, so that they go on reading it. */
+enum { TT_RESULT_FIRST_MAJOR = 1, TT_RESULT_FIRST_MINOR = 1 };
+enum { TT_RESULT_MAJOR = 2, TT_RESULT_MINOR = 0 };
 
 /* A field of tt_counts and the attribute that holds it. */
 typedef struct tt_count_attribute {
@@ -28,6 +30,7 @@ struct tt_result {
     hid_t file;
     tt_saved_state state;
     tt_result_info info;
+    tt_tally_details details;
     tt_mesh *mesh;
     tt_response responses[TT_MAX_RESPONSES];
 };

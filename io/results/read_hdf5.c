@@ -45,11 +45,12 @@ static tt_status check_version(const tt_result *result, tt_error *error)
                        "%s is not a tracktally result; tally, run and merge write those",
                        result->path);
     }
-    if (version[0] != TT_RESULT_MAJOR) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s is a result of version %d.%d, and this tracktally reads version %d; "
-                       "use a newer release",
-                       result->path, version[0], version[1], TT_RESULT_MAJOR);
+    if (version[0] < TT_RESULT_FIRST_MAJOR || version[0] > TT_RESULT_MAJOR) {
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "%s is a result of version %d.%d, and this tracktally reads up to version %d; "
+            "use a newer release",
+            result->path, version[0], version[1], TT_RESULT_MAJOR);
     }
     return TT_OK;
 }
@@ -144,6 +145,7 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
 {
     TT_HDF5_GUARD;
     TT_TRY(tt_hdf5_open(path, &result->file, error));
+    result->details.size = sizeof result->details;
     result->path = strdup(path);
     if (!result->path) {
         return TT_OUT_OF_MEMORY(error);
@@ -197,6 +199,11 @@ void tt_result_close(tt_result *result)
 const tt_result_info *tt_result_describe(const tt_result *result)
 {
     return result ? &result->info : NULL;
+}
+
+const tt_tally_details *tt_result_describe_details(const tt_result *result)
+{
+    return result ? &result->details : NULL;
 }
 
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,

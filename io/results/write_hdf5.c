@@ -14,10 +14,18 @@ const tt_count_attribute tt_count_attributes[] = {
     {"length_outside_energy", offsetof(tt_counts, length_outside_energy), true, true},
     {0}};
 
+static bool needs_second_version(const tt_write_job *job)
+{
+    (void)job;
+    return false;
+}
+
 static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
 {
     const hid_t root = file->root;
-    const int version[2] = {TT_RESULT_MAJOR, TT_RESULT_MINOR};
+    const bool second = needs_second_version(job);
+    const int version[2] = {second ? TT_RESULT_MAJOR : TT_RESULT_FIRST_MAJOR,
+                            second ? TT_RESULT_MINOR : TT_RESULT_FIRST_MINOR};
     const int exact = job->binning.options->exact;
     tt_hdf5_put_text(file, root, "filetype", TT_RESULT_FILETYPE);
     tt_hdf5_put_numbers(file, root, "version", H5T_NATIVE_INT, 2, version);

@@ -13,7 +13,7 @@ from ._mesh import box_ranges, build_mesh
 from ._result import COORDINATES, Result
 from ._tally import Estimate
 
-_MAJOR_VERSION = 1
+_MAJOR_VERSION = 2
 
 
 def load_hdf5(path: Path, box: tuple[slice, ...]) -> Result:
@@ -48,7 +48,7 @@ def _check_memory(path: Path, numbers: int) -> None:
 
 def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
     major = file.attrs["version"][0]
-    if major != _MAJOR_VERSION:
+    if major > _MAJOR_VERSION:
         raise InputError(f"{path} is a result of version {major}; install a newer tracktally")
     if "checkpoint" in file.attrs:
         raise InputError(f"{path} is a checkpoint; `tracktally merge` makes a result of it")

@@ -2,13 +2,13 @@
 #ifndef TT_TALLY_BATCHES_PLAN_H
 #define TT_TALLY_BATCHES_PLAN_H
 
+#include "core/arrays.h"
 #include "tally/bins/batch_map.h"
-#include "tracktally.h"
 
 typedef struct tt_plan {
     tt_batch_map map;     /* `first_batch` is the open one; no `batches`, no plan */
     int64_t position;     /* of the next history that a run walks */
-    tt_buffer held;       /* the open batch's segments, while it may yet turn out small */
+    tt_array_buffer held; /* the open batch's segments, while it may yet turn out small */
     double pass_segments; /* how many to score at once as small batches */
 } tt_plan;
 

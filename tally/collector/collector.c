@@ -84,7 +84,7 @@ static void note_failure(tt_collector *collector, const tt_error *failure)
 tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error)
 {
     tt_collector *collector = feeder->collector;
-    const tt_segments segments = tt_buffer_segments(&feeder->held);
+    const tt_arrays segments = tt_arrays_in(&feeder->held);
     if (segments.count == 0) {
         return TT_OK;
     }
@@ -127,7 +127,7 @@ tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
 static void free_feeder(tt_feeder *feeder)
 {
     if (feeder != NULL) {
-        tt_buffer_free(&feeder->held);
+        tt_array_buffer_free(&feeder->held);
         free(feeder);
     }
 }
@@ -182,7 +182,8 @@ tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error
         return TT_OUT_OF_MEMORY(error);
     }
     *made = (tt_feeder){.held.fields = collector->tally->intake.fields, .collector = collector};
-    tt_status status = tt_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + PADDING_SEGMENTS, error);
+    tt_status status =
+        tt_array_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + PADDING_SEGMENTS, error);
     if (status == TT_OK) {
         pthread_mutex_lock(&collector->lock);
         status = enrol(collector, made, error);

@@ -11,7 +11,7 @@ enum { TT_FEEDER_SEGMENTS = 1024 };
 
 /* On cache lines of its own, as it is written for every segment. */
 struct tt_feeder {
-    _Alignas(128) tt_buffer held; /* checked segments */
+    _Alignas(128) tt_array_buffer held; /* checked segments */
     tt_collector *collector;
     int member;
 };

@@ -1,6 +1,6 @@
 /* The hot path: checking a segment and putting it in a feeder's own buffer. */
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/segment.h"
 #include "tally/collector/collector.h"
 #include "tally/tally.h"
 
@@ -8,7 +8,7 @@
 TT_INLINE tt_status hold(tt_feeder *feeder, const tt_segment *segment, tt_error *error)
 {
     const int64_t index = feeder->held.count++;
-    tt_buffer_put(&feeder->held, index, segment);
+    tt_array_buffer_put(&feeder->held, index, segment);
     if (index == 0 && tt_atomic_load(&feeder->collector->tally->collecting) == 0) {
         tt_atomic_store(&feeder->collector->tally->collecting, 1);
     }
@@ -51,15 +51,17 @@ tt_status tt_feeder_add(tt_feeder *feeder, const tt_step *step, tt_error *error)
 tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments, tt_error *error)
 {
     TT_NEED(feeder, error);
-    tt_segments selected;
-    TT_TRY(tt_select_fields(&feeder->collector->tally->intake, segments, &selected, error));
+    TT_NEED(segments, error);
+    const tt_extended_segments extended = {.size = sizeof extended, .segments = *segments};
+    tt_arrays selected;
+    TT_TRY(tt_select_fields(&feeder->collector->tally->intake, &extended, &selected, error));
     if (selected.memory == TT_DEVICE) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a feeder takes host segments; give device arrays to tt_tally_score");
     }
     int64_t first_bad = -1;
     for (int64_t index = 0; index < selected.count; index++) {
-        const tt_segment segment = tt_segment_at(&selected, index);
+        const tt_segment segment = tt_segment_in(&selected, index);
         if (tt_segment_is_valid(&segment)) {
             TT_TRY(hold(feeder, &segment, error));
         } else if (first_bad < 0) {
@@ -69,6 +71,6 @@ tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments,
     if (first_bad < 0) {
         return TT_OK;
     }
-    const tt_segment bad = tt_segment_at(&selected, first_bad);
+    const tt_segment bad = tt_segment_in(&selected, first_bad);
     return tt_segment_refuse(&bad, first_bad, error);
 }

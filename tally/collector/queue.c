@@ -1,7 +1,7 @@
 #include "tally/collector/queue.h"
 
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/fields.h"
 #include "tally/deliver.h"
 #include "tally/planned.h"
 
@@ -17,7 +17,7 @@ enum { PARTS = 3 };
 enum { PER_THREAD_STREAM = 2 };
 
 typedef struct part {
-    tt_buffer buffer; /* its count includes segments that are still being copied */
+    tt_array_buffer buffer; /* its count includes segments that are still being copied */
     int writers;
     bool last; /* before a flush */
 } part;
@@ -39,7 +39,7 @@ struct tt_queue {
 static tt_status score_part(const tt_queue *queue, const part *full, tt_error *error)
 {
     tt_tally *tally = queue->tally;
-    const tt_segments segments = tt_buffer_segments(&full->buffer);
+    const tt_arrays segments = tt_arrays_in(&full->buffer);
     if (queue->device != 0) {
         TT_TRY(tt_device_select(queue->device, error));
     }
@@ -84,14 +84,14 @@ static void *score_parts(void *argument)
 static tt_status reserve_parts(tt_queue *queue, int64_t bytes, tt_error *error)
 {
     const tt_kernel *fixed = queue->tally->choice.fixed;
-    const tt_buffer shape = {.memory = fixed != NULL && fixed->on_gpu ? TT_PINNED : TT_HOST,
-                             .fields = queue->tally->intake.fields};
-    const tt_buffer unit = {.fields = shape.fields, .capacity = queue->largest_put};
-    const int64_t puts = bytes / PARTS / (int64_t)tt_buffer_bytes(&unit);
+    const tt_array_buffer shape = {.memory = fixed != NULL && fixed->on_gpu ? TT_PINNED : TT_HOST,
+                                   .fields = queue->tally->intake.fields};
+    const tt_array_buffer unit = {.fields = shape.fields, .capacity = queue->largest_put};
+    const int64_t puts = bytes / PARTS / (int64_t)tt_array_buffer_bytes(&unit);
     TT_ASSERT(puts > 0);
     for (int n = 0; n < PARTS; n++) {
         queue->parts[n].buffer = shape;
-        TT_TRY(tt_buffer_reserve(&queue->parts[n].buffer, puts * queue->largest_put, error));
+        TT_TRY(tt_array_buffer_reserve(&queue->parts[n].buffer, puts * queue->largest_put, error));
     }
     return TT_OK;
 }
@@ -133,7 +133,7 @@ void tt_queue_destroy(tt_queue *queue)
         pthread_join(queue->scorer, NULL);
     }
     for (int n = 0; n < PARTS; n++) {
-        tt_buffer_free(&queue->parts[n].buffer);
+        tt_array_buffer_free(&queue->parts[n].buffer);
     }
     pthread_cond_destroy(&queue->filled);
     pthread_cond_destroy(&queue->emptied);
@@ -158,28 +158,28 @@ static tt_status report_failure(const tt_queue *queue, tt_error *error)
     return queue->failure.status;
 }
 
-static void copy_segments(const tt_segments *to, const tt_segments *from)
+static void copy_segments(const tt_arrays *to, const tt_arrays *from)
 {
-    const tt_fields source = tt_fields_of(from);
-    const tt_fields target = tt_fields_of(to);
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+    const tt_fields source = tt_array_fields(from);
+    const tt_fields target = tt_array_fields(to);
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         if (source.field[n].data != NULL) {
             memcpy(target.field[n].data, source.field[n].data, from->count * source.field[n].size);
         }
     }
 }
 
-tt_status tt_queue_put(tt_queue *queue, const tt_segments *segments, tt_error *error)
+tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *error)
 {
     pthread_mutex_lock(&queue->lock);
     part *open = wait_for_room(queue);
-    const tt_segments before = tt_buffer_segments(&open->buffer);
+    const tt_arrays before = tt_arrays_in(&open->buffer);
     open->buffer.count += segments->count;
     open->writers++;
     queue->closed += open->buffer.capacity - open->buffer.count < queue->largest_put;
     pthread_mutex_unlock(&queue->lock);
 
-    const tt_segments place = tt_segments_slice(&before, before.count, segments->count);
+    const tt_arrays place = tt_arrays_slice(&before, before.count, segments->count);
     copy_segments(&place, segments);
 
     pthread_mutex_lock(&queue->lock);

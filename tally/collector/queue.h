@@ -3,7 +3,7 @@
 #ifndef TT_TALLY_COLLECTOR_QUEUE_H
 #define TT_TALLY_COLLECTOR_QUEUE_H
 
-#include "tracktally.h"
+#include "core/arrays.h"
 
 typedef struct tt_queue tt_queue;
 
@@ -13,7 +13,7 @@ tt_status tt_queue_create(tt_tally *tally, const tt_collector_options *options, 
 /* The queue must be empty. */
 void tt_queue_destroy(tt_queue *queue);
 /* Copies checked segments, and waits for room if it must. Fails if earlier ones have. */
-tt_status tt_queue_put(tt_queue *queue, const tt_segments *segments, tt_error *error);
+tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *error);
 /* Waits until all are scored. Reports a failure for the last time. */
 tt_status tt_queue_finish(tt_queue *queue, tt_error *error);
 

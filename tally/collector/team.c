@@ -172,7 +172,7 @@ static tt_status renew_round(tt_team *team, tt_error *error)
     return status;
 }
 
-static void score(tt_team *team, int member, const tt_segments *segments)
+static void score(tt_team *team, int member, const tt_arrays *segments)
 {
     desk *own = (desk *)team->desks.data + member;
     tt_worker *worker = &own->worker;
@@ -186,7 +186,7 @@ static void score(tt_team *team, int member, const tt_segments *segments)
     }
     for (int64_t first = 0; first < segments->count; first += TT_BUNDLE_SEGMENTS) {
         worker->segments =
-            tt_segments_slice(segments, first, tt_min(segments->count - first, TT_BUNDLE_SEGMENTS));
+            tt_arrays_slice(segments, first, tt_min(segments->count - first, TT_BUNDLE_SEGMENTS));
         team->body(worker);
     }
     tt_finish_worker(worker);
@@ -210,7 +210,7 @@ static bool admit(tt_team *team, int64_t count)
     return false;
 }
 
-tt_status tt_team_score(tt_team *team, int member, const tt_segments *segments, tt_error *error)
+tt_status tt_team_score(tt_team *team, int member, const tt_arrays *segments, tt_error *error)
 {
     TT_ASSERT(segments->count <= team->longest_round);
     for (;;) {

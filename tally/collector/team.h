@@ -3,7 +3,7 @@
 #ifndef TT_TALLY_COLLECTOR_TEAM_H
 #define TT_TALLY_COLLECTOR_TEAM_H
 
-#include "tracktally.h"
+#include "core/arrays.h"
 
 typedef struct tt_team tt_team;
 
@@ -16,7 +16,7 @@ void tt_team_destroy(tt_team *team);
 /* Makes room for members 0 to `members` - 1. Others may be scoring. */
 void tt_team_resize(tt_team *team, int members);
 /* Scores checked segments. Each member makes one call at a time. */
-tt_status tt_team_score(tt_team *team, int member, const tt_segments *segments, tt_error *error);
+tt_status tt_team_score(tt_team *team, int member, const tt_arrays *segments, tt_error *error);
 /* Brings the scores that are on their way, and the counts, into the tally. */
 void tt_team_finish(tt_team *team);
 

@@ -1,8 +1,8 @@
 #include "tally/delivery/gathering.h"
 
+#include "core/arrays.h"
 #include "core/device.h"
 #include "core/error.h"
-#include "core/fields.h"
 #include "core/invariant.h"
 
 /* The buffer of small calls grows as it fills. Its segments should outweigh a launch and, where the
@@ -18,11 +18,11 @@ enum {
 
 tt_status tt_tally_flush(tt_tally *tally, tt_error *error)
 {
-    tt_buffer *held = &tally->intake.gather.held;
+    tt_array_buffer *held = &tally->intake.gather.held;
     if (held->count == 0) {
         return TT_OK;
     }
-    const tt_segments segments = tt_buffer_segments(held);
+    const tt_arrays segments = tt_arrays_in(held);
     held->count = 0;
     const tt_delivery to = {tally, tally->workspaces.gathering, &tally->workspaces.device,
                             &tally->batches.store, NULL};
@@ -39,22 +39,22 @@ static int64_t next_capacity(const tt_delivery *to)
     const int64_t words = to->store->frames * TT_PAGE_WORDS;
     const int64_t most =
         tt_min(tt_max(words / WORDS_PER_GATHERED_SEGMENT, USUAL_GATHERED), MOST_GATHERED);
-    const tt_buffer wanted = {.capacity =
-                                  tt_min(tt_max(present * GATHER_GROWTH, FIRST_GATHERED), most),
-                              .fields = intake->fields};
+    const tt_array_buffer wanted = {
+        .capacity = tt_min(tt_max(present * GATHER_GROWTH, FIRST_GATHERED), most),
+        .fields = intake->fields};
     size_t free_bytes = 0;
     if (wanted.capacity <= present || tt_device_free_bytes(&free_bytes, NULL) != TT_OK) {
         return present;
     }
     const double spare = fmax((double)free_bytes - tt_store_promised_bytes(to->store), 0);
     const double affordable =
-        fmin(SHARE_OF_SPARE_MEMORY * spare / (double)tt_buffer_bytes(&wanted), 1);
+        fmin(SHARE_OF_SPARE_MEMORY * spare / (double)tt_array_buffer_bytes(&wanted), 1);
     const int64_t capacity = (int64_t)(affordable * (double)wanted.capacity);
     /* Growing waits for the stream, so it is not done for a little. */
     return capacity >= 2 * present || affordable == 1 ? capacity : present;
 }
 
-tt_status tt_deliver_gathered(void *context, const tt_segments *segments, int64_t first_index,
+tt_status tt_deliver_gathered(void *context, const tt_arrays *segments, int64_t first_index,
                               tt_error *error)
 {
     const tt_delivery *to = context;
@@ -84,7 +84,7 @@ tt_status tt_finish_deliveries(tt_tally *tally, tt_error *error)
     return tt_collect_reports(&tally->workspaces, &tally->batches.counts, error);
 }
 
-bool tt_is_gathered(const tt_delivery *to, const tt_segments *segments)
+bool tt_is_gathered(const tt_delivery *to, const tt_arrays *segments)
 {
     return to->kernel->prefers_large_calls && to->copies == NULL &&
            segments->count <= TT_LARGEST_GATHERED_CALL &&

@@ -69,13 +69,13 @@ int64_t tt_piece_limit(const tt_delivery *to, int64_t most)
     return may_overflow ? tt_min(most, pool->capacity * SPARSE_SEGMENTS_PER_FRAME) : most;
 }
 
-tt_status tt_deliver_labelled(const tt_delivery *to, const tt_segments *segments,
-                              int64_t first_label, tt_error *error)
+tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
+                              tt_error *error)
 {
     for (int64_t first = 0; first < segments->count;) {
         const int64_t count =
             tt_min(segments->count - first, tt_piece_limit(to, TT_ADDITIONS_BETWEEN_CARRIES / 2));
-        const tt_segments slice = tt_segments_slice(segments, first, count);
+        const tt_arrays slice = tt_arrays_slice(segments, first, count);
         TT_TRY(tt_make_headroom(&to->tally->batches, count, error));
         TT_TRY(tt_deliver_piece(to, &(tt_piece){.segments = &slice, .first = first_label + first},
                                 error));
@@ -89,7 +89,7 @@ int64_t tt_label_of(const tt_delivery *to, int64_t index)
     return (to->tally->workspaces.device_calls << TT_INDEX_BITS) + index;
 }
 
-tt_status tt_deliver_in_place(void *context, const tt_segments *segments, int64_t first_index,
+tt_status tt_deliver_in_place(void *context, const tt_arrays *segments, int64_t first_index,
                               tt_error *error)
 {
     return tt_deliver_labelled(context, segments, tt_label_of(context, first_index), error);

@@ -14,7 +14,7 @@ typedef struct tt_delivery {
 
 /* One launch's worth: segments in the kernel's memory, or histories for it to walk. */
 typedef struct tt_piece {
-    const tt_segments *segments;
+    const tt_arrays *segments;
     const struct tt_walk_model *model;
     int64_t first, count; /* the label of the first segment, or the histories */
 } tt_piece;
@@ -28,9 +28,9 @@ int64_t tt_piece_limit(const tt_delivery *to, int64_t most);
 /* What a report calls a segment of the current call. */
 int64_t tt_label_of(const tt_delivery *to, int64_t index);
 /* These take segments in the kernel's own memory. `context` is a tt_delivery. */
-tt_status tt_deliver_labelled(const tt_delivery *to, const tt_segments *segments,
-                              int64_t first_label, tt_error *error);
-tt_status tt_deliver_in_place(void *context, const tt_segments *segments, int64_t first_index,
+tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
+                              tt_error *error);
+tt_status tt_deliver_in_place(void *context, const tt_arrays *segments, int64_t first_index,
                               tt_error *error);
 
 #endif

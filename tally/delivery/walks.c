@@ -17,7 +17,8 @@ enum {
 static tt_status score_walked(tt_delivery *to, int64_t *segments_walked, tt_error *error)
 {
     TT_TRY(tt_profile_lap(&to->tally->profile, "walk", error));
-    const tt_segments segments = tt_buffer_segments(&to->workspace->walked);
+    const tt_segments walked = tt_buffer_segments(&to->workspace->walked);
+    const tt_arrays segments = tt_arrays_of(&walked);
     *segments_walked += segments.count;
     return tt_deliver_in_place(to, &segments, 0, error);
 }

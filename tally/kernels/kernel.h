@@ -27,7 +27,7 @@ typedef struct tt_call {
 } tt_call;
 
 /* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */
-typedef tt_status tt_score_function(const tt_call *call, const tt_segments *segments,
+typedef tt_status tt_score_function(const tt_call *call, const tt_arrays *segments,
                                     tt_error *error);
 
 struct tt_walk_model;

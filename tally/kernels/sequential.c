@@ -2,11 +2,11 @@
 #include "tally/kernels/kernel.h"
 #include "tally/kernels/score_segment.h"
 
-TT_INLINE void score_all(const tt_job *job, const tt_segments *segments, unsigned features)
+TT_INLINE void score_all(const tt_job *job, const tt_arrays *segments, unsigned features)
 {
     tt_counters counters = {0};
     for (int64_t index = 0; index < segments->count; index++) {
-        tt_score_segment(job, tt_segment_at(segments, index), &counters, features);
+        tt_score_segment(job, tt_segment_in(segments, index), &counters, features);
     }
     tt_report_counters(job, &counters);
 }
@@ -14,13 +14,13 @@ TT_INLINE void score_all(const tt_job *job, const tt_segments *segments, unsigne
 #ifdef __x86_64__
 /* The curved cursors are full of fma, which is otherwise a call. The bits are the same. */
 __attribute__((target("fma"))) static void score_curved_with_fma(tt_job job,
-                                                                 const tt_segments *segments)
+                                                                 const tt_arrays *segments)
 {
     score_all(&job, segments, TT_FOR_CURVED | TT_FOR_ANY_SUMS);
 }
 #endif
 
-tt_status tt_score_sequential(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_sequential(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     (void)error;
     /* A local copy, which the compiler knows that no score overwrites. */

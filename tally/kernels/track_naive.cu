@@ -4,11 +4,11 @@
 
 template <unsigned FEATURES>
 static __global__ void score_segments(const __grid_constant__ tt_job job,
-                                      const __grid_constant__ tt_segments segments)
+                                      const __grid_constant__ tt_arrays segments)
 {
     tt_counters counters = {};
     for (int64_t index = tt_thread_index(); index < segments.count; index += tt_thread_count()) {
-        const tt_segment segment = tt_segment_at(&segments, index);
+        const tt_segment segment = tt_segment_in(&segments, index);
         if (tt_check_segment(&job, &segment, index)) {
             tt_score_segment(&job, segment, &counters, FEATURES | TT_FOR_SHARED);
         }
@@ -16,7 +16,7 @@ static __global__ void score_segments(const __grid_constant__ tt_job job,
     tt::report_counters(job, counters);
 }
 
-tt_status tt_score_track_naive(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_track_naive(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     const unsigned features = tt_features_of(&call->job);
     constexpr unsigned DENSE = TT_FOR_GROUPS | TT_FOR_RESPONSES;

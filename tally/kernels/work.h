@@ -2,6 +2,7 @@
 #ifndef TT_TALLY_KERNELS_WORK_H
 #define TT_TALLY_KERNELS_WORK_H
 
+#include "core/arrays.h"
 #include "core/numbers.h"
 #include "mesh/cartesian.h"
 
@@ -12,7 +13,7 @@ enum {
 };
 
 /* The mean number of bin widths that a sample of the segments spans. */
-TT_INLINE double tt_crossings_per_segment(const tt_grid *grid, const tt_segments *segments)
+TT_INLINE double tt_crossings_per_segment(const tt_grid *grid, const tt_arrays *segments)
 {
     if (segments == NULL || grid->kind != TT_CARTESIAN) {
         return TT_USUAL_CROSSINGS;
@@ -20,7 +21,7 @@ TT_INLINE double tt_crossings_per_segment(const tt_grid *grid, const tt_segments
     const int64_t samples = tt_min(segments->count, TT_SAMPLED_SEGMENTS);
     double crossings = 0;
     for (int64_t n = 0; n < samples; n++) {
-        const tt_segment segment = tt_segment_at(segments, n * (segments->count / samples));
+        const tt_segment segment = tt_segment_in(segments, n * (segments->count / samples));
         tt_ray ray;
         if (tt_segment_is_valid(&segment) && tt_ray_clip(&ray, grid, &segment)) {
             crossings += 1;

@@ -1,7 +1,7 @@
 #include "tally/source/feed.h"
 
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/fields.h"
 #include "walk/walk.h"
 
 #include <math.h>
@@ -22,10 +22,11 @@ void tt_intake_free(tt_intake *intake)
     tt_block_free(&intake->run_answer);
 }
 
-tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
-                           tt_segments *selected, tt_error *error)
+tt_status tt_select_fields(const tt_intake *intake, const tt_extended_segments *given,
+                           tt_arrays *selected, tt_error *error)
 {
-    TT_NEED(segments, error);
+    TT_NEED_SIZE(given, tt_extended_segments, error);
+    const tt_segments *segments = &given->segments;
     if ((unsigned)segments->memory > TT_DEVICE) {
         return TT_FAIL(error, TT_BAD_INPUT, "the segments' memory is not a tt_memory");
     }
@@ -33,17 +34,20 @@ tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
         return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
     }
     const unsigned fields = intake->fields;
-    *selected = *segments;
+    *selected = tt_arrays_of(segments);
     selected->energy = fields & TT_ENERGY ? segments->energy : NULL;
     selected->material = fields & TT_MATERIAL ? segments->material : NULL;
     selected->history = NULL;
+    selected->time = fields & TT_TIME ? given->time : NULL;
+    selected->time_end = fields & TT_TIME ? given->time_end : NULL;
+    selected->particle = fields & TT_PARTICLE ? given->particle : NULL;
     if (segments->count == 0) {
         return TT_OK;
     }
     if (!tt_has_required_fields(segments)) {
         return TT_FAIL(error, TT_BAD_INPUT, "segments need the arrays x, y, z, u, v, w and length");
     }
-    const unsigned missing = fields & ~tt_optional_fields(segments);
+    const unsigned missing = fields & ~tt_optional_arrays(selected);
     if (missing & TT_ENERGY) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the segments have no energy, which groups and responses need");
@@ -51,6 +55,14 @@ tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
     if (missing & TT_MATERIAL) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the segments have no material, which a response by material needs");
+    }
+    if (missing & TT_TIME) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the segments have no time and time_end, which time bins need");
+    }
+    if (missing & TT_PARTICLE) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "the segments have no particle, which a response by particle needs");
     }
     return TT_OK;
 }

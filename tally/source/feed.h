@@ -7,7 +7,7 @@
 
 /* Segments, or else `count` histories of a walk. */
 typedef struct tt_feed {
-    const tt_segments *segments;
+    const tt_arrays *segments;
     const tt_walk *walk;
     int64_t first_history, count;
 } tt_feed;
@@ -24,8 +24,8 @@ typedef struct tt_intake {
 tt_intake tt_intake_for(const tt_tally_options *options);
 void tt_intake_free(tt_intake *intake);
 /* The caller's segments without the arrays that the tally does not use. */
-tt_status tt_select_fields(const tt_intake *intake, const tt_segments *segments,
-                           tt_segments *selected, tt_error *error);
+tt_status tt_select_fields(const tt_intake *intake, const tt_extended_segments *given,
+                           tt_arrays *selected, tt_error *error);
 double tt_segments_per_history(const tt_intake *intake, const tt_walk *walk);
 /* Of a walk, an estimate. */
 double tt_feed_segments(const tt_intake *intake, const tt_feed *feed);

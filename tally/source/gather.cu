@@ -1,5 +1,5 @@
+#include "core/arrays.h"
 #include "core/cuda_call.cuh"
-#include "core/fields.h"
 #include "core/invariant.h"
 #include "tally/source/gather.h"
 
@@ -9,13 +9,13 @@ namespace
 constexpr int THREADS = 128;
 
 /* A bad segment is named here, where its place in the call is known, and skipped when scored. */
-__global__ void append(const __grid_constant__ tt_segments segments,
-                       const __grid_constant__ tt_buffer held, tt_labels labels)
+__global__ void append(const __grid_constant__ tt_arrays segments,
+                       const __grid_constant__ tt_array_buffer held, tt_labels labels)
 {
     const int64_t index = tt_thread_index();
     if (index < segments.count) {
-        const tt_segment segment = tt_segment_at(&segments, index);
-        tt_buffer_put(&held, held.count + index, &segment);
+        const tt_segment segment = tt_timed_segment_in(&segments, index);
+        tt_array_buffer_put(&held, held.count + index, &segment);
         tt_check_labelled(&segment, labels, index);
     }
 }
@@ -34,18 +34,18 @@ tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields
                             tt_error *error)
 {
     TT_ASSERT(gather->held.count == 0);
-    tt_buffer held = {};
+    tt_array_buffer held = {};
     gather->held = held;
     gather->block.memory = held.memory = TT_DEVICE;
     held.fields = fields;
     held.capacity = capacity;
-    TT_TRY(tt_block_reserve(&gather->block, tt_buffer_bytes(&held), stream, error));
-    tt_buffer_lay_out(&held, gather->block.data);
+    TT_TRY(tt_block_reserve(&gather->block, tt_array_buffer_bytes(&held), stream, error));
+    tt_array_buffer_lay_out(&held, gather->block.data);
     gather->held = held;
     return TT_OK;
 }
 
-tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_labels labels,
+tt_status tt_gather_append(tt_gather *gather, const tt_arrays *segments, tt_labels labels,
                            void *stream, tt_error *error)
 {
     TT_ASSERT(gather->held.count + segments->count <= gather->held.capacity);

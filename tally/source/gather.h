@@ -13,7 +13,7 @@ enum { TT_LARGEST_GATHERED_CALL = 400000 };
 
 typedef struct tt_gather {
     tt_block block;
-    tt_buffer held; /* lies in the block */
+    tt_array_buffer held; /* lies in the block */
 } tt_gather;
 
 TT_BEGIN_C
@@ -23,7 +23,7 @@ bool tt_can_gather_on(void *stream);
 tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields, void *stream,
                             tt_error *error);
 /* Queues the checking and copying of device segments, for which there is room. */
-tt_status tt_gather_append(tt_gather *gather, const tt_segments *segments, tt_labels labels,
+tt_status tt_gather_append(tt_gather *gather, const tt_arrays *segments, tt_labels labels,
                            void *stream, tt_error *error);
 TT_END_C
 

@@ -2,8 +2,8 @@
 #ifndef TT_TALLY_SOURCE_LABELS_H
 #define TT_TALLY_SOURCE_LABELS_H
 
+#include "core/arrays.h"
 #include "core/atomic.h"
-#include "core/segment.h"
 
 /* A segment's label is its call's number above its index. */
 enum { TT_INDEX_BITS = 44 };

@@ -1,8 +1,7 @@
 #include "tally/source/runs.h"
 
+#include "core/arrays.h"
 #include "core/error.h"
-#include "core/fields.h"
-#include "core/segment.h"
 
 #include <inttypes.h>
 
@@ -21,10 +20,9 @@ static tt_status refuse_position(const tt_batch_map *map, int64_t index, int64_t
     return TT_BAD_INPUT;
 }
 
-static tt_status check_on_host(const tt_batch_map *map, const tt_segments *segments,
-                               tt_error *error)
+static tt_status check_on_host(const tt_batch_map *map, const tt_arrays *segments, tt_error *error)
 {
-    TT_TRY(tt_segments_check(segments, error));
+    TT_TRY(tt_arrays_check(segments, error));
     int64_t start = tt_map_start(map, map->first_batch);
     int64_t limit = start;
     for (int64_t index = 0; index < segments->count; index++) {
@@ -41,19 +39,20 @@ static tt_status check_on_host(const tt_batch_map *map, const tt_segments *segme
     return TT_OK;
 }
 
-static tt_status refuse_device_segment(const tt_batch_map *map, const tt_segments *segments,
+static tt_status refuse_device_segment(const tt_batch_map *map, const tt_arrays *segments,
                                        int64_t index, tt_error *error)
 {
-    const tt_segments bad = tt_segments_slice(segments, index, 1);
-    tt_buffer copy = {.memory = TT_HOST, .fields = tt_optional_fields(segments)};
-    tt_status status = tt_buffer_append(&copy, &bad, error);
+    const tt_arrays bad = tt_arrays_slice(segments, index, 1);
+    tt_array_buffer copy = {.memory = TT_HOST, .fields = tt_optional_arrays(segments)};
+    tt_status status = tt_array_buffer_append(&copy, &bad, error);
     if (status == TT_OK) {
-        const tt_segments on_host = tt_buffer_segments(&copy);
-        const tt_segment segment = tt_segment_at(&on_host, 0);
-        status = tt_segment_is_valid(&segment) ? refuse_position(map, index, segment.history, error)
-                                               : tt_segment_refuse(&segment, index, error);
+        const tt_arrays on_host = tt_arrays_in(&copy);
+        const tt_segment segment = tt_timed_segment_in(&on_host, 0);
+        status = tt_timed_segment_is_valid(&segment)
+                     ? refuse_position(map, index, segment.history, error)
+                     : tt_segment_refuse(&segment, index, error);
     }
-    tt_buffer_free(&copy);
+    tt_array_buffer_free(&copy);
     return status;
 }
 
@@ -63,7 +62,7 @@ static tt_status reserve_answer(tt_run_finder finder, tt_error *error)
     return tt_block_reserve(finder.answer, sizeof(tt_run), finder.stream, error);
 }
 
-tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_segments *segments,
+tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_arrays *segments,
                         tt_error *error)
 {
     if (segments->memory != TT_DEVICE || segments->count == 0) {

@@ -2,13 +2,14 @@
 #ifndef TT_TALLY_SOURCE_RUNS_H
 #define TT_TALLY_SOURCE_RUNS_H
 
+#include "core/arrays.h"
 #include "core/memory.h"
 #include "core/numbers.h"
 #include "tally/bins/batch_map.h"
 
 typedef struct tt_run_query {
     tt_batch_map map;
-    tt_segments segments; /* that have passed tt_check_runs */
+    tt_arrays segments; /* that have passed tt_check_runs */
     int64_t first;
     int64_t pass_segments, pass_batches; /* the most of each, bar the first batch's segments */
 } tt_run_query;
@@ -57,13 +58,13 @@ typedef struct tt_run_finder {
 TT_BEGIN_C
 /* Fails with the index and cause of a segment that is invalid, or is not in the order of the plan's
  * batches from the open one on. */
-tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_segments *segments,
+tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_arrays *segments,
                         tt_error *error);
 tt_status tt_find_run(tt_run_finder finder, const tt_run_query *query, tt_run *run,
                       tt_error *error);
 
 /* Their device halves. `lowest_bad` starts as 0 and gets an index's complement. */
-tt_status tt_queue_run_check(const tt_batch_map *map, const tt_segments *segments,
+tt_status tt_queue_run_check(const tt_batch_map *map, const tt_arrays *segments,
                              uint64_t *lowest_bad, void *stream, tt_error *error);
 tt_status tt_queue_run_search(const tt_run_query *query, tt_run *run, void *stream,
                               tt_error *error);

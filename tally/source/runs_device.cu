@@ -19,11 +19,11 @@ __device__ __forceinline__ bool is_in_order(const tt_batch_map &map, const int64
 }
 
 __global__ void check_runs(const __grid_constant__ tt_batch_map map,
-                           const __grid_constant__ tt_segments segments, uint64_t *lowest_bad)
+                           const __grid_constant__ tt_arrays segments, uint64_t *lowest_bad)
 {
     for (int64_t index = tt_thread_index(); index < segments.count; index += tt_thread_count()) {
-        const tt_segment segment = tt_segment_at(&segments, index);
-        if (!tt_segment_is_valid(&segment) || !is_in_order(map, segments.history, index)) {
+        const tt_segment segment = tt_timed_segment_in(&segments, index);
+        if (!tt_timed_segment_is_valid(&segment) || !is_in_order(map, segments.history, index)) {
             tt_atomic_max(lowest_bad, ~static_cast<uint64_t>(index));
         }
     }
@@ -36,7 +36,7 @@ __global__ void find_run(const __grid_constant__ tt_run_query query, tt_run *run
 
 } // namespace
 
-tt_status tt_queue_run_check(const tt_batch_map *map, const tt_segments *segments,
+tt_status tt_queue_run_check(const tt_batch_map *map, const tt_arrays *segments,
                              uint64_t *lowest_bad, void *stream, tt_error *error)
 {
     return tt_launch(check_runs, {segments->count}, stream, error, *map, *segments, lowest_bad);

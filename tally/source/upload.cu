@@ -1,5 +1,5 @@
+#include "core/arrays.h"
 #include "core/cuda_call.cuh"
-#include "core/fields.h"
 #include "core/memory.h"
 #include "tally/source/upload.h"
 
@@ -25,20 +25,20 @@ struct stage {
     cudaEvent_t copied = nullptr, scored = nullptr;
 };
 
-tt_segments segments_in(const tt_block &block, const tt_segments &like)
+tt_arrays segments_in(const tt_block &block, const tt_arrays &like)
 {
-    tt_buffer buffer = tt_buffer_like(&like, block.memory);
-    tt_buffer_lay_out(&buffer, block.data);
-    return tt_buffer_segments(&buffer);
+    tt_array_buffer buffer = tt_array_buffer_like(&like, block.memory);
+    tt_array_buffer_lay_out(&buffer, block.data);
+    return tt_arrays_in(&buffer);
 }
 
 /* One thread copies at a fraction of the speed that the bus takes. */
-void copy_to_staging(const tt_segments &segments, const tt_segments &staged)
+void copy_to_staging(const tt_arrays &segments, const tt_arrays &staged)
 {
-    const tt_fields from = tt_fields_of(&segments);
-    const tt_fields to = tt_fields_of(&staged);
+    const tt_fields from = tt_array_fields(&segments);
+    const tt_fields to = tt_array_fields(&staged);
 #pragma omp parallel for collapse(2) schedule(dynamic) if (segments.count > SEGMENTS_PER_TASK)
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         for (int64_t first = 0; first < segments.count; first += SEGMENTS_PER_TASK) {
             const size_t size = from.field[n].size;
             if (from.field[n].data != nullptr) {
@@ -49,12 +49,12 @@ void copy_to_staging(const tt_segments &segments, const tt_segments &staged)
     }
 }
 
-tt_status copy_directly(const tt_segments &segments, const tt_segments &piece, cudaStream_t copies,
+tt_status copy_directly(const tt_arrays &segments, const tt_arrays &piece, cudaStream_t copies,
                         tt_error *error)
 {
-    const tt_fields from = tt_fields_of(&segments);
-    const tt_fields to = tt_fields_of(&piece);
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+    const tt_fields from = tt_array_fields(&segments);
+    const tt_fields to = tt_array_fields(&piece);
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         if (from.field[n].data != nullptr) {
             TT_CUDA(cudaMemcpyAsync(to.field[n].data, from.field[n].data,
                                     segments.count * from.field[n].size, cudaMemcpyHostToDevice,
@@ -67,7 +67,7 @@ tt_status copy_directly(const tt_segments &segments, const tt_segments &piece, c
 tt_status is_pinned(const tt_fields &fields, bool *pinned, tt_error *error)
 {
     *pinned = true;
-    for (int n = 0; n < TT_FIELD_COUNT && *pinned; n++) {
+    for (int n = 0; n < TT_ARRAY_COUNT && *pinned; n++) {
         if (fields.field[n].data != nullptr) {
             cudaPointerAttributes attributes;
             TT_CUDA(cudaPointerGetAttributes(&attributes, fields.field[n].data));
@@ -103,11 +103,11 @@ static tt_status create(tt_upload **upload, tt_error *error)
     return TT_OK;
 }
 
-static tt_status copy_piece(const tt_segments &segments, bool direct, stage &through,
+static tt_status copy_piece(const tt_arrays &segments, bool direct, stage &through,
                             cudaStream_t copies, tt_error *error)
 {
-    const tt_buffer shape = tt_buffer_like(&segments, TT_DEVICE);
-    const size_t bytes = tt_buffer_bytes(&shape);
+    const tt_array_buffer shape = tt_array_buffer_like(&segments, TT_DEVICE);
+    const size_t bytes = tt_array_buffer_bytes(&shape);
     TT_CUDA(cudaStreamWaitEvent(copies, through.scored));
     TT_TRY(tt_block_reserve(&through.piece, bytes, copies, error));
     if (direct) {
@@ -123,7 +123,7 @@ static tt_status copy_piece(const tt_segments &segments, bool direct, stage &thr
     return TT_OK;
 }
 
-static tt_status stream_pieces(tt_upload *upload, const tt_segments *segments, bool direct,
+static tt_status stream_pieces(tt_upload *upload, const tt_arrays *segments, bool direct,
                                const tt_upload_target *target, tt_error *error)
 {
     auto *stream = static_cast<cudaStream_t>(target->stream);
@@ -131,13 +131,13 @@ static tt_status stream_pieces(tt_upload *upload, const tt_segments *segments, b
                                 direct ? LARGEST_PINNED_PIECE : LARGEST_STAGED_PIECE);
     for (int64_t first = 0; first < segments->count; first += size) {
         const int64_t count = tt_min(size, segments->count - first);
-        const tt_segments slice = tt_segments_slice(segments, first, count);
+        const tt_arrays slice = tt_arrays_slice(segments, first, count);
         stage &through = upload->stages[upload->next];
         upload->next = (upload->next + 1) % STAGES;
         TT_TRY(copy_piece(slice, direct, through, upload->copies, error));
         TT_CUDA(cudaStreamWaitEvent(stream, through.copied));
         TT_TRY(tt_profile_lap(target->profile, "copy to the GPU", error));
-        const tt_segments piece = segments_in(through.piece, slice);
+        const tt_arrays piece = segments_in(through.piece, slice);
         const tt_status status = target->consume(target->context, &piece, first, error);
         TT_CUDA(cudaEventRecord(through.scored, stream));
         TT_TRY(status);
@@ -145,13 +145,13 @@ static tt_status stream_pieces(tt_upload *upload, const tt_segments *segments, b
     return TT_OK;
 }
 
-tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
+tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments,
                              const tt_upload_target *target, tt_error *error)
 {
     TT_TRY(create(upload, error));
     bool direct = false;
     if (segments->count >= SMALLEST_DIRECT_INPUT) {
-        TT_TRY(is_pinned(tt_fields_of(segments), &direct, error));
+        TT_TRY(is_pinned(tt_array_fields(segments), &direct, error));
     }
     const tt_status status = stream_pieces(*upload, segments, direct, target, error);
     if (direct) {

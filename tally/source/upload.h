@@ -2,6 +2,7 @@
 #ifndef TT_TALLY_SOURCE_UPLOAD_H
 #define TT_TALLY_SOURCE_UPLOAD_H
 
+#include "core/arrays.h"
 #include "tally/profile.h"
 
 /* The buffers, kept from call to call. */
@@ -9,7 +10,7 @@ typedef struct tt_upload tt_upload;
 
 typedef struct tt_upload_target {
     /* Queues work on a piece of device segments, the first of which has that index. */
-    tt_status (*consume)(void *context, const tt_segments *piece, int64_t first_index,
+    tt_status (*consume)(void *context, const tt_arrays *piece, int64_t first_index,
                          tt_error *error);
     void *context;
     void *stream;
@@ -18,7 +19,7 @@ typedef struct tt_upload_target {
 
 TT_BEGIN_C
 /* Makes `*upload` if it is NULL. Returns when the host arrays are no longer needed. */
-tt_status tt_upload_segments(tt_upload **upload, const tt_segments *segments,
+tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments,
                              const tt_upload_target *target, tt_error *error);
 void tt_upload_destroy(tt_upload *upload);
 TT_END_C

@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_RANDOM_H
 #define TT_TESTS_RANDOM_H
 
-#include "core/segment.h"
+#include "core/arrays.h"
 
 /* Any state is a good seed. */
 typedef struct random_stream {

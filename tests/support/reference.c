@@ -1,6 +1,6 @@
 #include "tests/support/reference.h"
 
-#include "core/segment.h"
+#include "core/arrays.h"
 
 #include <stdlib.h>
 

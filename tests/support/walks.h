@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_WALKS_H
 #define TT_TESTS_WALKS_H
 
-#include "core/segment.h"
+#include "core/arrays.h"
 
 /* For the caller to destroy. */
 tt_walk *make_walk(const tt_walk_options *options);

@@ -83,7 +83,7 @@ LANE_FUNCTION void finish_curved(tt_worker *worker, pack_set *packs, tt_cursor_k
     close_listing(&scores);
 }
 
-LANE_FUNCTION void prefetch_segments(const tt_segments *segments, int first)
+LANE_FUNCTION void prefetch_segments(const tt_arrays *segments, int first)
 {
     const double *arrays[] = {segments->x,      segments->y,      segments->z,
                               segments->u,      segments->v,      segments->w,

@@ -17,10 +17,10 @@ LANE_FUNCTION bool look_up_laws(const tt_worker *worker, int response, int count
                                 bool *covered)
 {
     const tt_responses responses = worker->job.responses;
-    const tt_segments segments = worker->segments;
+    const tt_arrays segments = worker->segments;
     bool any = false;
     for (int n = 0; n < count; n++) {
-        const tt_segment segment = tt_segment_at(&segments, n);
+        const tt_segment segment = tt_segment_in(&segments, n);
         const tt_interval *interval = tt_interval_of(&responses, response, &segment);
         if (tt_needs_power_law(interval, segment.energy)) {
             any = true;

@@ -28,7 +28,7 @@ typedef struct team {
     /* Segments that threads have taken. Its cache line holds only what they read at that time. */
     _Alignas(TT_CACHE_LINE) uint64_t claimed;
     int64_t bundle_segments;
-    const tt_segments *segments;
+    const tt_arrays *segments;
     tt_bundle_function *body;
     const tt_call *call;
     int threads;
@@ -91,12 +91,12 @@ static tt_status organise(team *all, tt_error *error)
 }
 
 /* Empty once all are taken. */
-static tt_segments claim_bundle(team *all)
+static tt_arrays claim_bundle(team *all)
 {
     const int64_t count = all->segments->count;
     const int64_t first =
         tt_min((int64_t)tt_atomic_add(&all->claimed, all->bundle_segments), count);
-    return tt_segments_slice(all->segments, first, tt_min(all->bundle_segments, count - first));
+    return tt_arrays_slice(all->segments, first, tt_min(all->bundle_segments, count - first));
 }
 
 static void work(team *all, int thread)
@@ -110,16 +110,16 @@ static void work(team *all, int thread)
         worker->job.sums = tt_copy_of(&all->copies, thread);
         worker->paths |= TT_PRIVATE_SUMS;
     }
-    for (tt_segments segments = claim_bundle(all); segments.count > 0;) {
+    for (tt_arrays segments = claim_bundle(all); segments.count > 0;) {
         worker->segments = segments;
         segments = claim_bundle(all);
-        worker->upcoming = worker->prefetch ? segments : (tt_segments){0};
+        worker->upcoming = worker->prefetch ? segments : (tt_arrays){0};
         all->body(worker);
     }
     tt_finish_worker(worker);
 }
 
-tt_status tt_score_openmp(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_openmp(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     if (segments->count < LEAST_SEGMENTS) {
         return tt_score_sequential(call, segments, error);

@@ -14,13 +14,13 @@ void tt_start_worker(tt_worker *worker, const tt_job *job, const tt_routes *rout
     worker->paths = (prefetch ? TT_PREFETCH : 0) | (exchange != NULL ? TT_EXCHANGE : 0);
 }
 
-static void admit_each(tt_worker *worker, const tt_segments *segments)
+static void admit_each(tt_worker *worker, const tt_arrays *segments)
 {
     const tt_job *job = &worker->job;
     tt_bundle *bundle = &worker->bundle;
     tt_counters counters = worker->counters;
     for (int n = 0; n < bundle->count; n++) {
-        tt_segment segment = tt_segment_at(segments, n);
+        tt_segment segment = tt_segment_in(segments, n);
         const int64_t base = tt_admit(job, &segment, &counters, TT_FOR_ANY_SUMS);
         for (int a = 0; a < 3; a++) {
             bundle->position[a][n] = segment.position[a];
@@ -34,7 +34,7 @@ static void admit_each(tt_worker *worker, const tt_segments *segments)
 }
 
 /* Copies whole arrays, if tt_admit would do no more than count each segment. */
-static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
+static bool admit_at_once(tt_worker *worker, const tt_arrays *segments)
 {
     const tt_job *job = &worker->job;
     if (job->filters.count > 0 || job->copies.batches > 0) {
@@ -77,7 +77,7 @@ static bool admit_at_once(tt_worker *worker, const tt_segments *segments)
 
 void tt_admit_bundle(tt_worker *worker)
 {
-    const tt_segments *segments = &worker->segments;
+    const tt_arrays *segments = &worker->segments;
     tt_bundle *bundle = &worker->bundle;
     bundle->count = (int)segments->count;
     if (!admit_at_once(worker, segments)) {

@@ -30,10 +30,10 @@ typedef struct tt_worker {
     bool prefetch;
     bool fetch_as_listed; /* the body prefetches sums itself, as an address is their place here */
     tt_counters counters;
-    unsigned paths;       /* the techniques that have run */
-    tt_segments segments; /* no more than a bundle holds */
-    tt_segments upcoming; /* the next bundle, to prefetch */
-    int listed;           /* scores in the list */
+    unsigned paths;     /* the techniques that have run */
+    tt_arrays segments; /* no more than a bundle holds */
+    tt_arrays upcoming; /* the next bundle, to prefetch */
+    int listed;         /* scores in the list */
     _Alignas(TT_CACHE_LINE) tt_score scores[TT_LIST_SCORES];
     tt_bundle bundle;
 } tt_worker;

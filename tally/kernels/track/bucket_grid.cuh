@@ -56,7 +56,7 @@ struct bucket_grid {
     }
 
     /* The segment need not be valid. It reads only the arrays that matter. */
-    __device__ __forceinline__ int bucket_of(const tt_job &job, const tt_segments &segments,
+    __device__ __forceinline__ int bucket_of(const tt_job &job, const tt_arrays &segments,
                                              int64_t index) const
     {
         const double *position[3] = {segments.x, segments.y, segments.z};
@@ -67,7 +67,7 @@ struct bucket_grid {
             cell = cell * cells[a] +
                    min(max(__double2int_rz(from_low * cells_per_unit[a]), 0), cells[a] - 1);
         }
-        const tt_segment segment = tt_segment_at(&segments, index);
+        const tt_segment segment = tt_segment_in(&segments, index);
         const int bin = max(tt_filter_bin(&job.filters, &segment), 0);
         return (bin >> shift) * (cells[0] * cells[1] * cells[2]) + cell;
     }

@@ -2,8 +2,8 @@
  * bucket's part as one run: segments sent one by one would write parts of sectors. */
 #include "tally/kernels/track/bucket_sort.cuh"
 
+#include "core/arrays.h"
 #include "core/device.h"
-#include "core/fields.h"
 #include "tally/kernels/track/bucket_grid.cuh"
 
 #include <cub/block/block_scan.cuh>
@@ -68,7 +68,7 @@ __global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_m
 }
 
 __global__ void count_buckets(const __grid_constant__ tt_job job,
-                              const __grid_constant__ tt_segments segments, sort_state *state,
+                              const __grid_constant__ tt_arrays segments, sort_state *state,
                               uint16_t *bucket_of)
 {
     __shared__ uint32_t counts[MOST_BUCKETS];
@@ -199,7 +199,7 @@ struct moves {
         const char *from;
         char *to;
         bool wide;
-    } array[TT_FIELD_COUNT];
+    } array[TT_ARRAY_COUNT];
 };
 
 __global__ void __launch_bounds__(TILE_THREADS, 2)
@@ -241,33 +241,32 @@ __global__ void __launch_bounds__(TILE_THREADS, 2)
 }
 
 __global__ void check_again(const __grid_constant__ tt_job job,
-                            const __grid_constant__ tt_segments segments,
-                            const uint64_t *lowest_bad)
+                            const __grid_constant__ tt_arrays segments, const uint64_t *lowest_bad)
 {
     /* Once any thread has named one, the others must still look for an earlier one. */
     const uint64_t label = ~tt_atomic_load(lowest_bad);
     const bool needed = label != UINT64_MAX && label >= job.first_label;
     for (int64_t index = tt_thread_index(); needed && index < segments.count;
          index += tt_thread_count()) {
-        const tt_segment segment = tt_segment_at(&segments, index);
+        const tt_segment segment = tt_segment_in(&segments, index);
         tt_check_segment(&job, &segment, index);
     }
 }
 
 /* What follows the state in the scratch block: the moved segments or their indices, then buckets.
  */
-size_t sorted_bytes(const tt_job &job, const tt_segments &segments)
+size_t sorted_bytes(const tt_job &job, const tt_arrays &segments)
 {
-    const tt_buffer moved = tt_buffer_like(&segments, TT_DEVICE);
-    return moves_segments(job) ? tt_buffer_bytes(&moved) : segments.count * sizeof(uint32_t);
+    const tt_array_buffer moved = tt_array_buffer_like(&segments, TT_DEVICE);
+    return moves_segments(job) ? tt_array_buffer_bytes(&moved) : segments.count * sizeof(uint32_t);
 }
 
-moves moves_between(const tt_segments &from, const tt_segments &to)
+moves moves_between(const tt_arrays &from, const tt_arrays &to)
 {
-    const tt_fields sources = tt_fields_of(&from);
-    const tt_fields targets = tt_fields_of(&to);
+    const tt_fields sources = tt_array_fields(&from);
+    const tt_fields targets = tt_array_fields(&to);
     moves list = {};
-    for (int n = 0; n < TT_FIELD_COUNT; n++) {
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         if (sources.field[n].data != nullptr) {
             list.array[list.count++] = {sources.field[n].data, targets.field[n].data,
                                         sources.field[n].size == sizeof(uint64_t)};
@@ -276,7 +275,7 @@ moves moves_between(const tt_segments &from, const tt_segments &to)
     return list;
 }
 
-bool reserve(const tt_call &call, const tt_segments &piece)
+bool reserve(const tt_call &call, const tt_arrays &piece)
 {
     tt_block &scratch = call.scratch[TT_SORT_SCRATCH];
     const size_t bytes =
@@ -292,7 +291,7 @@ bool reserve(const tt_call &call, const tt_segments &piece)
 
 } // namespace
 
-int64_t reserve_for_sorting(const tt_call &call, const tt_segments &segments)
+int64_t reserve_for_sorting(const tt_call &call, const tt_arrays &segments)
 {
     const tt_job &job = call.job;
     const double bytes = static_cast<double>(job.sums.plane_words) * bytes_per_word(job);
@@ -307,8 +306,7 @@ int64_t reserve_for_sorting(const tt_call &call, const tt_segments &segments)
     const double ample = moves_segments(job) ? bytes / FEWEST_BYTES_PER_SEGMENT : HUGE_VAL;
     for (auto pieces = static_cast<int64_t>(static_cast<double>(segments.count) / ample) + 1;;
          pieces *= 2) {
-        const tt_segments piece =
-            tt_segments_slice(&segments, 0, tt_divide_up(segments.count, pieces));
+        const tt_arrays piece = tt_arrays_slice(&segments, 0, tt_divide_up(segments.count, pieces));
         if (static_cast<double>(piece.count) * MOST_BYTES_PER_SEGMENT < bytes) {
             return 0;
         }
@@ -321,15 +319,15 @@ int64_t reserve_for_sorting(const tt_call &call, const tt_segments &segments)
 tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_sources &sources,
                             tt_error *error)
 {
-    const tt_segments &segments = sources.as_given.segments;
+    const tt_arrays &segments = sources.as_given.segments;
     auto *state = static_cast<sort_state *>(call.scratch[TT_SORT_SCRATCH].data);
     char *sorted = reinterpret_cast<char *>(state + 1);
     auto *bucket_of = reinterpret_cast<uint16_t *>(sorted + sorted_bytes(call.job, segments));
     uint32_t *order = nullptr;
     if (moves_segments(call.job)) {
-        tt_buffer moved = tt_buffer_like(&segments, TT_DEVICE);
-        tt_buffer_lay_out(&moved, sorted);
-        sources.sorted = {tt_buffer_segments(&moved)};
+        tt_array_buffer moved = tt_array_buffer_like(&segments, TT_DEVICE);
+        tt_array_buffer_lay_out(&moved, sorted);
+        sources.sorted = {tt_arrays_in(&moved)};
     } else {
         order = reinterpret_cast<uint32_t *>(sorted);
         sources.sorted = {segments, order};
@@ -353,7 +351,7 @@ tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_so
     return tt_profile_lap(call.profile, "sort into buckets", error);
 }
 
-tt_status name_bad_segment(const tt_call &call, const tt_segments &segments, tt_error *error)
+tt_status name_bad_segment(const tt_call &call, const tt_arrays &segments, tt_error *error)
 {
     return tt_launch(check_again, {segments.count}, call.stream, error, call.job, segments,
                      &call.job.report->bad_segment);

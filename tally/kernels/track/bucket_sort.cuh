@@ -16,13 +16,13 @@ struct sorted_sources {
 
 /* How many segments to sort at a time, for which it reserves memory. 0: sorting would not pay, or
  * there is no memory for it. */
-int64_t reserve_for_sorting(const tt_call &call, const tt_segments &segments);
+int64_t reserve_for_sorting(const tt_call &call, const tt_arrays &segments);
 
 tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_sources &sources,
                             tt_error *error);
 
 /* Queues the naming of a bad segment that was met out of its place. */
-tt_status name_bad_segment(const tt_call &call, const tt_segments &segments, tt_error *error);
+tt_status name_bad_segment(const tt_call &call, const tt_arrays &segments, tt_error *error);
 
 } // namespace tt
 

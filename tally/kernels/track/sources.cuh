@@ -92,7 +92,7 @@ struct work_range {
 };
 
 struct stored_source {
-    tt_segments segments;
+    tt_arrays segments;
     const uint32_t *order = nullptr; /* the indices to read in turn, if not 0, 1, 2... */
     int longest_chunk = 1024;
     work_list work = {};
@@ -114,7 +114,7 @@ struct stored_source {
     template <typename Use>
     __device__ __forceinline__ void sample(int64_t step, int64_t samples, Use use) const
     {
-        const tt_segment segment = tt_segment_at(&segments, step * segments.count / samples);
+        const tt_segment segment = tt_segment_in(&segments, step * segments.count / samples);
         if (tt_segment_is_valid(&segment)) {
             use(segment);
         }
@@ -158,7 +158,7 @@ struct stored_source {
                 index = __ldcs(source.order + index);
             }
             /* Streaming loads, which leave the cache to the sums. */
-            const tt_segments &from = source.segments;
+            const tt_arrays &from = source.segments;
             segment = {{__ldcs(from.x + index), __ldcs(from.y + index), __ldcs(from.z + index)},
                        {__ldcs(from.u + index), __ldcs(from.v + index), __ldcs(from.w + index)},
                        __ldcs(from.length + index)};

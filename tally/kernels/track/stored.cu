@@ -1,5 +1,5 @@
 /* cuda-track: survey the segments, sort them if the sums are far larger than L2, and score. */
-#include "core/fields.h"
+#include "core/arrays.h"
 #include "tally/kernels/track/bucket_sort.cuh"
 #include "tally/kernels/track/launch.cuh"
 
@@ -30,7 +30,7 @@ tt_status run(const track_launch &launch, const stored_source &source, tt_error 
     return launch.run_any(source, count, error);
 }
 
-tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, int64_t first,
+tt_status sort_and_run(const track_launch &launch, const tt_arrays &segments, int64_t first,
                        tt_error *error)
 {
     tt_call call = launch.call;
@@ -52,7 +52,7 @@ tt_status sort_and_run(const track_launch &launch, const tt_segments &segments, 
 } // namespace
 } // namespace tt
 
-tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_track(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     tt::track_launch launch = {*call};
     TT_TRY(launch.prepare(tt::EXACT | tt::SPARSE | tt::DENSE | TT_FOR_CURVED,
@@ -64,8 +64,8 @@ tt_status tt_score_track(const tt_call *call, const tt_segments *segments, tt_er
         return tt::run(launch, source, error);
     }
     for (int64_t first = 0; first < segments->count; first += piece) {
-        const tt_segments slice =
-            tt_segments_slice(segments, first, tt_min(piece, segments->count - first));
+        const tt_arrays slice =
+            tt_arrays_slice(segments, first, tt_min(piece, segments->count - first));
         TT_TRY(tt::sort_and_run(launch, slice, first, error));
     }
     return TT_OK;

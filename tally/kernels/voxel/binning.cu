@@ -34,11 +34,11 @@ __device__ __forceinline__ void for_each_tile(const tiling &tiles, tt_segment se
 
 /* Counts all visits, and lists them if there is room for all of a warp's. */
 __global__ void list_visits(const __grid_constant__ tiling tiles,
-                            const __grid_constant__ tt_segments segments, visit_list visits)
+                            const __grid_constant__ tt_arrays segments, visit_list visits)
 {
     for (int64_t index = tt_thread_index(); index - lane() < segments.count;
          index += tt_thread_count()) {
-        const tt_segment segment = tt_segment_at(&segments, tt_min(index, segments.count - 1));
+        const tt_segment segment = tt_segment_in(&segments, tt_min(index, segments.count - 1));
         uint32_t count = 0;
         if (index < segments.count && tt_segment_is_valid(&segment)) {
             for_each_tile(tiles, segment, [&](uint64_t) { count++; });
@@ -68,7 +68,7 @@ visit_list list_in(const tt_block &scratch, int half)
             room};
 }
 
-tt_status list_all(const tt_call &call, const tiling &tiles, const tt_segments &segments,
+tt_status list_all(const tt_call &call, const tiling &tiles, const tt_arrays &segments,
                    int64_t *count, tt_error *error)
 {
     tt_block &scratch = call.scratch[VISIT_SCRATCH];
@@ -139,7 +139,7 @@ tt_status lay_tiles(const tt_call &call, tiling *tiles, tt_error *error)
     return TT_OK;
 }
 
-tt_status bin_segments(const tt_call &call, const tiling &tiles, const tt_segments &segments,
+tt_status bin_segments(const tt_call &call, const tiling &tiles, const tt_arrays &segments,
                        visit_list *visits, tt_error *error)
 {
     int64_t count = 0;

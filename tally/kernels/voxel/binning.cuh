@@ -46,7 +46,7 @@ struct visit_list {
 
 tt_status lay_tiles(const tt_call &call, tiling *tiles, tt_error *error);
 /* Lists the segments' visits, sorted by tile. More than MOST_VISITS are only counted. */
-tt_status bin_segments(const tt_call &call, const tiling &tiles, const tt_segments &segments,
+tt_status bin_segments(const tt_call &call, const tiling &tiles, const tt_arrays &segments,
                        visit_list *visits, tt_error *error);
 
 } // namespace tt

@@ -10,7 +10,7 @@ constexpr int THREADS = 256;
 
 /* Tests every segment against the block's voxels. Only one such sweep may count the segments. */
 template <unsigned FEATURES>
-__device__ void sweep(const tt_job &job, const tt_segments &segments, int column, bool counts,
+__device__ void sweep(const tt_job &job, const tt_arrays &segments, int column, bool counts,
                       voxel<FEATURES> &own, tt_counters &counters)
 {
     __shared__ staged_ray staged[THREADS];
@@ -22,7 +22,7 @@ __device__ void sweep(const tt_job &job, const tt_segments &segments, int column
         __syncthreads();
         const int64_t index = first + threadIdx.x;
         if (index < segments.count) {
-            const tt_segment segment = tt_segment_at(&segments, index);
+            const tt_segment segment = tt_segment_in(&segments, index);
             tt_counters seen = counters;
             staged_ray ray = {};
             if (tt_check_segment(&job, &segment, index) &&
@@ -43,7 +43,7 @@ __device__ void sweep(const tt_job &job, const tt_segments &segments, int column
 
 template <unsigned FEATURES>
 __global__ void __launch_bounds__(THREADS)
-    test_all(const __grid_constant__ tt_job job, const __grid_constant__ tt_segments segments,
+    test_all(const __grid_constant__ tt_job job, const __grid_constant__ tt_arrays segments,
              int64_t voxels)
 {
     const int32_t *count = job.layout.count;
@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(THREADS)
 } // namespace
 } // namespace tt
 
-tt_status tt_score_voxel_naive(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_voxel_naive(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     const int32_t *count = call->job.layout.count;
     const int64_t voxels = int64_t{count[0]} * count[1] * count[2];

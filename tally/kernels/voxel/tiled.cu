@@ -15,12 +15,11 @@ constexpr int64_t MOST_SEGMENTS = 1 << 23;
 
 template <unsigned FEATURES>
 __global__ void stage_rays(const __grid_constant__ tt_job job,
-                           const __grid_constant__ tt_segments segments, int column,
-                           staged_ray *rays)
+                           const __grid_constant__ tt_arrays segments, int column, staged_ray *rays)
 {
     tt_counters counters = {};
     for (int64_t index = tt_thread_index(); index < segments.count; index += tt_thread_count()) {
-        const tt_segment segment = tt_segment_at(&segments, index);
+        const tt_segment segment = tt_segment_in(&segments, index);
         staged_ray ray = {};
         const bool scores = tt_check_segment(&job, &segment, index) &&
                             ray.stage<FEATURES>(job, segment, column, counters);
@@ -74,7 +73,7 @@ __global__ void __launch_bounds__(THREADS)
 
 template <unsigned FEATURES>
 tt_status score_visits(const tt_call &call, const tt_job &job, const tiling &tiles,
-                       const tt_segments &segments, visit_list visits, tt_error *error)
+                       const tt_arrays &segments, visit_list visits, tt_error *error)
 {
     tt_block &scratch = call.scratch[RAY_SCRATCH];
     TT_TRY(tt_block_reserve(&scratch, segments.count * sizeof(staged_ray), call.stream, error));
@@ -92,7 +91,7 @@ tt_status score_visits(const tt_call &call, const tt_job &job, const tiling &til
 } // namespace
 } // namespace tt
 
-tt_status tt_score_voxel(const tt_call *call, const tt_segments *segments, tt_error *error)
+tt_status tt_score_voxel(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     tt::tiling tiles;
     TT_TRY(tt::lay_tiles(*call, &tiles, error));
@@ -100,8 +99,8 @@ tt_status tt_score_voxel(const tt_call *call, const tt_segments *segments, tt_er
                                                   : tt::score_visits<tt::VOXEL_GENERAL>;
     int64_t size = tt::MOST_SEGMENTS;
     for (int64_t first = 0; first < segments->count;) {
-        const tt_segments piece =
-            tt_segments_slice(segments, first, tt_min(size, segments->count - first));
+        const tt_arrays piece =
+            tt_arrays_slice(segments, first, tt_min(size, segments->count - first));
         tt::visit_list visits;
         TT_TRY(tt::bin_segments(*call, tiles, piece, &visits, error));
         if (visits.count > tt::MOST_VISITS) {

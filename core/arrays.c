@@ -1,0 +1,205 @@
+/* Segment arrays in host, pinned or device memory. A buffer's arrays share one allocation. */
+#include "core/arrays.h"
+#include "core/device.h"
+#include "core/error.h"
+#include "core/memory.h"
+#include "core/numbers.h"
+
+#include <stdlib.h>
+
+/* Arrays start on multiples of this many segments, so that a warp's loads are aligned. */
+enum { ALIGNMENT = 32 };
+#define MAX_SEGMENTS (INT64_C(1) << 44)
+
+#define FIELD(array)                                                                               \
+    {                                                                                              \
+        (char *)(array), sizeof *(array)                                                           \
+    }
+
+tt_fields tt_array_fields(const tt_arrays *segments)
+{
+    return (tt_fields){{FIELD(segments->x), FIELD(segments->y), FIELD(segments->z),
+                        FIELD(segments->u), FIELD(segments->v), FIELD(segments->w),
+                        FIELD(segments->length), FIELD(segments->energy), FIELD(segments->weight),
+                        FIELD(segments->material), FIELD(segments->history), FIELD(segments->time),
+                        FIELD(segments->time_end), FIELD(segments->particle),
+                        FIELD(segments->outer_bin)}};
+}
+
+unsigned tt_optional_arrays(const tt_arrays *segments)
+{
+    return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
+           (segments->material ? TT_MATERIAL : 0) | (segments->history ? TT_HISTORY : 0) |
+           (segments->time && segments->time_end ? TT_TIME : 0) |
+           (segments->particle ? TT_PARTICLE : 0) | (segments->outer_bin ? TT_OUTER_BIN : 0);
+}
+
+tt_arrays tt_arrays_slice(const tt_arrays *segments, int64_t first, int64_t count)
+{
+    if (first < 0 || count < 0) {
+        return (tt_arrays){.count = -1};
+    }
+    const tt_fields fields = tt_array_fields(segments);
+    const void *at[TT_ARRAY_COUNT];
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
+        const char *data = fields.field[n].data;
+        at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
+    }
+    return (tt_arrays){count,
+                       at[0],
+                       at[1],
+                       at[2],
+                       at[3],
+                       at[4],
+                       at[5],
+                       at[6],
+                       at[7],
+                       at[8],
+                       at[9],
+                       at[10],
+                       segments->memory,
+                       at[11],
+                       at[12],
+                       at[13],
+                       at[14]};
+}
+
+void tt_array_buffer_free(tt_array_buffer *buffer)
+{
+    if (buffer->memory == TT_HOST) {
+        free(buffer->x);
+    } else {
+        tt_device_release(buffer->memory, buffer->x);
+    }
+    *buffer = (tt_array_buffer){.memory = buffer->memory, .fields = buffer->fields};
+}
+
+void tt_array_buffer_set_fields(tt_array_buffer *buffer, unsigned fields)
+{
+    if (buffer->fields != fields) {
+        tt_array_buffer_free(buffer);
+        buffer->fields = fields;
+    }
+}
+
+static void *carve(char **next, size_t bytes, bool wanted)
+{
+    char *start = *next;
+    *next += wanted ? bytes : 0;
+    return wanted ? start : NULL;
+}
+
+tt_array_buffer tt_array_buffer_like(const tt_arrays *segments, tt_memory memory)
+{
+    return (tt_array_buffer){.memory = memory,
+                             .fields = tt_optional_arrays(segments),
+                             .count = segments->count,
+                             .capacity = segments->count};
+}
+
+static size_t column_bytes(const tt_array_buffer *buffer)
+{
+    return (size_t)tt_divide_up(buffer->capacity, ALIGNMENT) * ALIGNMENT * sizeof(double);
+}
+
+size_t tt_array_buffer_bytes(const tt_array_buffer *buffer)
+{
+    const size_t column = column_bytes(buffer);
+    const unsigned fields = buffer->fields;
+    const int wide = 7 + __builtin_popcount(fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY)) +
+                     (fields & TT_TIME ? 2 : 0);
+    const int narrow = __builtin_popcount(fields & (TT_MATERIAL | TT_PARTICLE | TT_OUTER_BIN));
+    return (size_t)wide * column + (size_t)narrow * (column / 2);
+}
+
+void tt_array_buffer_lay_out(tt_array_buffer *buffer, void *block)
+{
+    const size_t column = column_bytes(buffer);
+    char *next = block;
+    double **required[] = {&buffer->x, &buffer->y, &buffer->z,     &buffer->u,
+                           &buffer->v, &buffer->w, &buffer->length};
+    for (size_t field = 0; field < sizeof required / sizeof *required; field++) {
+        *required[field] = carve(&next, column, true);
+    }
+    buffer->energy = carve(&next, column, buffer->fields & TT_ENERGY);
+    buffer->weight = carve(&next, column, buffer->fields & TT_WEIGHT);
+    buffer->history = carve(&next, column, buffer->fields & TT_HISTORY);
+    buffer->time = carve(&next, column, buffer->fields & TT_TIME);
+    buffer->time_end = carve(&next, column, buffer->fields & TT_TIME);
+    buffer->material = carve(&next, column / 2, buffer->fields & TT_MATERIAL);
+    buffer->particle = carve(&next, column / 2, buffer->fields & TT_PARTICLE);
+    buffer->outer_bin = carve(&next, column / 2, buffer->fields & TT_OUTER_BIN);
+}
+
+static tt_status allocate(tt_array_buffer *buffer, tt_error *error)
+{
+    const size_t bytes = tt_array_buffer_bytes(buffer);
+    void *block = NULL;
+    if (buffer->memory != TT_HOST) {
+        TT_TRY(tt_device_allocate(buffer->memory, bytes, &block, error));
+    } else if (bytes > tt_host_memory() || (block = aligned_alloc(64, bytes)) == NULL) {
+        return TT_FAIL(error, TT_NO_RESOURCE, "out of memory: the segments need %.3g GB",
+                       (double)bytes * 1e-9);
+    }
+    tt_array_buffer_lay_out(buffer, block);
+    return TT_OK;
+}
+
+static tt_status copy_to_end(tt_array_buffer *buffer, const tt_arrays *segments, tt_error *error)
+{
+    const tt_arrays own = tt_arrays_in(buffer);
+    const tt_fields to = tt_array_fields(&own);
+    const tt_fields from = tt_array_fields(segments);
+    for (int field = 0; field < TT_ARRAY_COUNT && segments->count > 0; field++) {
+        if (to.field[field].data == NULL) {
+            continue;
+        }
+        if (from.field[field].data == NULL) {
+            return TT_FAIL(error, TT_BAD_INPUT, "the segments lack an array that the buffer has");
+        }
+        char *end = to.field[field].data + (size_t)buffer->count * to.field[field].size;
+        const size_t bytes = (size_t)segments->count * to.field[field].size;
+        TT_TRY(tt_memory_copy(buffer->memory, end, segments->memory, from.field[field].data, bytes,
+                              NULL, error));
+    }
+    buffer->count += segments->count;
+    return TT_OK;
+}
+
+tt_status tt_array_buffer_reserve(tt_array_buffer *buffer, int64_t capacity, tt_error *error)
+{
+    if ((unsigned)buffer->memory > TT_DEVICE) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the buffer's memory is not a tt_memory");
+    }
+    if (capacity <= buffer->capacity) {
+        return TT_OK;
+    }
+    if (capacity > MAX_SEGMENTS) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    tt_array_buffer grown = {
+        .memory = buffer->memory, .fields = buffer->fields, .capacity = capacity};
+    TT_TRY(allocate(&grown, error));
+    const tt_arrays kept = tt_arrays_in(buffer);
+    const tt_status status = copy_to_end(&grown, &kept, error);
+    if (status != TT_OK) {
+        tt_array_buffer_free(&grown);
+        return status;
+    }
+    tt_array_buffer_free(buffer);
+    *buffer = grown;
+    return TT_OK;
+}
+
+tt_status tt_array_buffer_append(tt_array_buffer *buffer, const tt_arrays *segments,
+                                 tt_error *error)
+{
+    if (segments->count < 0 || segments->count > MAX_SEGMENTS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
+    }
+    const int64_t needed = buffer->count + segments->count;
+    if (needed > buffer->capacity) {
+        TT_TRY(tt_array_buffer_reserve(buffer, tt_max(needed, buffer->capacity / 2 * 3), error));
+    }
+    return copy_to_end(buffer, segments, error);
+}
