@@ -6,6 +6,7 @@
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
 #include "cli/options/sections.h"
+#include "cli/options/tracks.h"
 #include "cli/progress.h"
 #include "cli/ranks/ranks.h"
 
@@ -159,37 +160,19 @@ static unsigned needed_fields(const tt_tally *tally)
     return needed;
 }
 
-static tt_track_details track_details(const tally_job *job)
-{
-    unsigned needed = 0;
-    FOR_EACH_TALLY (part, job) {
-        needed |= needed_fields(part->tally);
-    }
-    return (tt_track_details){.size = sizeof(tt_track_details),
-                              .columns = option_text(job->line, "columns"),
-                              .length_unit = option_text(job->line, "length-unit"),
-                              .energy_unit = option_text(job->line, "energy-unit"),
-                              .time_unit = option_text(job->line, "time-unit"),
-                              .statepoint = option_text(job->line, "statepoint"),
-                              .needed = needed,
-                              .edge_rule = tt_tally_describe(job->tallies->tally)->edge_rule};
-}
-
 static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
 {
-    tt_track_options options = {.paths = line->operands,
-                                .path_count = line->operand_count,
-                                .particle = option_text(line, "particle")};
+    tt_track_options options;
+    tt_track_details details;
+    TRY(track_options_from(line, &options, &details, error));
+    details.edge_rule = tt_tally_describe(state->job.tallies->tally)->edge_rule;
     FOR_EACH_TALLY (part, &state->job) {
+        details.needed |= needed_fields(part->tally);
         if (option_text(&part->line, "particle") != options.particle) {
             return FAIL(error, TT_BAD_INPUT, "give --particle once, before the first --and");
         }
     }
-    TRY(option_count(line, "histories", 1, TT_MAX_HISTORIES, &options.histories, error));
-    TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &options.batches, error));
-    TRY(option_count(line, "inactive", 0, TT_MAX_HISTORIES, &options.inactive, error));
     job_enter(&state->job, STAGE_READ);
-    const tt_track_details details = track_details(&state->job);
     TRY(tt_track_reader_create_with(&options, &details, &state->reader, error));
     const tt_track_info info = tt_track_reader_info(state->reader);
     state->job.histories = info.histories;
@@ -246,18 +229,6 @@ static int tally_and_free(const command_line *line, tt_error *error)
     job_close(&state.job);
     return status;
 }
-
-static const option_row track_rows[] = {
-    {"histories", "N", "source histories, with those that left no segment (default: count)", false},
-    {"particle", "NAME", "the kind to take from files that have several", false},
-    {"columns", "NAME=COLUMN,...", "the files' own names for our columns, such as x0=preX", false},
-    {"length-unit", "UNIT", "of the files: um, mm, cm (default) or m", false},
-    {"energy-unit", "UNIT", "of the files: eV (default), keV, MeV or GeV", false},
-    {"time-unit", "UNIT", "of the files: ns, us, ms or s (default)", false},
-    {"statepoint", "FILE", "of the OpenMC run: gives its batches, and checks the tracks", false},
-    {"inactive", "K", "leave out the first K batches of an OpenMC run", false},
-    {0},
-};
 
 const command tally_command = {
     .name = "tally",

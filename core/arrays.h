@@ -182,15 +182,16 @@ void tt_buffer_take(tt_buffer *buffer, const tt_array_buffer *from);
 
 /* ---- As the functions of like names for tt_segments and tt_buffer ---- */
 
-tt_fields tt_array_fields(const tt_arrays *arrays);
+TT_PRIVATE_API tt_fields tt_array_fields(const tt_arrays *arrays);
 unsigned tt_optional_arrays(const tt_arrays *arrays);
 tt_arrays tt_arrays_slice(const tt_arrays *arrays, int64_t first, int64_t count);
 /* Checks the times too. */
-tt_status tt_arrays_check(const tt_arrays *arrays, tt_error *error);
-tt_status tt_array_buffer_reserve(tt_array_buffer *buffer, int64_t capacity, tt_error *error);
+TT_PRIVATE_API tt_status tt_arrays_check(const tt_arrays *arrays, tt_error *error);
+TT_PRIVATE_API tt_status tt_array_buffer_reserve(tt_array_buffer *buffer, int64_t capacity,
+                                                 tt_error *error);
 tt_status tt_array_buffer_append(tt_array_buffer *buffer, const tt_arrays *arrays, tt_error *error);
-void tt_array_buffer_free(tt_array_buffer *buffer);
-void tt_array_buffer_set_fields(tt_array_buffer *buffer, unsigned fields);
+TT_PRIVATE_API void tt_array_buffer_free(tt_array_buffer *buffer);
+TT_PRIVATE_API void tt_array_buffer_set_fields(tt_array_buffer *buffer, unsigned fields);
 
 /* A full buffer with the count and fields of these arrays, and as yet none of its own. */
 tt_array_buffer tt_array_buffer_like(const tt_arrays *arrays, tt_memory memory);

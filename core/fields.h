@@ -22,11 +22,11 @@ TT_INLINE bool tt_has_required_fields(const tt_segments *segments)
 }
 
 TT_BEGIN_C
-TT_PRIVATE_API tt_fields tt_fields_of(const tt_segments *segments);
+tt_fields tt_fields_of(const tt_segments *segments);
 /* The optional arrays that are present, as in tt_buffer.fields. */
-TT_PRIVATE_API unsigned tt_optional_fields(const tt_segments *segments);
+unsigned tt_optional_fields(const tt_segments *segments);
 /* Empties a buffer whose optional arrays differ from these. */
-TT_PRIVATE_API void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields);
+void tt_buffer_set_fields(tt_buffer *buffer, unsigned fields);
 TT_END_C
 
 #endif

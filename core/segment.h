@@ -70,7 +70,7 @@ TT_PRIVATE_API void tt_segment_explain(const tt_segment *segment, char *text, si
 /* Fails with the index and cause of an invalid segment. */
 tt_status tt_segment_refuse(const tt_segment *segment, int64_t index, tt_error *error);
 /* Fails with the index and cause of the first invalid one among host segments. */
-TT_PRIVATE_API tt_status tt_segments_check(const tt_segments *segments, tt_error *error);
+tt_status tt_segments_check(const tt_segments *segments, tt_error *error);
 TT_END_C
 
 #endif

@@ -192,7 +192,7 @@ static void mixed_particles_need_a_choice(void **state)
         assert_true(read->count == 1 && *read->length == 2 && *read->energy == 3);
     }
     expect_refusal(&(tt_track_options){PATHS("t.h5"), .particle = "11"}, "of the kind electron");
-    expect_refusal(&(tt_track_options){PATHS("t.h5"), .particle = "muon"}, "expected neutron");
+    expect_refusal(&(tt_track_options){PATHS("t.h5"), .particle = "muon"}, "expected all, neutron");
 }
 
 static const double *lengths_of(int32_t count, const tt_state *states)

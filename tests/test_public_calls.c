@@ -640,12 +640,22 @@ static void reading_tracks(void **state)
     REFUSED(tt_track_reader_select(NULL, 0, 1, e), "reader");
     REFUSED(tt_track_reader_next(NULL, &chunk, e), "NULL");
     tt_track_reader_locate(NULL, 0, NULL, 0);
+    assert_string_equal(tt_track_reader_particle_of(NULL, 0), "");
+    assert_int_equal(tt_track_reader_ties_histories(NULL), 0);
+    REFUSED(tt_track_reader_identify(NULL, 0, &(tt_history_identity){0}, e), "`reader`");
+    REFUSED(tt_track_reader_next_extended(NULL, NULL, e), "NULL");
+    REFUSED(tt_track_writer_append_extended(NULL, NULL, e), "`writer`");
+    REFUSED(tt_particle_parse(NULL, &(int32_t){0}, e), "`text`");
+    REFUSED(tt_particle_parse("quark", &(int32_t){0}, e), "expected all, neutron");
 
     EXPECT_OK(tt_track_reader_create(&options, &reader, &error));
     tt_track_reader_locate(reader, 0, text, sizeof text);
     assert_string_equal(text, "t.csv");
     REFUSED(tt_track_reader_select(reader, 1, 0, e), "rise");
     REFUSED(tt_track_reader_next(reader, NULL, e), "NULL");
+    REFUSED(tt_track_reader_next_extended(reader, &(tt_extended_segments){0}, e), "size");
+    REFUSED(tt_track_reader_identify(reader, 0, NULL, e), "`identity`");
+    assert_string_equal(tt_track_reader_particle_of(reader, 1), "");
     for (int n = 0; n < 3; n++) {
         EXPECT_OK(tt_track_reader_next(reader, &chunk, &error));
         assert_int_equal(chunk.count, n == 0);

@@ -87,7 +87,7 @@ static void a_unit_in_a_title_draws_a_warning(void **state)
     (void)state;
     write_text_file("t.csv",
                     "Lengths in mm.\n# E: MeV\nhistory," PLAIN ",energy,weight\n" ROW_IN_MM);
-    expect_text(read_tracks(TABLE)->warning, "mentions mm, but cm and eV are assumed");
+    expect_text(read_tracks(TABLE)->warning, "mentions mm, but cm, eV and s are assumed");
     tt_track_details *details = DETAILS(.length_unit = "mm");
     assert_string_equal(read_tracks_with(TABLE, details)->warning, "");
     details->needed = TT_ENERGY;

@@ -16,7 +16,7 @@ typedef struct tt_track_options {
     int64_t histories;    /* source histories, with those that left no segment; 0: count them */
     int64_t batches;      /* 0: an OpenMC file's own; else 10, or one a history if fewer */
     int64_t inactive;     /* leading batches of an OpenMC run to leave out */
-    const char *particle; /* the kind to take: a name or a PDG code */
+    const char *particle; /* the kind to take: a name, a PDG code or "all" */
 } tt_track_options;
 
 /* Further options, by the rules of the command's. Set `size` to sizeof(tt_track_details); zero is
@@ -26,11 +26,29 @@ typedef struct tt_track_details {
     const char *columns; /* "NAME=COLUMN,...": which column of the files holds each of our fields */
     const char *length_unit, *energy_unit, *time_unit; /* of the files, such as "mm" and "MeV" */
     const char *statepoint; /* of the OpenMC run, all of whose tracks the files must then hold */
-    /* TT_ENERGY and TT_MATERIAL, if the tally uses them: a file that lacks one is then refused.
-     * Otherwise only a column named "energy", or in `columns`, is read, if its unit is clear. */
+    /* TT_ENERGY, TT_MATERIAL, TT_TIME and TT_PARTICLE, if the tally uses them: a file that lacks
+     * one is then refused. Energies that are not needed are read only from a column named "energy",
+     * or in `columns`, if its unit is clear. */
     unsigned needed;
     tt_edge_rule edge_rule; /* the tally's, for a path that begins and ends in a mesh surface */
+    /* In place of the options' `particle`, for several tallies: what each would give there, NULL
+     * included. The segments are those that any of them takes. */
+    const char *const *particles;
+    int32_t particle_count;
+    /* Positions then never fall, even within a batch: files are sorted, and a pipe must be. */
+    bool by_history;
 } tt_track_details;
+
+enum { TT_ALL_PARTICLES = 0 };
+
+/* The PDG code of a particle's name, or of a code as text. TT_ALL_PARTICLES for "all". */
+TT_API tt_status tt_particle_parse(const char *text, int32_t *code, tt_error *error);
+
+/* What the track files call a history. */
+typedef struct tt_history_identity {
+    int64_t number;                      /* in its file; for OpenMC's tracks, its position */
+    int64_t batch, generation, particle; /* OpenMC's, from 1; all 0 for other tracks */
+} tt_history_identity;
 
 typedef struct tt_track_info {
     /* The arguments for tt_tally_plan. A pipe can't be counted ahead, so without the `histories`
@@ -46,7 +64,7 @@ typedef struct tt_track_reader tt_track_reader;
 /* Opens the files and counts their histories. The options are copied. */
 TT_API tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
                                         tt_error *error);
-/* The same, with details, which may be NULL. Segments come in cm and eV whatever the files hold. */
+/* The same, with details, which may be NULL. Segments come in cm, eV and s, from any unit. */
 TT_API tt_status tt_track_reader_create_with(const tt_track_options *options,
                                              const tt_track_details *details,
                                              tt_track_reader **reader, tt_error *error);
@@ -55,9 +73,18 @@ TT_API void tt_track_reader_destroy(tt_track_reader *reader);
 /* What is known so far. The warning is valid as long as the reader. */
 TT_API tt_track_info tt_track_reader_info(const tt_track_reader *reader);
 /* The kinds of particle that the segments are of, in one spelling: "photon", a PDG code that has no
- * name, or several with "+" between them. Empty if the files don't say. A pipe's are known at its
- * end. The text is valid as long as the reader. */
+ * name, several with "+" between them, or "all" if that was asked for. Empty if the files don't
+ * say. A pipe's are known at its end. The text is valid as long as the reader. */
 TT_API const char *tt_track_reader_particle(const tt_track_reader *reader);
+/* The same for one of the details' `particles`, from 0. The call above gives the first. */
+TT_API const char *tt_track_reader_particle_of(const tt_track_reader *reader, int32_t choice);
+/* 0 if a position tells only a segment's batch: with OpenMC's shared secondary bank, in a pipe that
+ * is not counted, or where more rows than histories have no history column. */
+TT_API int tt_track_reader_ties_histories(const tt_track_reader *reader);
+/* Names the history at a position, whether or not it is selected. The first call may read the
+ * history numbers again. Those of a pipe are known once they have been read. */
+TT_API tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
+                                          tt_history_identity *identity, tt_error *error);
 /* 1 if the files or the details state the unit of every energy, 0 if eV is assumed. */
 TT_API int tt_track_reader_states_energy_unit(const tt_track_reader *reader);
 /* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
@@ -69,6 +96,10 @@ TT_API tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, 
  * file lacks is NULL. */
 TT_API tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments,
                                       tt_error *error);
+/* The same, into a struct whose `size` is set. It has the times if they are needed, and the kinds
+ * if they are needed or one is named. */
+TT_API tt_status tt_track_reader_next_extended(tt_track_reader *reader,
+                                               tt_extended_segments *segments, tt_error *error);
 /* Writes where segment `index` of the last chunk came from, such as "tracks.csv, line 12".
  * A negative index gives the file's name alone. */
 TT_API void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text,
@@ -79,13 +110,18 @@ TT_API void tt_track_reader_locate(const tt_track_reader *reader, int64_t index,
 typedef struct tt_track_writer tt_track_writer;
 
 /* Starts a .csv or .h5 file for `histories` source histories numbered from `first_history`.
- * `fields` are the optional arrays to write, as in tt_buffer; histories are always written. */
+ * `fields` are the optional arrays to write, as in tt_buffer, and TT_TIME and TT_PARTICLE.
+ * Histories are always written. */
 TT_API tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
                                         int64_t histories, tt_track_writer **writer,
                                         tt_error *error);
 /* Appends host segments whose `history` holds history numbers. Reading gives the same bits. */
 TT_API tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *segments,
                                         tt_error *error);
+/* The same, for a file with times or kinds of particle. */
+TT_API tt_status tt_track_writer_append_extended(tt_track_writer *writer,
+                                                 const tt_extended_segments *segments,
+                                                 tt_error *error);
 /* Completes the file and puts it in place. Until then the path is untouched. */
 TT_API tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error);
 /* Frees the writer, and removes what it wrote unless it was finished. */

@@ -203,10 +203,10 @@ static tt_status recompute(auditor *work, int32_t kind, tt_error *error)
     const tt_track_options options = {
         .paths = work->options->track_paths,
         .path_count = work->options->track_count,
-        .particle = kind == TT_ANY_PARTICLE ? NULL : tt_particle_name(kind, name)};
+        .particle = kind == TT_ALL_PARTICLES ? "all" : tt_particle_name(kind, name)};
     tt_track_reader *reader;
-    TT_TRY(
-        tt_track_reader_create_for_audit(&options, work->options->statepoint_path, &reader, error));
+    TT_TRY(tt_track_reader_create_for_audit(&options, work->options->statepoint_path, 0, &reader,
+                                            error));
     const tt_status status = score_all(work, reader, kind, error);
     tt_track_reader_destroy(reader);
     return status;

@@ -8,8 +8,10 @@ enum { TRUSTED_RANGES = 1 << 14 };
 tt_status tt_census_add(tt_census *census, const tt_row_file *file, tt_error *error)
 {
     for (int32_t row = 0; row < file->row_count && file->choice.particle >= 0; row++) {
-        tt_kinds_add(&census->kinds, file->kinds[row]);
-        census->has_wanted_kind |= file->kinds[row] == file->options->particle;
+        if (row == 0 || file->kinds[row] != file->kinds[row - 1]) {
+            tt_kinds_add(&census->kinds, file->kinds[row]);
+            census->named_kinds |= tt_named_bit(&file->options->wanted, file->kinds[row]);
+        }
     }
     for (int32_t row = 0; row < file->row_count; row++) {
         const int64_t number = file->numbers[row];

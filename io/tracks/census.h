@@ -11,7 +11,7 @@ typedef struct tt_census {
     int64_t rows, lowest, highest, distinct;
     bool unordered;
     tt_kinds kinds;
-    bool has_wanted_kind;
+    uint64_t named_kinds; /* those of the wanted ones that occur, as bits */
     tt_number_set set;
     bool remember; /* keep the set even if it grows while the numbers are in order */
     bool no_set;   /* it was not wanted, or was dropped; `distinct` is then right only in order */

@@ -11,7 +11,7 @@ typedef struct chooser {
     const tt_column_options *options;
     const tt_headings *headings;
     int found[TT_ROLE_COUNT], twin[TT_ROLE_COUNT]; /* columns, or -1 */
-    int roles[TT_FIELD_COUNT];                     /* the one that fills each field */
+    int roles[TT_ROW_FIELDS];                      /* the one that fills each field */
     tt_column_choice *choice;
 } chooser;
 
@@ -90,14 +90,17 @@ static tt_status check_found(const chooser *work, int role, tt_error *error)
         size += snprintf(list + size, sizeof list - size, "%s%s", column > 0 ? ", " : "",
                          work->headings->names[column]);
     }
-    const bool may_have_ends = role <= TT_LENGTH_COLUMN && !is_named(work, role);
+    const char *other_way = "";
+    if (role <= TT_LENGTH_COLUMN && !is_named(work, role)) {
+        other_way = "; for steps given by their two ends, name x0, y0, z0, x1, y1 and z1";
+    } else if (role == TT_TIME_END_COLUMN) {
+        other_way = "; or with --columns time_end= that each step scores at its time";
+    }
     const char *name = *name_of(work, role) != '\0' ? name_of(work, role) : tt_column_names[role];
-    return TT_FAIL(
-        error, TT_BAD_INPUT,
-        "there is no column \"%.40s\"; say with --columns %s=COLUMN which of these it "
-        "is: %s%s",
-        name, tt_column_names[role], list,
-        may_have_ends ? "; for steps given by their two ends, name x0, y0, z0, x1, y1 and z1" : "");
+    return TT_FAIL(error, TT_BAD_INPUT,
+                   "there is no column \"%.40s\"; say with --columns %s=COLUMN which of these it "
+                   "is: %s%s",
+                   name, tt_column_names[role], list, other_way);
 }
 
 static tt_status find_all(chooser *work, tt_error *error)
@@ -132,6 +135,8 @@ static void choose_roles(chooser *work)
         work->roles[field] = field;
         directed &= field > TT_LENGTH_COLUMN || work->found[field] >= 0;
     }
+    work->roles[TT_TIME_FIELD] = TT_TIME_COLUMN;
+    work->roles[TT_TIME_END_FIELD] = TT_TIME_END_COLUMN;
     for (int end = TT_X1_COLUMN; end < TT_X1_COLUMN + 3; end++) {
         work->choice->ends |= work->found[end] >= 0 && (!directed || is_named(work, end));
     }
@@ -293,26 +298,57 @@ static tt_status refuse_lookalikes(const chooser *work, tt_error *error)
     return TT_OK;
 }
 
+/* Passes on the fault of a column that is needed. Any other is left out. */
+static tt_status fail_or_leave_out(chooser *work, int role, unsigned flag, const tt_error *fault,
+                                   tt_error *error)
+{
+    if (work->options->needed & flag) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s", fault->message);
+    }
+    if (work->found[role] >= 0) {
+        snprintf(work->choice->left_out[dimension_of(role)], sizeof *work->choice->left_out, "%s",
+                 fault->message);
+    }
+    work->found[role] = -1;
+    return TT_OK;
+}
+
 /* Energies that are not needed are left out if their unit is in doubt, or if only a unit in its
  * name marks their column, which may then hold anything. */
 static tt_status choose_energy(chooser *work, tt_error *error)
 {
-    const bool is_needed = work->options->needed & TT_ENERGY;
+    const tt_column_options *options = work->options;
     const int column = work->found[TT_ENERGY_COLUMN];
-    if (!is_needed && column >= 0 && !is_named(work, TT_ENERGY_COLUMN) &&
-        !tt_cell_is(tt_span_of(work->headings->names[column]), tt_column_names[TT_ENERGY_COLUMN])) {
+    work->choice->is_energy_optional =
+        column >= 0 && !is_named(work, TT_ENERGY_COLUMN) &&
+        (work->headings->is_energy_optional ||
+         !tt_cell_is(tt_span_of(work->headings->names[column]), tt_column_names[TT_ENERGY_COLUMN]));
+    if (work->choice->is_energy_optional && !(options->needed & TT_ENERGY) && !options->keeps_all) {
         work->found[TT_ENERGY_COLUMN] = -1;
         return TT_OK;
     }
-    tt_status status = check_found(work, TT_ENERGY_COLUMN, error);
-    if (status == TT_OK) {
-        status = choose_units(work, TT_OF_ENERGY, TT_ENERGY_COLUMN, TT_ENERGY_COLUMN, error);
-    }
-    if (status != TT_OK && !is_needed) {
-        work->found[TT_ENERGY_COLUMN] = -1;
+    tt_error fault;
+    if (check_found(work, TT_ENERGY_COLUMN, &fault) == TT_OK &&
+        choose_units(work, TT_OF_ENERGY, TT_ENERGY_COLUMN, TT_ENERGY_COLUMN, &fault) == TT_OK) {
         return TT_OK;
     }
-    return status;
+    return fail_or_leave_out(work, TT_ENERGY_COLUMN, TT_ENERGY, &fault, error);
+}
+
+static tt_status choose_times(chooser *work, tt_error *error)
+{
+    if ((work->options->needed & TT_TIME) || work->options->keeps_all) {
+        const bool has_no_end = *name_of(work, TT_TIME_END_COLUMN) == '\0';
+        tt_error fault;
+        if (check_found(work, TT_TIME_COLUMN, &fault) == TT_OK &&
+            (has_no_end || check_found(work, TT_TIME_END_COLUMN, &fault) == TT_OK) &&
+            choose_units(work, TT_OF_TIME, TT_TIME_FIELD, TT_TIME_END_FIELD, &fault) == TT_OK) {
+            return TT_OK;
+        }
+        TT_TRY(fail_or_leave_out(work, TT_TIME_COLUMN, TT_TIME, &fault, error));
+    }
+    work->found[TT_TIME_COLUMN] = work->found[TT_TIME_END_COLUMN] = -1;
+    return TT_OK;
 }
 
 /* The short names count only whole: stepID holds "pid". */
@@ -348,8 +384,8 @@ static tt_status choose_particle(const chooser *work, tt_error *error)
             break;
         }
     }
-    return work->options->particle != TT_ANY_PARTICLE ? check_found(work, TT_PARTICLE_COLUMN, error)
-                                                      : TT_OK;
+    return work->options->needed & TT_PARTICLE ? check_found(work, TT_PARTICLE_COLUMN, error)
+                                               : TT_OK;
 }
 
 tt_status tt_columns_choose(const tt_column_options *options, const tt_headings *headings,
@@ -370,10 +406,13 @@ tt_status tt_columns_choose(const tt_column_options *options, const tt_headings 
     TT_TRY(choose_particle(&work, error));
     TT_TRY(choose_units(&work, TT_OF_LENGTH, 0, TT_LENGTH_COLUMN, error));
     TT_TRY(choose_energy(&work, error));
-    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+    TT_TRY(choose_times(&work, error));
+    for (int field = 0; field < TT_ROW_FIELDS; field++) {
         choice->column[field] = work.found[work.roles[field]];
         choice->fields |= choice->column[field] >= 0 ? tt_column_flag(field) : 0;
     }
+    const bool uses_kinds = (options->needed & TT_PARTICLE) || options->keeps_all;
+    choice->fields |= uses_kinds && choice->particle >= 0 ? TT_PARTICLE : 0;
     /* The weight is what spreads a true length over its chord. */
     choice->fields |= choice->ends && choice->column[TT_LENGTH_COLUMN] >= 0 ? TT_WEIGHT : 0;
     return TT_OK;

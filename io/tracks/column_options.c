@@ -1,7 +1,6 @@
 #include "io/tracks/column_options.h"
 
 #include "io/text/cells.h"
-#include "io/tracks/particles.h"
 
 #include <stdlib.h>
 
@@ -71,14 +70,18 @@ tt_status tt_column_options_parse(tt_column_options *options, const tt_track_det
                            name, tt_unit_choices(dimension));
         }
     }
-    if (particle != NULL && (options->particle = tt_particle_code(particle)) == TT_ANY_PARTICLE) {
-        return TT_FAIL(error, TT_BAD_INPUT, "--particle %.40s: expected " TT_PARTICLE_CHOICES,
-                       particle);
+    const bool is_listed = details->particle_count != 0;
+    if (is_listed && (details->particle_count < 0 || details->particles == NULL)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the list of particles is NULL, or its count negative");
     }
+    TT_TRY(tt_wanted_kinds_parse(&options->wanted, is_listed ? details->particle_count : 1,
+                                 is_listed ? details->particles : &particle, error));
+    options->needed |= options->wanted.named_count > 0 ? TT_PARTICLE : 0;
     return parse_columns(options, details->columns, error);
 }
 
 void tt_column_options_free(tt_column_options *options)
 {
     free(options->text);
+    tt_wanted_kinds_free(&options->wanted);
 }

@@ -4,15 +4,17 @@
 
 #include "io/text/units.h"
 #include "io/tracks/columns.h"
+#include "io/tracks/wanted_kinds.h"
 
 typedef struct tt_column_options {
     char *text;                       /* holds the names */
     const char *named[TT_ROLE_COUNT]; /* the column of a role; NULL: the usual one; "": none */
     const char *header_words[2 * TT_ROLE_COUNT + 1]; /* what marks a header; ends with NULL */
     const tt_unit *units[TT_DIMENSIONS];             /* NULL where none is given */
-    unsigned needed;
+    unsigned needed;                                 /* with TT_PARTICLE if a kind is named */
+    bool keeps_all; /* reads energies, times and kinds that are not needed, and may be bad */
     tt_edge_rule edge_rule;
-    int32_t particle; /* the kind wanted, or TT_ANY_PARTICLE */
+    tt_wanted_kinds wanted;
 } tt_column_options;
 
 /* "--length-unit" and the like. */

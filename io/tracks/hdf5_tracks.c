@@ -8,11 +8,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { MAX_DATASETS = 1024, PARTICLE_FIELD = TT_FIELD_COUNT };
+enum { MAX_DATASETS = 1024 };
 
 typedef struct hdf5_tracks {
     tt_row_file base;
-    hid_t file, datasets[PARTICLE_FIELD + 1]; /* by field; 0 where there is none */
+    hid_t file, datasets[TT_STORED_FIELDS]; /* by field; 0 where there is none */
     int name_count;
     char *names[MAX_DATASETS], *units[MAX_DATASETS];
     int64_t rows, block_start;
@@ -22,14 +22,14 @@ typedef struct hdf5_tracks {
 static int column_of(const hdf5_tracks *tracks, int field)
 {
     const tt_column_choice *choice = &tracks->base.choice;
-    return field == PARTICLE_FIELD ? choice->particle : choice->column[field];
+    return field == TT_PARTICLE_FIELD ? choice->particle : choice->column[field];
 }
 
 static tt_status read_column(const hdf5_tracks *tracks, int field, int64_t first, int64_t count,
                              void *values, tt_error *error)
 {
     TT_HDF5_GUARD;
-    const hid_t type = field == PARTICLE_FIELD ? H5T_NATIVE_INT32 : tt_column_type(field);
+    const hid_t type = tt_column_type(field);
     if (!tt_hdf5_read_rows(tracks->datasets[field], type, tracks->block_start + first, count,
                            values)) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -44,12 +44,12 @@ static tt_status read_kinds(hdf5_tracks *tracks, tt_error *error)
 {
     tt_row_file *file = &tracks->base;
     const tt_status status =
-        read_column(tracks, PARTICLE_FIELD, 0, file->row_count, file->kinds, error);
+        read_column(tracks, TT_PARTICLE_FIELD, 0, file->row_count, file->kinds, error);
     for (int32_t row = 0; row < file->row_count; row++) {
         file->kinds[row] =
             status == TT_OK ? tt_particle_ground_state(file->kinds[row]) : TT_UNKNOWN_PARTICLE;
     }
-    return file->options->particle != TT_ANY_PARTICLE ? status : TT_OK;
+    return file->options->needed & TT_PARTICLE ? status : TT_OK;
 }
 
 static tt_status next_block(tt_row_file *file, tt_error *error)
@@ -73,25 +73,41 @@ static tt_status next_block(tt_row_file *file, tt_error *error)
 }
 
 /* Reads from the first listed row to the last, then closes the gaps. */
-static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+static tt_status read_listed(const hdf5_tracks *tracks, int field, const int32_t *rows,
+                             int64_t count, char *data, size_t size, tt_error *error)
+{
+    const int64_t span = rows[count - 1] - rows[0] + 1;
+    TT_TRY(read_column(tracks, field, rows[0], span, data, error));
+    for (int64_t index = 0; index < count && span > count; index++) {
+        const char *from = data + (rows[index] - rows[0]) * size;
+        if (size == sizeof(double)) { /* a constant size spares the call */
+            memmove(data + index * size, from, sizeof(double));
+        } else {
+            memmove(data + index * size, from, sizeof(int32_t));
+        }
+    }
+    return TT_OK;
+}
+
+static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_array_buffer *chunk,
                            tt_error *error)
 {
-    const int64_t span = rows[chunk->count - 1] - rows[0] + 1;
-    const tt_segments segments = tt_buffer_segments(chunk);
-    const tt_fields fields = tt_fields_of(&segments);
-    for (int column = 0; column < TT_HISTORY_COLUMN; column++) {
-        char *data = fields.field[column].data;
-        const size_t size = fields.field[column].size;
-        if (file->choice.column[column] < 0) {
-            /* A length or a weight that the ends will give. */
-            for (int64_t index = 0; data != NULL && index < chunk->count; index++) {
-                ((double *)data)[index] = 1;
-            }
+    const hdf5_tracks *tracks = (hdf5_tracks *)file;
+    const tt_arrays segments = tt_arrays_in(chunk);
+    const tt_fields fields = tt_array_fields(&segments);
+    for (int field = 0; field < TT_ROW_FIELDS; field++) {
+        char *data = fields.field[field].data;
+        if (field == TT_HISTORY_COLUMN || data == NULL) {
             continue;
         }
-        TT_TRY(read_column((hdf5_tracks *)file, column, rows[0], span, data, error));
-        for (int64_t index = 0; index < chunk->count && span > chunk->count; index++) {
-            memmove(data + index * size, data + (rows[index] - rows[0]) * size, size);
+        if (file->choice.column[field] >= 0) {
+            TT_TRY(read_listed(tracks, field, rows, chunk->count, data, fields.field[field].size,
+                               error));
+            continue;
+        }
+        /* A length or a weight that the ends will give, or a time_end that the time will. */
+        for (int64_t index = 0; index < chunk->count; index++) {
+            ((double *)data)[index] = 1;
         }
     }
     return TT_OK;
@@ -118,9 +134,9 @@ static tt_status read_attributes(hdf5_tracks *tracks, tt_error *error)
     tt_row_file *file = &tracks->base;
     int32_t version[2] = {0};
     tt_hdf5_get_numbers(tracks->file, "version", H5T_NATIVE_INT32, 2, version);
-    if (version[0] != TT_TRACKS_MAJOR_VERSION) {
+    if (version[0] < 1 || version[0] > TT_TRACKS_MAJOR_VERSION) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: track format version %d.%d; this tracktally reads version %d",
+                       "%s: track format version %d.%d; this tracktally reads versions 1 to %d",
                        file->name, version[0], version[1], TT_TRACKS_MAJOR_VERSION);
     }
     if (tt_hdf5_get_numbers(tracks->file, "histories", H5T_NATIVE_INT64, 1, &file->histories)) {
@@ -175,7 +191,7 @@ static tt_status choose_columns(hdf5_tracks *tracks, tt_error *error)
 
 static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
 {
-    for (int field = 0; field <= PARTICLE_FIELD; field++) {
+    for (int field = 0; field <= TT_PARTICLE_FIELD; field++) {
         if (column_of(tracks, field) < 0) {
             continue;
         }
@@ -186,12 +202,13 @@ static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
         if (rows >= 0 && rows == tracks->rows) {
             continue;
         }
-        if (field != PARTICLE_FIELD || tracks->base.options->particle != TT_ANY_PARTICLE) {
+        if (field != TT_PARTICLE_FIELD || (tracks->base.options->needed & TT_PARTICLE)) {
             return TT_FAIL(error, TT_BAD_INPUT,
                            "%s: dataset %.40s is damaged, or not a list as long as the others",
                            tracks->base.name, name);
         }
         tracks->base.choice.particle = -1;
+        tracks->base.fields &= ~TT_PARTICLE;
     }
     /* No compression packs a row into less than a bit; without this, damage could cost hours. */
     if (H5Fget_filesize(tracks->file, &tracks->bytes) < 0 ||

@@ -15,7 +15,7 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
     } else {
         TT_TRY(tt_text_tracks_open(file->input->path, options, rows, error));
     }
-    if ((*rows)->like_particle != NULL) {
+    if ((*rows)->like_particle != NULL && (options->wanted.has_unchosen || options->keeps_all)) {
         tt_track_reader_warn(
             numbering->reader,
             "column \"%.40s\" of %s looks like the kind of particle, and is ignored, so "
@@ -24,10 +24,11 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
     }
     const tt_unit *unit = (*rows)->mentioned;
     if (unit != NULL) {
-        tt_track_reader_warn(numbering->reader,
-                             "a title of %s mentions %s, but cm and eV are assumed; say which is "
-                             "right with %s",
-                             (*rows)->name, unit->name, tt_unit_option(unit->dimension));
+        tt_track_reader_warn(
+            numbering->reader,
+            "a title of %s mentions %s, but cm, eV and s are assumed; say which is "
+            "right with %s",
+            (*rows)->name, unit->name, tt_unit_option(unit->dimension));
     }
     numbering->reader->assumes_ev |= (*rows)->choice.assumes[TT_OF_ENERGY];
     file->place_word = (*rows)->place_word;
@@ -38,6 +39,11 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
     file->least = 0;
     file->most = INT64_MAX;
     return TT_OK;
+}
+
+bool tt_numbering_must_sort(const tt_numbering *numbering, const tt_numbered_file *file)
+{
+    return numbering->reader->by_history && (numbering->shared || file->census.unordered);
 }
 
 static bool ranks_by_set(const tt_numbered_file *file)
@@ -150,11 +156,19 @@ static tt_status meet_pipe_block(tt_numbering *numbering, tt_numbered_file *file
                        "give --histories, or read a file",
                        rows->name);
     }
+    if (tt_numbering_must_sort(numbering, file)) {
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "%s: the rows are not in history order, and a pipe can't be sorted; save the "
+            "tracks to a file",
+            rows->name);
+    }
     if (first && numbering->given > 0) {
         tt_numbering_lay_out(numbering, file, rows->numbers[0], rows->numbers[0]);
     }
     if (numbering->reader->info.batches == 1 && (!file->grouped || numbering->given == 0)) {
         file->placement = TT_ANYWHERE;
+        numbering->reader->is_untied = true;
     }
     return TT_OK;
 }
@@ -212,6 +226,7 @@ void tt_numbering_enter(tt_numbering *numbering, tt_numbered_file *file)
         file->placement = TT_ANYWHERE;
     } else if (numbering->reader->has_pipe && file->input->format != TT_PIPE) {
         tt_numbering_lay_out(numbering, file, file->census.lowest, file->census.highest);
+        file->scattered = tt_numbering_must_sort(numbering, file);
     }
 }
 

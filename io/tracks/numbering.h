@@ -41,6 +41,8 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
 /* Gives a file with these history numbers its positions, after those of the files before it. */
 void tt_numbering_lay_out(tt_numbering *numbering, tt_numbered_file *file, int64_t lowest,
                           int64_t highest);
+/* Whether the reader wants positions to rise, and the file's would not. */
+bool tt_numbering_must_sort(const tt_numbering *numbering, const tt_numbered_file *file);
 /* Tells an open file that this pass wants only the positions from `first` to `end` - 1. */
 void tt_numbering_narrow(tt_numbered_file *file, int64_t first, int64_t end);
 /* Replaces the numbers of the block just read with positions, or with -1 where none is wanted. */

@@ -16,10 +16,10 @@ typedef struct openmc_source {
     tt_openmc_batches run;
     tt_openmc_track track;
     tt_lengths lengths;
-    int32_t kind;
-    bool kind_chosen, kind_seen;
-    int64_t next;        /* dataset */
-    int64_t chunk_first; /* the chunk's first dataset, and where each one's segments end */
+    int32_t only_kind;    /* that a tally which chose none takes: the first particle's */
+    uint64_t named_kinds; /* those of the wanted ones that have been seen, as bits */
+    int64_t next;         /* dataset */
+    int64_t chunk_first;  /* the chunk's first dataset, and where each one's segments end */
     int64_t chunk_ends[CHUNK_DATASETS];
 } openmc_source;
 
@@ -30,18 +30,16 @@ static tt_status open_run(tt_track_reader *reader, const tt_track_options *optio
     if (source == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
-    reader->chunk.fields = TT_ALL_FIELDS;
-    source->kind = reader->columns.particle;
-    source->kind_chosen = source->kind != TT_ANY_PARTICLE;
+    const unsigned used = reader->columns.keeps_all ? ~0U : reader->columns.needed;
+    reader->chunk.fields = TT_ALL_FIELDS | (used & (TT_TIME | TT_PARTICLE));
     TT_TRY(tt_openmc_plan(&source->run, reader, &source->index, options, &source->track, error));
-    if (!source->kind_chosen && !reader->audits) {
+    reader->is_untied = source->run.shared_bank;
+    if (reader->columns.wanted.has_unchosen) {
         TT_TRY(tt_openmc_read(&source->index, 0, false, &source->track, error));
-        source->kind = source->track.kinds[0];
-    }
-    if (source->kind != TT_ANY_PARTICLE) {
+        source->only_kind = source->track.kinds[0];
         char code[16];
-        snprintf(reader->particle, sizeof reader->particle, "%s",
-                 tt_particle_name(source->kind, code));
+        snprintf(reader->unchosen_kinds, sizeof reader->unchosen_kinds, "%s",
+                 tt_particle_name(source->only_kind, code));
     }
     return TT_OK;
 }
@@ -63,13 +61,18 @@ static tt_status fail_track(const openmc_source *source, const char *cause, tt_e
     return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", place, cause);
 }
 
-static tt_status add_flight(openmc_source *source, const tt_state *state, int32_t kind,
-                            int64_t position, tt_buffer *chunk, tt_error *error)
+static tt_status add_flight(tt_track_reader *reader, const tt_state *state, int32_t kind,
+                            int64_t position, tt_error *error)
 {
+    openmc_source *source = reader->state;
+    tt_array_buffer *chunk = &reader->chunk;
     tt_segment segment = {.energy = state->energy,
                           .weight = state->weight,
                           .material = state->material,
-                          .history = position};
+                          .history = position,
+                          .particle = kind,
+                          .time = state->time,
+                          .time_end = state[1].time};
     memcpy(segment.position, state->position, sizeof segment.position);
     memcpy(segment.direction, state->direction, sizeof segment.direction);
     TT_TRY(tt_flight_length(&source->lengths, &source->index, state, kind, &segment.length, error));
@@ -83,7 +86,7 @@ static tt_status add_flight(openmc_source *source, const tt_state *state, int32_
                  state->time, state->energy, state->material);
         return fail_track(source, cause, error);
     }
-    tt_buffer_put(chunk, chunk->count++, &segment);
+    tt_array_buffer_put(chunk, chunk->count++, &segment);
     return TT_OK;
 }
 
@@ -91,14 +94,17 @@ static tt_status fail_mixed(const openmc_source *source, int32_t other, tt_error
 {
     char names[2][16];
     char cause[128];
-    snprintf(cause, sizeof cause, "the run mixes particles (%s, %s); choose one with --particle",
-             tt_particle_name(source->kind, names[0]), tt_particle_name(other, names[1]));
+    snprintf(cause, sizeof cause,
+             "the run mixes particles (%s, %s); choose one, or all, with --particle",
+             tt_particle_name(source->only_kind, names[0]), tt_particle_name(other, names[1]));
     return fail_track(source, cause, error);
 }
 
-static tt_status add_dataset(openmc_source *source, int64_t position, tt_buffer *chunk,
-                             tt_error *error)
+static tt_status add_dataset(tt_track_reader *reader, int64_t position, tt_error *error)
 {
+    openmc_source *source = reader->state;
+    tt_array_buffer *chunk = &reader->chunk;
+    const tt_wanted_kinds *choice = &reader->columns.wanted;
     const tt_openmc_track *track = &source->track;
     TT_TRY(tt_openmc_read(&source->index, source->next, true, &source->track, error));
     if (tt_is_secondary(track) && !source->run.shared_bank) {
@@ -109,18 +115,19 @@ static tt_status add_dataset(openmc_source *source, int64_t position, tt_buffer 
     }
     const int64_t needed = chunk->count + track->offsets[track->particles];
     if (needed > chunk->capacity) {
-        TT_TRY(tt_buffer_reserve(chunk, needed + CHUNK_SEGMENTS, error));
+        TT_TRY(tt_array_buffer_reserve(chunk, needed + CHUNK_SEGMENTS, error));
     }
     for (int32_t particle = 0; particle < track->particles; particle++) {
         const int32_t kind = track->kinds[particle];
         const int32_t last = track->offsets[particle + 1] - 1;
-        const bool wanted = kind == source->kind || source->kind == TT_ANY_PARTICLE;
-        if (!wanted && !source->kind_chosen && track->offsets[particle] < last) {
+        const uint64_t named = tt_named_bit(choice, kind);
+        const bool wanted = named != 0 || tt_wants_every_kind(choice);
+        if (choice->has_unchosen && kind != source->only_kind && track->offsets[particle] < last) {
             return fail_mixed(source, kind, error);
         }
-        source->kind_seen |= wanted;
+        source->named_kinds |= named;
         for (int32_t at = track->offsets[particle]; wanted && at < last; at++) {
-            TT_TRY(add_flight(source, &track->states[at], kind, position, chunk, error));
+            TT_TRY(add_flight(reader, &track->states[at], kind, position, error));
         }
     }
     return TT_OK;
@@ -130,7 +137,7 @@ static tt_status next_chunk(tt_track_reader *reader, tt_error *error)
 {
     TT_HDF5_GUARD;
     openmc_source *source = reader->state;
-    tt_buffer *chunk = &reader->chunk;
+    tt_array_buffer *chunk = &reader->chunk;
     const int64_t datasets = source->index.datasets;
     for (; source->next < datasets && chunk->count < CHUNK_SEGMENTS; source->next++) {
         source->chunk_first = chunk->count == 0 ? source->next : source->chunk_first;
@@ -140,17 +147,18 @@ static tt_status next_chunk(tt_track_reader *reader, tt_error *error)
         const int64_t position =
             tt_openmc_position(&source->run, reader, &source->index, source->next);
         if (position >= reader->first && position < reader->end) {
-            TT_TRY(add_dataset(source, position, chunk, error));
+            TT_TRY(add_dataset(reader, position, error));
         }
         source->chunk_ends[source->next - source->chunk_first] = chunk->count;
     }
     reader->info.bytes_read =
         (int64_t)((double)reader->info.bytes * ((double)source->next / (double)datasets));
     const bool whole = reader->first == 0 && reader->end >= reader->info.histories;
-    if (chunk->count == 0 && !source->kind_seen && whole && !reader->audits) {
+    const int32_t missing = tt_missing_kind(&reader->columns.wanted, source->named_kinds);
+    if (chunk->count == 0 && missing != TT_ALL_PARTICLES && whole && !reader->audits) {
         char name[16];
         return TT_FAIL(error, TT_BAD_INPUT, "%s holds no particle of the kind %s%s",
-                       reader->inputs->path, tt_particle_name(source->kind, name),
+                       reader->inputs->path, tt_particle_name(missing, name),
                        source->run.batches == 1 ? "; did max_tracks cut it before the secondaries?"
                                                 : "");
     }
@@ -173,4 +181,18 @@ static void locate_flight(const tt_track_reader *reader, int64_t index, char *te
     }
 }
 
-const tt_track_source tt_openmc_source = {open_run, next_chunk, locate_flight, close_run};
+static tt_status name_histories(tt_track_reader *reader, tt_error *error)
+{
+    const tt_runs *set = &((const openmc_source *)reader->state)->index.set;
+    for (const tt_run *run = set->runs; run < set->runs + set->count; run++) {
+        const tt_history_identity identity = {.number = run->rank,
+                                              .batch = tt_run_batch(run),
+                                              .generation = run->group & UINT32_MAX,
+                                              .particle = run->first};
+        TT_TRY(tt_history_names_add(&reader->names, run->rank, identity, error));
+    }
+    return TT_OK;
+}
+
+const tt_track_source tt_openmc_source = {open_run, next_chunk, locate_flight, name_histories,
+                                          close_run};

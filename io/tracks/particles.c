@@ -142,7 +142,7 @@ int32_t tt_particle_read(tt_span text, char decimal_mark)
 int32_t tt_particle_code(const char *text)
 {
     const int32_t code = tt_particle_read(tt_span_of(text), '.');
-    return code == TT_UNKNOWN_PARTICLE ? TT_ANY_PARTICLE : code;
+    return code == TT_UNKNOWN_PARTICLE ? TT_ALL_PARTICLES : code;
 }
 
 const char *tt_particle_name(int32_t code, char text[16])

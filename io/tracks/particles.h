@@ -4,7 +4,7 @@
 
 #include "io/text/lines.h"
 
-enum { TT_NEUTRON = 2112, TT_PHOTON = 22, TT_ANY_PARTICLE = 0, TT_UNKNOWN_PARTICLE = INT32_MAX };
+enum { TT_NEUTRON = 2112, TT_PHOTON = 22, TT_UNKNOWN_PARTICLE = INT32_MAX };
 
 #define TT_PARTICLE_CHOICES                                                                        \
     "neutron, photon, electron, positron, proton, a name of Geant4's such as mu- or C12, or a "    \
@@ -16,7 +16,7 @@ int32_t tt_particle_ground_state(int32_t code);
 int32_t tt_particle_stored(int32_t stored);
 /* The PDG code of a name or of a code as text; TT_UNKNOWN_PARTICLE if it is neither. */
 int32_t tt_particle_read(tt_span text, char decimal_mark);
-/* The same for an option, but TT_ANY_PARTICLE if it is neither. */
+/* The same for an option, but TT_ALL_PARTICLES if it is neither. */
 int32_t tt_particle_code(const char *text);
 /* A code's name, or else its number, written into `text`. */
 const char *tt_particle_name(int32_t code, char text[16]);

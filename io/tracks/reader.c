@@ -156,12 +156,9 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
         options->inactive < 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "histories, batches or inactive is out of range");
     }
-    if (details->size != sizeof *details) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "tt_track_details has a size of %zu, and this library knows that of %zu",
-                       details->size, sizeof *details);
-    }
+    TT_NEED_SIZE(details, tt_track_details, error);
     reader->statepoint = details->statepoint;
+    reader->by_history = details->by_history;
     TT_TRY(tt_column_options_parse(&reader->columns, details, options->particle, error));
     TT_TRY(list_inputs(reader, options, error));
     TT_TRY(check_options_fit(reader, options, error));
@@ -193,9 +190,11 @@ static tt_status create(const tt_track_options *options, const tt_track_details 
 }
 
 tt_status tt_track_reader_create_for_audit(const tt_track_options *options, const char *statepoint,
-                                           tt_track_reader **reader, tt_error *error)
+                                           unsigned needed, tt_track_reader **reader,
+                                           tt_error *error)
 {
-    const tt_track_details details = {.size = sizeof details, .statepoint = statepoint};
+    const tt_track_details details = {
+        .size = sizeof details, .statepoint = statepoint, .needed = needed};
     return create(options, &details, true, reader, error);
 }
 
@@ -226,7 +225,8 @@ void tt_track_reader_destroy(tt_track_reader *reader)
     }
     free(reader->inputs);
     tt_column_options_free(&reader->columns);
-    tt_buffer_free(&reader->chunk);
+    tt_array_buffer_free(&reader->chunk);
+    tt_history_names_free(&reader->names);
     free(reader);
 }
 
@@ -279,7 +279,46 @@ tt_track_info tt_track_reader_info(const tt_track_reader *reader)
 
 const char *tt_track_reader_particle(const tt_track_reader *reader)
 {
-    return reader != NULL ? reader->particle : "";
+    return tt_track_reader_particle_of(reader, 0);
+}
+
+const char *tt_track_reader_particle_of(const tt_track_reader *reader, int32_t choice)
+{
+    if (reader == NULL || choice < 0 || choice >= reader->columns.wanted.choice_count) {
+        return "";
+    }
+    const char *chosen = reader->columns.wanted.choices[choice];
+    return *chosen != '\0' ? chosen : reader->unchosen_kinds;
+}
+
+int tt_track_reader_ties_histories(const tt_track_reader *reader)
+{
+    return reader != NULL && !reader->is_untied;
+}
+
+tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
+                                   tt_history_identity *identity, tt_error *error)
+{
+    TT_NEED(reader, error);
+    TT_NEED(identity, error);
+    if (reader->is_untied) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s ties its segments to batches, but not to histories",
+                       tt_input_name(reader->inputs->path));
+    }
+    if (position < 0 || position >= reader->info.histories) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "position %" PRId64 " is not among %" PRId64 " histories", position,
+                       reader->info.histories);
+    }
+    if (reader->names.count == 0) {
+        const tt_status status = reader->source->name_histories(reader, error);
+        if (status != TT_OK) {
+            tt_history_names_free(&reader->names);
+            return status;
+        }
+    }
+    *identity = tt_history_names_find(&reader->names, position);
+    return TT_OK;
 }
 
 int tt_track_reader_states_energy_unit(const tt_track_reader *reader)
@@ -306,40 +345,60 @@ tt_status tt_track_reader_select(tt_track_reader *reader, int64_t first, int64_t
     return TT_OK;
 }
 
-static tt_status read_chunk(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+static tt_status read_chunk(tt_track_reader *reader, tt_error *error)
 {
     reader->chunk.count = 0;
+    if (reader->has_pipe) {
+        tt_history_names_free(&reader->names); /* a pipe is laid out as it is read */
+    }
     TT_TRY(reader->source->next(reader, error));
-    const tt_segments chunk = tt_buffer_segments(&reader->chunk);
+    tt_arrays checked = tt_arrays_in(&reader->chunk);
+    if (!(reader->columns.needed & TT_TIME)) {
+        checked.time = checked.time_end = NULL;
+    }
     tt_error fault;
-    if (tt_segments_check(&chunk, &fault) != TT_OK) {
-        const tt_segment segment = tt_segment_at(&chunk, fault.segment);
+    if (tt_arrays_check(&checked, &fault) != TT_OK) {
+        const tt_segment segment = tt_timed_segment_in(&checked, fault.segment);
         char place[512];
         tt_track_reader_locate(reader, fault.segment, place, sizeof place);
         tt_segment_explain(&segment, fault.message, sizeof fault.message);
         return TT_FAIL(error, TT_BAD_INPUT, "%s: %s", place, fault.message);
     }
-    *segments = chunk;
     return TT_OK;
 }
 
-tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+tt_status tt_track_reader_next_extended(tt_track_reader *reader, tt_extended_segments *segments,
+                                        tt_error *error)
 {
     if (reader == NULL || segments == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "the reader, or the place for its segments, is NULL");
     }
-    *segments = (tt_segments){0};
+    TT_NEED_SIZE(segments, tt_extended_segments, error);
+    *segments = (tt_extended_segments){.size = sizeof *segments};
     reader->has_begun = true;
     /* To go on after a failure would skip the rest of its chunk unseen. */
     tt_error *failure = &reader->failure;
     if (failure->status == TT_OK) {
-        failure->status = read_chunk(reader, segments, failure);
+        failure->status = read_chunk(reader, failure);
     }
     if (failure->status != TT_OK) {
         reader->chunk.count = 0;
         return TT_FAIL(error, failure->status, "%s", failure->message);
     }
+    const tt_arrays chunk = tt_arrays_in(&reader->chunk);
+    *segments = tt_extended_of(&chunk);
     return TT_OK;
+}
+
+tt_status tt_track_reader_next(tt_track_reader *reader, tt_segments *segments, tt_error *error)
+{
+    tt_extended_segments chunk = {.size = sizeof chunk};
+    const tt_status status =
+        tt_track_reader_next_extended(reader, segments != NULL ? &chunk : NULL, error);
+    if (segments != NULL) {
+        *segments = chunk.segments;
+    }
+    return status;
 }
 
 void tt_track_reader_locate(const tt_track_reader *reader, int64_t index, char *text, size_t size)

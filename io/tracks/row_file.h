@@ -12,9 +12,9 @@ struct tt_row_file {
     /* Moves to the next block, and sets `row_count` (0 at the end), `numbers`, `kinds` and
      * `bytes_read`. */
     tt_status (*next_block)(tt_row_file *file, tt_error *error);
-    /* Fills the chunk, but for its histories, with the chosen columns of `chunk->count` listed rows
-     * of the block. */
-    tt_status (*read_rows)(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+    /* Fills the chunk, but for its histories and kinds, with the chosen columns of
+     * `chunk->count` listed rows of the block. */
+    tt_status (*read_rows)(tt_row_file *file, const int32_t *rows, tt_array_buffer *chunk,
                            tt_error *error);
     /* The line, or index, of a row of the block. */
     int64_t (*place_of)(const tt_row_file *file, int32_t row);
@@ -41,7 +41,7 @@ tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options
                               tt_row_file **file, tt_error *error);
 
 /* Fills the chunk, but for its histories, with the segments of `chunk->count` listed rows. */
-tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_array_buffer *chunk,
                            tt_step_lengths *totals, tt_error *error);
 
 /* Fails as bad input, with the file and the row's place before the message. */

@@ -19,7 +19,7 @@ typedef struct sorted_run {
 struct tt_row_sorter {
     tt_sorted_row *rows; /* those not yet written; when merging, the windows */
     int64_t count, taken;
-    tt_pair order[TT_SORTED_AT_ONCE]; /* batch and index */
+    tt_pair order[TT_SORTED_AT_ONCE]; /* key and index */
     FILE *file;                       /* NULL while all rows fit in memory */
     int64_t written, window_rows;
     sorted_run *heap; /* the run whose row comes next is the first */
@@ -102,7 +102,7 @@ tt_status tt_row_sorter_add(tt_row_sorter *sorter, const tt_sorted_row *row, tt_
     if (sorter->count == TT_SORTED_AT_ONCE) {
         TT_TRY(write_run(sorter, error));
     }
-    sorter->order[sorter->count] = (tt_pair){row->batch, sorter->count};
+    sorter->order[sorter->count] = (tt_pair){row->key, sorter->count};
     sorter->rows[sorter->count++] = *row;
     return TT_OK;
 }
@@ -122,7 +122,7 @@ static tt_status fill_window(const tt_row_sorter *sorter, sorted_run *run, tt_er
 
 static bool precedes(const sorted_run *a, const sorted_run *b)
 {
-    return a->next->batch != b->next->batch ? a->next->batch < b->next->batch : a->end < b->end;
+    return a->next->key != b->next->key ? a->next->key < b->next->key : a->end < b->end;
 }
 
 static void sift_down(tt_row_sorter *sorter, int64_t parent)

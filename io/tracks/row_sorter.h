@@ -1,4 +1,4 @@
-/* Puts rows in the order of their batches, and keeps their order within each. It is an external
+/* Puts rows in the order of their keys, and keeps their order within each. It is an external
  * merge sort: what does not fit in a fixed memory passes through a temporary file. */
 #ifndef TT_IO_TRACKS_ROW_SORTER_H
 #define TT_IO_TRACKS_ROW_SORTER_H
@@ -13,7 +13,7 @@ enum { TT_SORTED_AT_ONCE = 1 << 17 };
 
 typedef struct tt_sorted_row {
     tt_segment segment;
-    int64_t batch;
+    int64_t key;         /* its batch, or its position */
     int64_t file, place; /* for messages */
 } tt_sorted_row;
 

@@ -91,11 +91,11 @@ static tt_status enter_group(tt_track_reader *reader, tt_error *error)
     const int64_t end = tt_min(reader->end, file->end);
     const int64_t passes =
         first < end ? batch_of(reader, end - 1) - batch_of(reader, first) + 1 : 1;
-    if (passes <= MAX_PASSES) {
+    if (passes <= MAX_PASSES && !reader->by_history) {
         source->visits *= passes;
         return TT_OK;
     }
-    source->sorted_fields = TT_ALL_FIELDS & ~TT_WEIGHT;
+    source->sorted_fields = (TT_ALL_FIELDS & ~TT_WEIGHT) | TT_TIME | TT_PARTICLE;
     return tt_row_sorter_create(&source->sorter, error);
 }
 
@@ -124,26 +124,27 @@ static tt_status start_visit(tt_track_reader *reader, tt_error *error)
     source->rows = rows;
     TT_TRY(status);
     tt_numbering_narrow(file, source->first, source->end);
-    if (reader->columns.particle == TT_ANY_PARTICLE && file->input->format != TT_PIPE) {
+    if (!(rows->fields & TT_PARTICLE) && file->input->format != TT_PIPE) {
         rows->choice.particle = -1; /* the census has seen the kinds */
     }
-    tt_buffer_set_fields(&reader->chunk, rows->fields | TT_HISTORY);
-    return tt_buffer_reserve(&reader->chunk, TT_BLOCK_ROWS, error);
+    tt_array_buffer_set_fields(&reader->chunk, rows->fields | TT_HISTORY);
+    return tt_array_buffer_reserve(&reader->chunk, TT_BLOCK_ROWS, error);
 }
 
 static tt_status move_to_sorter(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
-    const tt_segments segments = tt_buffer_segments(&reader->chunk);
+    const tt_arrays segments = tt_arrays_in(&reader->chunk);
     source->sorted_fields &= reader->chunk.fields | TT_WEIGHT;
     source->sorted_fields |= reader->chunk.fields & TT_WEIGHT;
     reader->chunk.count = 0;
     for (int64_t index = 0; index < segments.count; index++) {
-        const tt_sorted_row row = {.segment = tt_segment_at(&segments, index),
-                                   .batch = batch_of(reader, segments.history[index]),
-                                   .file = source->file - source->numbering.files,
-                                   .place =
-                                       source->rows->place_of(source->rows, source->picked[index])};
+        const tt_sorted_row row = {
+            .segment = tt_timed_segment_in(&segments, index),
+            .key = reader->by_history ? segments.history[index]
+                                      : batch_of(reader, segments.history[index]),
+            .file = source->file - source->numbering.files,
+            .place = source->rows->place_of(source->rows, source->picked[index])};
         TT_TRY(tt_row_sorter_add(source->sorter, &row, error));
     }
     return TT_OK;
@@ -157,11 +158,12 @@ static tt_status read_block(tt_track_reader *reader, tt_error *error)
     TT_TRY(tt_numbering_place(&source->numbering, source->file, rows, error));
     reader->info.bytes_read = source->bytes_done + (source->bytes_visited + rows->bytes_read) /
                                                        (source->visits / source->group_size);
-    tt_buffer *chunk = &reader->chunk;
-    const int32_t kind = reader->columns.particle;
+    tt_array_buffer *chunk = &reader->chunk;
+    const tt_wanted_kinds *wanted = &reader->columns.wanted;
+    const bool wants_all = tt_wants_every_kind(wanted);
     for (int32_t row = 0; row < rows->row_count; row++) {
         if (rows->numbers[row] >= source->first && rows->numbers[row] < source->end &&
-            (kind == TT_ANY_PARTICLE || rows->kinds[row] == kind)) {
+            (wants_all || tt_named_bit(wanted, rows->kinds[row]) != 0)) {
             source->picked[chunk->count] = row;
             chunk->history[chunk->count++] = rows->numbers[row];
         }
@@ -180,18 +182,18 @@ static tt_status read_block(tt_track_reader *reader, tt_error *error)
 static tt_status take_sorted(tt_track_reader *reader, tt_error *error)
 {
     rows_source *source = reader->state;
-    tt_buffer *chunk = &reader->chunk;
+    tt_array_buffer *chunk = &reader->chunk;
     if (source->file != NULL) {
         source->file = NULL;
         TT_TRY(tt_row_sorter_finish(source->sorter, error));
-        tt_buffer_set_fields(chunk, source->sorted_fields);
-        TT_TRY(tt_buffer_reserve(chunk, TT_BLOCK_ROWS, error));
+        tt_array_buffer_set_fields(chunk, source->sorted_fields);
+        TT_TRY(tt_array_buffer_reserve(chunk, TT_BLOCK_ROWS, error));
     }
     while (chunk->count < TT_BLOCK_ROWS && !tt_row_sorter_is_empty(source->sorter)) {
         tt_sorted_row row;
         TT_TRY(tt_row_sorter_take(source->sorter, &row, error));
         source->origins[chunk->count] = (row_origin){row.file, row.place};
-        tt_buffer_put(chunk, chunk->count++, &row.segment);
+        tt_array_buffer_put(chunk, chunk->count++, &row.segment);
     }
     return TT_OK;
 }
@@ -264,4 +266,11 @@ static void locate_row(const tt_track_reader *reader, int64_t index, char *text,
     }
 }
 
-const tt_track_source tt_rows_source = {open_rows, next_rows, locate_row, close_rows};
+static tt_status name_histories(tt_track_reader *reader, tt_error *error)
+{
+    rows_source *source = reader->state;
+    return tt_survey_name_histories(&source->numbering, &reader->names, error);
+}
+
+const tt_track_source tt_rows_source = {open_rows, next_rows, locate_row, name_histories,
+                                        close_rows};

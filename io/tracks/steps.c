@@ -89,14 +89,14 @@ static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_st
     return TT_OK;
 }
 
-tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chunk,
+tt_status tt_steps_convert(const tt_column_choice *choice, const tt_array_buffer *chunk,
                            tt_step_lengths *totals, tt_error *error)
 {
     bool converts_all = choice->ends;
     for (int field = 0; field <= TT_ENERGY_COLUMN; field++) {
         converts_all |= choice->exponent[field] != 0;
     }
-    const tt_segments steps = tt_buffer_segments(chunk);
+    const tt_arrays steps = tt_arrays_in(chunk);
     int64_t bad = INT64_MAX;
     double path = 0;
     double chord = 0;
@@ -106,12 +106,12 @@ tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chun
         if (!converts_all && steps.length[index] != 0) {
             continue;
         }
-        tt_segment step = tt_segment_at(&steps, index);
+        tt_segment step = tt_timed_segment_in(&steps, index);
         tt_step_lengths lengths = {0};
         if (convert(choice, &step, &lengths, NULL) == TT_OK) {
             path += lengths.path;
             chord += lengths.chord;
-            tt_buffer_put(chunk, index, &step);
+            tt_array_buffer_put(chunk, index, &step);
         } else {
             bad = tt_min(bad, index);
         }
@@ -121,7 +121,7 @@ tt_status tt_steps_convert(const tt_column_choice *choice, const tt_buffer *chun
         totals->chord += chord;
         return TT_OK;
     }
-    tt_segment step = tt_segment_at(&steps, bad);
+    tt_segment step = tt_timed_segment_in(&steps, bad);
     convert(choice, &step, &(tt_step_lengths){0}, error);
     error->segment = bad;
     return TT_BAD_INPUT;

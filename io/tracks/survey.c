@@ -45,6 +45,41 @@ static tt_status count(tt_numbering *numbering, tt_numbered_file *file, tt_error
     return TT_OK;
 }
 
+static tt_status name_by_rank(tt_numbering *numbering, const tt_numbered_file *file,
+                              tt_history_names *names, tt_error *error)
+{
+    /* On a copy, as the file may be in the middle of a visit. */
+    tt_numbered_file copy = {.input = file->input};
+    const tt_number_set *set = &copy.census.set;
+    int64_t numbers;
+    tt_status status = collect_numbers(numbering, &copy, error);
+    if (status == TT_OK) {
+        status = tt_number_set_count(&copy.census.set, &numbers, error);
+    }
+    for (int64_t at = 0, position = file->start; at < set->count && status == TT_OK; at++) {
+        const tt_history_identity identity = {.number = set->ranges[at].key};
+        status = tt_history_names_add(names, position, identity, error);
+        position += set->ranges[at].value - set->ranges[at].key + 1;
+    }
+    tt_number_set_free(&copy.census.set);
+    return status;
+}
+
+tt_status tt_survey_name_histories(tt_numbering *numbering, tt_history_names *names,
+                                   tt_error *error)
+{
+    const int32_t count = numbering->shared ? 1 : numbering->reader->input_count;
+    for (const tt_numbered_file *file = numbering->files; file < numbering->files + count; file++) {
+        if (file->placement == TT_BY_NUMBER && file->end > file->start) {
+            const tt_history_identity identity = {.number = file->start - file->shift};
+            TT_TRY(tt_history_names_add(names, file->start, identity, error));
+        } else if (file->placement == TT_BY_RANK && file->input->format != TT_PIPE) {
+            TT_TRY(name_by_rank(numbering, file, names, error));
+        }
+    }
+    return TT_OK;
+}
+
 static int as_given(const void *left, const void *right)
 {
     const tt_track_input *a = ((const tt_numbered_file *)left)->input;
@@ -136,7 +171,7 @@ static tt_status check_order(tt_numbering *numbering, tt_numbered_file *file, tt
                        "; leave out --histories",
                        file->input->path, file->histories, info->histories);
     }
-    file->scattered = overflows || numbering->shared;
+    file->scattered = overflows || numbering->shared || tt_numbering_must_sort(numbering, file);
     if (!overflows && (file->scattered || !file->census.unordered || info->batches == 1)) {
         return TT_OK;
     }
@@ -162,6 +197,7 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
         numbering->given > 0 ? numbering->given : tt_min(numbering->next_start, TT_MAX_HISTORIES);
     const bool loose = !grouped && numbering->next_start > histories && asked_batches <= 1;
     TT_TRY(tt_track_reader_plan(reader, histories, asked_batches, loose ? 1 : 0, error));
+    reader->is_untied |= loose;
     for (tt_numbered_file *file = numbering->files; file < end; file++) {
         if (loose) {
             file->placement = TT_ANYWHERE;
@@ -178,28 +214,28 @@ static tt_status report_kinds(tt_numbering *numbering, tt_error *error)
 {
     tt_track_reader *reader = numbering->reader;
     tt_kinds kinds = {0};
-    bool has_wanted_kind = false;
+    uint64_t named_kinds = 0;
     bool all_say = true;
     for (int32_t index = 0; index < reader->input_count; index++) {
         const tt_census *census = &numbering->files[index].census;
-        has_wanted_kind |= census->has_wanted_kind;
+        named_kinds |= census->named_kinds;
         all_say &= census->rows == 0 || census->kinds.count > 0;
         for (int at = 0; at < census->kinds.count; at++) {
             tt_kinds_add(&kinds, census->kinds.codes[at]);
         }
     }
-    char names[sizeof reader->particle];
+    char names[sizeof reader->unchosen_kinds];
     tt_kinds_name(&kinds, names, sizeof names);
-    if (reader->columns.particle != TT_ANY_PARTICLE) {
+    const int32_t missing = tt_missing_kind(&reader->columns.wanted, named_kinds);
+    if (missing != TT_ALL_PARTICLES && kinds.count > 0) {
         char code[16];
-        const char *wanted = tt_particle_name(reader->columns.particle, code);
-        snprintf(reader->particle, sizeof reader->particle, "%s", wanted);
-        return has_wanted_kind || kinds.count == 0
-                   ? TT_OK
-                   : TT_FAIL(error, TT_BAD_INPUT, "%s%s no particle of the kind %s, only %s",
-                             tt_input_name(reader->inputs->path),
-                             reader->input_count > 1 ? " and the other files hold" : " holds",
-                             wanted, names);
+        return TT_FAIL(error, TT_BAD_INPUT, "%s%s no particle of the kind %s, only %s",
+                       tt_input_name(reader->inputs->path),
+                       reader->input_count > 1 ? " and the other files hold" : " holds",
+                       tt_particle_name(missing, code), names);
+    }
+    if (!reader->columns.wanted.has_unchosen) {
+        return TT_OK;
     }
     if (kinds.count > 1) {
         tt_track_reader_warn(reader,
@@ -214,7 +250,7 @@ static tt_status report_kinds(tt_numbering *numbering, tt_error *error)
                                      "its rows are summed");
     }
     if (all_say && (all_known || kinds.count > 1)) {
-        memcpy(reader->particle, names, sizeof names);
+        memcpy(reader->unchosen_kinds, names, sizeof names);
     }
     return TT_OK;
 }
@@ -288,6 +324,7 @@ tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *er
         return tt_survey_report(numbering, error);
     }
     reader->info.batches = 1;
+    reader->is_untied |= numbering->given == 0;
     return numbering->given == 0
                ? TT_OK
                : tt_track_reader_plan(reader, numbering->given, asked_batches, 0, error);

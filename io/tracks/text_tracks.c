@@ -26,17 +26,29 @@ static bool reads_as_at_rest(const text_tracks *tracks, int32_t row, double *val
     bool at_rest = !tracks->base.choice.ends &&
                    tt_table_parse_blanks(table, &table->rows[row], values, NULL) == TT_OK &&
                    values[TT_LENGTH_COLUMN] == 0;
-    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+    for (int field = 0; field < TT_ROW_FIELDS; field++) {
         at_rest &= (field >= TT_U_COLUMN && field < TT_LENGTH_COLUMN) || !isnan(values[field]);
     }
     return at_rest;
+}
+
+/* A time that is not needed is not bound to a slot, and reads as NaN if it is no number. */
+static double time_of(const text_tracks *tracks, int32_t row, int field, const double *values)
+{
+    const tt_table *table = tracks->table;
+    const int column = tracks->base.choice.column[field];
+    double time = values[field];
+    return column < 0 || table->slots[column] >= 0 ||
+                   tt_table_peek(table, &table->rows[row], column, &time)
+               ? time
+               : NAN;
 }
 
 static tt_status read_segment(const text_tracks *tracks, int32_t row, tt_segment *segment,
                               tt_error *error)
 {
     const tt_table *table = tracks->table;
-    double values[TT_FIELD_COUNT] = {[TT_WEIGHT_COLUMN] = 1};
+    double values[TT_ROW_FIELDS] = {[TT_WEIGHT_COLUMN] = 1};
     if (tt_table_parse(table, &table->rows[row], values, error) != TT_OK &&
         !reads_as_at_rest(tracks, row, values)) {
         return TT_BAD_INPUT;
@@ -51,15 +63,17 @@ static tt_status read_segment(const text_tracks *tracks, int32_t row, tt_segment
                             .length = values[6],
                             .energy = values[TT_ENERGY_COLUMN],
                             .weight = values[TT_WEIGHT_COLUMN],
-                            .material = (int32_t)material};
+                            .material = (int32_t)material,
+                            .time = time_of(tracks, row, TT_TIME_FIELD, values),
+                            .time_end = time_of(tracks, row, TT_TIME_END_FIELD, values)};
     return TT_OK;
 }
 
-static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *chunk,
+static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_array_buffer *chunk,
                            tt_error *error)
 {
     const text_tracks *tracks = (text_tracks *)file;
-    tt_buffer values = *chunk;
+    tt_array_buffer values = *chunk;
     values.history = NULL;
     int32_t bad = INT32_MAX;
 #pragma omp parallel for reduction(min                                                             \
@@ -68,7 +82,7 @@ static tt_status read_rows(tt_row_file *file, const int32_t *rows, tt_buffer *ch
     for (int64_t index = 0; index < values.count; index++) {
         tt_segment segment;
         if (read_segment(tracks, rows[index], &segment, NULL) == TT_OK) {
-            tt_buffer_put(&values, index, &segment);
+            tt_array_buffer_put(&values, index, &segment);
         } else if (rows[index] < bad) {
             bad = rows[index];
         }
@@ -111,7 +125,7 @@ static int64_t read_mark(const text_tracks *tracks, int32_t row)
 
 static tt_status fail_mark(const text_tracks *tracks, int32_t row, tt_error *error)
 {
-    double values[TT_FIELD_COUNT] = {0};
+    double values[TT_ROW_FIELDS] = {0};
     TT_TRY(tt_table_parse(tracks->table, &tracks->table->rows[row], values, error));
     return TT_ROW_FAIL(&tracks->base, row, error,
                        "history is %.17g; it must be a whole number from 0 to 2^53 - 1",
@@ -128,8 +142,7 @@ static tt_status read_kinds(text_tracks *tracks, tt_error *error)
         file->kinds[row] =
             tt_particle_read(tt_table_cell(table, &table->rows[row], column), table->decimal_mark);
     }
-    for (int32_t row = 0; row < file->row_count && file->options->particle != TT_ANY_PARTICLE;
-         row++) {
+    for (int32_t row = 0; row < file->row_count && (file->options->needed & TT_PARTICLE); row++) {
         if (file->kinds[row] == TT_UNKNOWN_PARTICLE) {
             tt_segment segment;
             TT_TRY(read_segment(tracks, row, &segment, error));
@@ -222,19 +235,20 @@ static tt_status bind_columns(text_tracks *tracks, tt_error *error)
     if (tt_columns_choose(file->options, &headings, &file->choice, &fault) != TT_OK) {
         return TT_TABLE_FAIL(table, table->header_line, error, "%s", fault.message);
     }
-    for (int field = 0; field < TT_FIELD_COUNT; field++) {
+    const int bound = file->options->needed & TT_TIME ? TT_ROW_FIELDS : TT_FIELD_COUNT;
+    for (int field = 0; field < bound; field++) {
         if (file->choice.column[field] >= 0) {
             table->slots[file->choice.column[field]] = field;
         }
     }
     tracks->history_column = file->choice.column[TT_HISTORY_COLUMN];
     file->fields = file->choice.fields | (bare ? TT_HISTORY : 0);
-    if (file->choice.assumes[TT_OF_LENGTH]) {
-        file->mentioned = table->mentioned[TT_OF_LENGTH];
-    }
-    if (file->mentioned == NULL && file->choice.assumes[TT_OF_ENERGY] &&
-        (file->options->needed & TT_ENERGY)) {
-        file->mentioned = table->mentioned[TT_OF_ENERGY];
+    const unsigned used = file->options->keeps_all ? ~0U : file->options->needed;
+    const bool matters[TT_DIMENSIONS] = {true, used & TT_ENERGY, used & TT_TIME};
+    for (tt_dimension dimension = 0; dimension < TT_DIMENSIONS; dimension++) {
+        if (file->mentioned == NULL && file->choice.assumes[dimension] && matters[dimension]) {
+            file->mentioned = table->mentioned[dimension];
+        }
     }
     const int like_particle = file->choice.like_particle;
     file->like_particle = like_particle >= 0 ? headings.names[like_particle] : NULL;

@@ -1,17 +1,15 @@
 /* Track files, as CSV or as our HDF5. */
 #include "io/core.h"
 #include "io/digits.h"
-#include "io/hdf5.h"
-#include "io/tracks/columns.h"
+#include "io/tracks/track_datasets.h"
 
 #include <stdlib.h>
 
 enum {
-    HDF5_CHUNK_ROWS = 1 << 13,
     /* Threads write pieces of text side by side. */
     PIECES = 32,
     PIECE_ROWS = 512,
-    PIECE_BYTES = PIECE_ROWS * TT_FIELD_COUNT * (TT_MAX_DIGITS + 1)
+    PIECE_BYTES = PIECE_ROWS * TT_STORED_FIELDS * (TT_MAX_DIGITS + 1)
 };
 
 struct tt_track_writer {
@@ -19,14 +17,13 @@ struct tt_track_writer {
     unsigned fields;
     bool finished;
     char *text; /* NULL for HDF5 */
-    tt_hdf5 hdf5;
+    tt_track_datasets hdf5;
     bool hdf5_open;
-    hid_t datasets[TT_FIELD_COUNT];
 };
 
-static bool writes(const tt_track_writer *writer, int column)
+static bool writes(const tt_track_writer *writer, int field)
 {
-    return (tt_column_flag(column) & ~writer->fields) == 0;
+    return (tt_column_flag(field) & ~writer->fields) == 0;
 }
 
 static tt_status start_text(tt_track_writer *writer, tt_error *error)
@@ -36,26 +33,27 @@ static tt_status start_text(tt_track_writer *writer, tt_error *error)
         return TT_OUT_OF_MEMORY(error);
     }
     tt_output_print(&writer->output, "%s", tt_column_names[TT_HISTORY_COLUMN]);
-    for (int column = 0; column < TT_HISTORY_COLUMN; column++) {
-        if (writes(writer, column)) {
-            tt_output_print(&writer->output, ",%s", tt_column_names[column]);
+    for (int field = 0; field < TT_STORED_FIELDS; field++) {
+        if (field != TT_HISTORY_COLUMN && writes(writer, field)) {
+            tt_output_print(&writer->output, ",%s", tt_field_name(field));
         }
     }
     tt_output_print(&writer->output, "\n");
     return tt_output_status(&writer->output, error);
 }
 
-static char *put_rows(const tt_track_writer *writer, const tt_segments *segments, char *text)
+static char *put_rows(const tt_track_writer *writer, const tt_arrays *rows, int64_t first,
+                      char *text)
 {
-    const tt_fields fields = tt_fields_of(segments);
-    for (int64_t row = 0; row < segments->count; row++) {
-        text = tt_put_integer(text, segments->history[row]);
-        for (int column = 0; column < TT_HISTORY_COLUMN; column++) {
-            if (writes(writer, column)) {
+    const tt_fields fields = tt_array_fields(rows);
+    for (int64_t row = first; row < tt_min(first + PIECE_ROWS, rows->count); row++) {
+        text = tt_put_integer(text, rows->history[row]);
+        for (int field = 0; field < TT_STORED_FIELDS; field++) {
+            if (field != TT_HISTORY_COLUMN && writes(writer, field)) {
                 *text++ = ',';
-                text = column == TT_MATERIAL_COLUMN
-                           ? tt_put_integer(text, segments->material[row])
-                           : tt_put_double(text, ((const double *)fields.field[column].data)[row]);
+                text = tt_is_int32_field(field)
+                           ? tt_put_integer(text, ((const int32_t *)fields.field[field].data)[row])
+                           : tt_put_double(text, ((const double *)fields.field[field].data)[row]);
             }
         }
         *text++ = '\n';
@@ -63,19 +61,16 @@ static char *put_rows(const tt_track_writer *writer, const tt_segments *segments
     return text;
 }
 
-static void append_text(tt_track_writer *writer, const tt_segments *segments)
+static void append_text(tt_track_writer *writer, const tt_arrays *rows)
 {
-    for (int64_t first = 0; first < segments->count && writer->output.failure == 0;
+    for (int64_t first = 0; first < rows->count && writer->output.failure == 0;
          first += PIECES * PIECE_ROWS) {
-        const int64_t pieces = tt_min(PIECES, tt_divide_up(segments->count - first, PIECE_ROWS));
+        const int64_t pieces = tt_min(PIECES, tt_divide_up(rows->count - first, PIECE_ROWS));
         size_t sizes[PIECES];
 #pragma omp parallel for if (pieces > 1)
         for (int64_t piece = 0; piece < pieces; piece++) {
-            const int64_t start = first + piece * PIECE_ROWS;
-            const tt_segments part =
-                tt_segments_slice(segments, start, tt_min(PIECE_ROWS, segments->count - start));
             char *text = writer->text + piece * PIECE_BYTES;
-            sizes[piece] = put_rows(writer, &part, text) - text;
+            sizes[piece] = put_rows(writer, rows, first + piece * PIECE_ROWS, text) - text;
         }
         for (int64_t piece = 0; piece < pieces; piece++) {
             tt_output_write(&writer->output, writer->text + piece * PIECE_BYTES, sizes[piece]);
@@ -87,27 +82,18 @@ static tt_status start_hdf5(tt_track_writer *writer, int64_t first_history, int6
                             tt_error *error)
 {
     TT_HDF5_GUARD;
-    static const char *const units[TT_FIELD_COUNT] = {"cm", "cm", "cm", [6] = "cm", "eV"};
-    static const int32_t version[] = {TT_TRACKS_MAJOR_VERSION, TT_TRACKS_MINOR_VERSION};
-    tt_hdf5 *file = &writer->hdf5;
-    tt_hdf5_create(file, &writer->output);
+    tt_track_datasets_create(&writer->hdf5, &writer->output);
     writer->hdf5_open = true;
-    tt_hdf5_put_text(file, file->root, "filetype", TT_TRACKS_FILETYPE);
-    tt_hdf5_put_numbers(file, file->root, "version", H5T_NATIVE_INT32, 2, version);
-    tt_hdf5_put_numbers(file, file->root, "first_history", H5T_NATIVE_INT64, 1, &first_history);
-    tt_hdf5_put_numbers(file, file->root, "histories", H5T_NATIVE_INT64, 1, &histories);
-    const tt_hdf5_shape shape = {.rank = 1, .chunk = {HDF5_CHUNK_ROWS}};
-    for (int column = 0; column < TT_FIELD_COUNT; column++) {
-        if (!writes(writer, column)) {
-            continue;
-        }
-        writer->datasets[column] = tt_hdf5_dataset(file, file->root, tt_column_names[column],
-                                                   tt_column_type(column), &shape);
-        if (units[column] != NULL) {
-            tt_hdf5_put_text(file, writer->datasets[column], "units", units[column]);
+    tt_track_datasets_put_version(&writer->hdf5, writer->fields & TT_PARTICLE,
+                                  writer->fields & TT_TIME);
+    tt_track_datasets_put_histories(&writer->hdf5, first_history, histories);
+    for (int field = 0; field < TT_STORED_FIELDS; field++) {
+        if (writes(writer, field)) {
+            tt_track_datasets_add(&writer->hdf5, field);
+            tt_track_datasets_put_unit(&writer->hdf5, field);
         }
     }
-    return tt_hdf5_status(file, error);
+    return tt_hdf5_status(&writer->hdf5.file, error);
 }
 
 tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t first_history,
@@ -130,7 +116,7 @@ tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t firs
     if (made == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
-    made->fields = (fields & TT_ALL_FIELDS) | TT_HISTORY;
+    made->fields = (fields & (TT_ALL_FIELDS | TT_TIME | TT_PARTICLE)) | TT_HISTORY;
     tt_status status = tt_output_open(&made->output, path, error);
     if (status == TT_OK) {
         status = hdf5 ? start_hdf5(made, first_history, histories, error) : start_text(made, error);
@@ -143,37 +129,49 @@ tt_status tt_track_writer_create(const char *path, unsigned fields, int64_t firs
     return TT_OK;
 }
 
+static tt_status append(tt_track_writer *writer, const tt_arrays *rows, tt_error *error)
+{
+    if (writer->finished) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s is finished", writer->output.path);
+    }
+    if (rows->count < 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative");
+    }
+    const tt_fields fields = tt_array_fields(rows);
+    for (int field = 0; field < TT_STORED_FIELDS && rows->count > 0; field++) {
+        if (rows->memory == TT_DEVICE ||
+            (writes(writer, field) && fields.field[field].data == NULL)) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "%s: the segments must be in host memory, with every array of the file",
+                           writer->output.path);
+        }
+    }
+    if (!writer->hdf5_open) {
+        append_text(writer, rows);
+        return tt_output_status(&writer->output, error);
+    }
+    TT_HDF5_GUARD;
+    tt_track_datasets_append(&writer->hdf5, rows);
+    return tt_hdf5_status(&writer->hdf5.file, error);
+}
+
 tt_status tt_track_writer_append(tt_track_writer *writer, const tt_segments *segments,
                                  tt_error *error)
 {
     TT_NEED(writer, error);
     TT_NEED(segments, error);
-    if (writer->finished) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s is finished", writer->output.path);
-    }
-    if (segments->count < 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative");
-    }
-    if (segments->count > 0 &&
-        (segments->memory == TT_DEVICE || !tt_has_required_fields(segments) ||
-         (writer->fields & ~tt_optional_fields(segments)) != 0)) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: the segments must be in host memory, with every array of the file",
-                       writer->output.path);
-    }
-    if (!writer->hdf5_open) {
-        append_text(writer, segments);
-        return tt_output_status(&writer->output, error);
-    }
-    TT_HDF5_GUARD;
-    const tt_fields fields = tt_fields_of(segments);
-    for (int column = 0; column < TT_FIELD_COUNT && segments->count > 0; column++) {
-        if (writes(writer, column)) {
-            tt_hdf5_append(&writer->hdf5, writer->datasets[column], tt_column_type(column),
-                           segments->count, fields.field[column].data);
-        }
-    }
-    return tt_hdf5_status(&writer->hdf5, error);
+    const tt_arrays rows = tt_arrays_of(segments);
+    return append(writer, &rows, error);
+}
+
+tt_status tt_track_writer_append_extended(tt_track_writer *writer,
+                                          const tt_extended_segments *segments, tt_error *error)
+{
+    TT_NEED(writer, error);
+    TT_NEED(segments, error);
+    TT_NEED_SIZE(segments, tt_extended_segments, error);
+    const tt_arrays rows = tt_arrays_of_extended(segments);
+    return append(writer, &rows, error);
 }
 
 tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error)
@@ -185,7 +183,7 @@ tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error)
     writer->finished = true;
     if (writer->hdf5_open) {
         writer->hdf5_open = false;
-        TT_TRY(tt_hdf5_finish(&writer->hdf5, error));
+        TT_TRY(tt_hdf5_finish(&writer->hdf5.file, error));
     }
     return tt_output_commit(&writer->output, error);
 }
@@ -196,7 +194,7 @@ void tt_track_writer_destroy(tt_track_writer *writer)
         return;
     }
     if (writer->hdf5_open) {
-        tt_hdf5_finish(&writer->hdf5, NULL);
+        tt_hdf5_finish(&writer->hdf5.file, NULL);
     }
     tt_output_close(&writer->output);
     free(writer->text);

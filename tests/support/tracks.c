@@ -14,14 +14,17 @@ static tracks_read last;
 
 static tt_status drain(tt_track_reader *reader, tt_error *error)
 {
-    tt_segments chunk;
+    tt_extended_segments chunk = {.size = sizeof chunk};
     do {
-        TT_TRY(tt_track_reader_next(reader, &chunk, error));
+        TT_TRY(tt_track_reader_next_extended(reader, &chunk, error));
+        const tt_arrays arrays = tt_arrays_of_extended(&chunk);
         if (last.segments.count == 0) {
-            last.segments.fields = tt_optional_fields(&chunk);
+            last.segments.fields = tt_optional_fields(&chunk.segments);
+            last.further.fields = tt_optional_arrays(&arrays);
         }
-        TT_TRY(tt_buffer_append(&last.segments, &chunk, error));
-    } while (chunk.count > 0);
+        TT_TRY(tt_buffer_append(&last.segments, &chunk.segments, error));
+        TT_TRY(tt_array_buffer_append(&last.further, &arrays, error));
+    } while (chunk.segments.count > 0);
     const tt_track_info info = tt_track_reader_info(reader);
     last.histories = info.histories;
     last.batches = info.batches;
@@ -35,6 +38,7 @@ static tt_status try_reading(const tt_track_options *options, const tt_track_det
                              int64_t first, int64_t end, tt_error *error)
 {
     tt_buffer_free(&last.segments);
+    tt_array_buffer_free(&last.further);
     tt_track_reader *reader;
     TT_TRY(tt_track_reader_create_with(options, details, &reader, error));
     tt_status status = tt_track_reader_select(reader, first, end, error);

@@ -2,7 +2,7 @@
 #ifndef TT_TESTS_TRACKS_H
 #define TT_TESTS_TRACKS_H
 
-#include "tracktally.h"
+#include "core/arrays.h"
 
 #define PATHS(...)                                                                                 \
     .paths = (const char *[]){__VA_ARGS__},                                                        \
@@ -12,6 +12,7 @@
 
 typedef struct tracks_read {
     tt_buffer segments;
+    tt_array_buffer further; /* the same, with any times and kinds */
     int64_t histories, batches;
     char warning[2048], particle[128];
 } tracks_read;
