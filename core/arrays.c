@@ -6,9 +6,11 @@
 #include "core/numbers.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Arrays start on multiples of this many segments, so that a warp's loads are aligned. */
 enum { ALIGNMENT = 32 };
+enum { SEGMENTS_PER_TASK = 1 << 12 };
 #define MAX_SEGMENTS (INT64_C(1) << 44)
 
 #define FIELD(array)                                                                               \
@@ -24,6 +26,23 @@ tt_fields tt_array_fields(const tt_arrays *segments)
                         FIELD(segments->material), FIELD(segments->history), FIELD(segments->time),
                         FIELD(segments->time_end), FIELD(segments->particle),
                         FIELD(segments->outer_bin)}};
+}
+
+/* One thread copies at a fraction of the speed that a GPU's bus takes. */
+void tt_arrays_copy(const tt_arrays *to, const tt_arrays *from)
+{
+    const tt_fields source = tt_array_fields(from);
+    const tt_fields target = tt_array_fields(to);
+#pragma omp parallel for collapse(2) schedule(dynamic) if (from->count > SEGMENTS_PER_TASK)
+    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
+        for (int64_t first = 0; first < from->count; first += SEGMENTS_PER_TASK) {
+            const size_t size = source.field[n].size;
+            if (source.field[n].data != NULL) {
+                memcpy(target.field[n].data + first * size, source.field[n].data + first * size,
+                       tt_min(SEGMENTS_PER_TASK, from->count - first) * size);
+            }
+        }
+    }
 }
 
 unsigned tt_optional_arrays(const tt_arrays *segments)

@@ -193,6 +193,8 @@ tt_status tt_array_buffer_append(tt_array_buffer *buffer, const tt_arrays *array
 TT_PRIVATE_API void tt_array_buffer_free(tt_array_buffer *buffer);
 TT_PRIVATE_API void tt_array_buffer_set_fields(tt_array_buffer *buffer, unsigned fields);
 
+/* Copies the arrays that `from` has, within the host. */
+void tt_arrays_copy(const tt_arrays *to, const tt_arrays *from);
 /* A full buffer with the count and fields of these arrays, and as yet none of its own. */
 tt_array_buffer tt_array_buffer_like(const tt_arrays *arrays, tt_memory memory);
 /* The size of the one block that holds a buffer's arrays, by its capacity and fields. */

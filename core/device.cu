@@ -113,6 +113,12 @@ tt_status tt_device_select(int index, tt_error *error)
     return TT_OK;
 }
 
+tt_status tt_device_current(int *index, tt_error *error)
+{
+    TT_CUDA(cudaGetDevice(index));
+    return TT_OK;
+}
+
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error)
 {
     size_t total = 0;

@@ -17,6 +17,8 @@ const char *tt_device_obstacle(void);
 bool tt_device_is_present(void);
 /* Whether this process has paid for starting the GPU. Cheap, and does not start it. */
 bool tt_device_is_started(void);
+/* The calling thread's GPU. */
+tt_status tt_device_current(int *index, tt_error *error);
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error);
 /* `memory` is TT_PINNED or TT_DEVICE. */
 tt_status tt_device_allocate(tt_memory memory, size_t bytes, void **pointer, tt_error *error);

@@ -33,6 +33,12 @@ tt_status tt_device_select(int index, tt_error *error)
     return refuse(error);
 }
 
+tt_status tt_device_current(int *index, tt_error *error)
+{
+    *index = 0;
+    return refuse(error);
+}
+
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error)
 {
     *bytes = 0;

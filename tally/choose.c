@@ -151,15 +151,14 @@ bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memor
 
 /* Dense storage is faster, once there are segments enough to pay for passes over all of it, and
  * unless those so far have kept to a small part of the mesh. */
-static tt_status choose_storage(tt_tally *tally, const tt_feed *feed, tt_error *error)
+tt_status tt_choose_storage(tt_tally *tally, double segments, tt_error *error)
 {
     tt_store *store = &tally->batches.store;
     if (tally->options.storage != TT_STORAGE_AUTO || !store->pool.sparse) {
         return TT_OK;
     }
-    const bool spreads = store->frames > 0
-                             ? store->frames >= store->pages / 4
-                             : tt_feed_segments(&tally->intake, feed) >= (double)store->pages;
+    const bool spreads =
+        store->frames > 0 ? store->frames >= store->pages / 4 : segments >= (double)store->pages;
     if (!spreads) {
         return TT_OK;
     }
@@ -176,5 +175,5 @@ tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kern
     TT_TRY(choose_kernel(tally, feed, kernel, error));
     tally->choice.last = *kernel;
     tally->profile.on_device = (*kernel)->on_gpu;
-    return choose_storage(tally, feed, error);
+    return tt_choose_storage(tally, tt_feed_segments(&tally->intake, feed), error);
 }

@@ -20,7 +20,7 @@ enum {
     TT_CROSSING_LIST = 1 << 13,
     TT_CACHED_DOUBLES = 1 << 14,
     TT_SMALL_BATCHES = 1 << 10,
-    TT_REPEATED_PASS = 1 << 11, /* of small batches */
+    TT_REPEATED_PASS = 1 << 11, /* of small batches, or of a feeder's segments */
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17,

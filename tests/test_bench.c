@@ -268,8 +268,9 @@ static void the_collector_study_checks_its_sums(void **state)
     (void)state;
     expect_status(0, "OMP_NUM_THREADS=1 " BENCH "--machine m --histories 200 --kernels openmp "
                      "--workloads point collector");
-    expect_text(expect_status(0, "cut -d, -f1-3,8 results/m-partial/collector.csv")->out,
-                "workload,kernel,threads,agrees\npoint,openmp,1,yes\n");
+    expect_text(expect_status(0, "cut -d, -f1-4,9 results/m-partial/collector.csv")->out,
+                "workload,kernel,sums,threads,agrees\npoint,openmp,dense,1,yes\n"
+                "point,openmp,sparse,1,yes\npoint,openmp,exact,1,yes\n");
 }
 
 static void the_report_opens_with_ratios_to_the_faster_plain_kernel(void **state)

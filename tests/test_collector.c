@@ -110,8 +110,7 @@ static void expect_same_bits(const tt_tally_options *options, const tt_buffer *s
     tt_tally *fed = make_tally(options);
     tt_collector *collector = NULL;
     EXPECT_OK(tt_collector_create_tuned(fed, &sizes, SHORT_ROUND, &collector, &error));
-    const bool teamwork =
-        strcmp(options->kernel, "openmp") == 0 && options->storage == TT_STORAGE_DENSE;
+    const bool teamwork = strcmp(options->kernel, "openmp") == 0;
     assert_int_equal(collector->team != NULL, teamwork);
     /* So that the sums are carried in the middle of the first batch. */
     fed->batches.additions = TT_ADDITIONS_BETWEEN_CARRIES - 3 * SHORT_ROUND;
@@ -141,8 +140,18 @@ static void exact_sums_do_not_depend_on_the_threads(const tt_kernel_info *kernel
     tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_DENSE);
     expect_same_bits(&options, &segments, 1, -1, TT_EXCHANGE);
     expect_same_bits(&options, &segments, MOST_THREADS, -1, TT_EXCHANGE);
-    options.storage = TT_STORAGE_SPARSE;
-    expect_same_bits(&options, &segments, 5, 0, 0);
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
+}
+
+/* These sums take 6000 frames, so the pool grows twice while threads score. */
+static void a_sparse_pool_grows_under_its_feeders(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_cube(40, 0.125);
+    tt_buffer segments = random_segments(7, SEGMENTS / 2, 3, 1);
+    const tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_SPARSE);
+    expect_same_bits(&options, &segments, 1, -1, TT_REPEATED_PASS);
+    expect_same_bits(&options, &segments, 7, -1, TT_REPEATED_PASS | TT_EXCHANGE);
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
 }
@@ -152,8 +161,10 @@ static void spares_are_lent_once_a_batch_is_large(const tt_kernel_info *kernel)
 {
     tt_mesh *mesh = make_cube(16, 0.25);
     tt_buffer segments = random_segments(6, SEGMENTS, 2, 1);
-    const tt_tally_options options = rich_options(kernel, mesh, true, TT_STORAGE_DENSE);
-    expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_PRIVATE_SUMS);
+    for (tt_storage storage = TT_STORAGE_DENSE; storage <= TT_STORAGE_SPARSE; storage++) {
+        const tt_tally_options options = rich_options(kernel, mesh, true, storage);
+        expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_PRIVATE_SUMS);
+    }
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
 }
@@ -267,6 +278,7 @@ static void a_failure_spoils_its_own_batch_only(const tt_kernel_info *kernel)
 int main(void)
 {
     const kernel_test tests[] = {KERNEL_TEST(exact_sums_do_not_depend_on_the_threads),
+                                 KERNEL_TEST(a_sparse_pool_grows_under_its_feeders),
                                  KERNEL_TEST(spares_are_lent_once_a_batch_is_large),
                                  KERNEL_TEST(curved_meshes_are_fed_alike),
                                  KERNEL_TEST(plain_sums_agree_to_rounding),

@@ -243,8 +243,6 @@ static void collecting(void **state)
     REFUSED(
         tt_collector_create(tally, &(tt_collector_options){size, .queue_bytes = 9}, &collector, e),
         "queue");
-    REFUSED(tt_collector_create(tally, &(tt_collector_options){size, .device = -1}, &collector, e),
-            "GPU");
     REFUSED(tt_collector_flush(NULL, e), "`collector`");
     REFUSED(tt_feeder_create(NULL, &feeder, e), "`collector`");
     EXPECT_OK(tt_collector_create(tally, NULL, &collector, &error));

@@ -7,11 +7,24 @@
 #include <omp.h>
 #include <stdlib.h>
 
-enum { TURNS = 5, REPETITIONS = 3, MOST_HISTORIES_A_THREAD = 100000 };
+enum { TURNS = 3, REPETITIONS = 3, MOST_HISTORIES_A_THREAD = 100000 };
 enum { ONE_CALL, FED, TAKEN, WAYS };
+
+typedef struct variant {
+    const char *name;
+    tt_storage storage;
+    bool exact;
+    int64_t spare_bytes;
+} variant;
+
+static const variant variants[] = {{"dense", TT_STORAGE_DENSE, false, 0},
+                                   {"no-spares", TT_STORAGE_DENSE, false, -1},
+                                   {"sparse", TT_STORAGE_SPARSE, false, 0},
+                                   {"exact", TT_STORAGE_DENSE, true, 0}};
 
 typedef struct contest {
     const tt_kernel_info *kernel;
+    const variant *sums_kind;
     int threads;
     tt_segments segments;
     tt_tally *tally;
@@ -73,9 +86,12 @@ static tt_status set_up(contest *work, const tracks *loaded, tt_error *error)
 {
     tt_tally_options options = loaded->scoring;
     options.kernel = work->kernel->name;
-    options.storage = TT_STORAGE_DENSE;
+    options.storage = work->sums_kind->storage;
+    options.exact = work->sums_kind->exact;
+    const tt_collector_options spares = {sizeof spares,
+                                         .spare_bytes = work->sums_kind->spare_bytes};
     TT_TRY(tt_tally_create(&options, &work->tally, error));
-    TT_TRY(tt_collector_create(work->tally, NULL, &work->collector, error));
+    TT_TRY(tt_collector_create(work->tally, &spares, &work->collector, error));
     work->feeders = (tt_feeder **)calloc(work->threads, sizeof(tt_feeder *));
     work->sums = calloc(workload_voxels(&loaded->input), sizeof *work->sums);
     if (work->feeders == NULL || work->sums == NULL) {
@@ -117,7 +133,7 @@ static tt_status run_contest(contest *work, tracks *loaded, sample *part, tt_agr
     return TT_OK;
 }
 
-static void measure(session *bench, const tt_kernel_info *kernel, int threads)
+static void measure(session *bench, const tt_kernel_info *kernel, int threads, const variant *kind)
 {
     tracks *loaded = &bench->loaded;
     sample *part = tracks_largest(loaded);
@@ -128,7 +144,7 @@ static void measure(session *bench, const tt_kernel_info *kernel, int threads)
     if (!session_check(bench, "collector", tracks_expect(loaded, part, &error), &error)) {
         return;
     }
-    contest work = {.kernel = kernel, .threads = threads};
+    contest work = {.kernel = kernel, .sums_kind = kind, .threads = threads};
     tt_agreement agreement = {0};
     const int all_threads = omp_get_max_threads();
     omp_set_num_threads(threads);
@@ -137,11 +153,12 @@ static void measure(session *bench, const tt_kernel_info *kernel, int threads)
     if (session_check(bench, "collector", status, &error)) {
         const double *seconds = work.seconds;
         session_judge(bench, "the collector", &agreement);
-        session_row(
-            bench, &collector_study, "%s\t%s\t%d\t%.3g\t%.3g\t%.3g\t%.3g\t%s", loaded->input.name,
-            kernel->name, threads, 1e9 * seconds[ONE_CALL] / (double)part->segments,
-            1e9 * seconds[FED] / (double)part->segments, seconds[FED] / seconds[ONE_CALL],
-            1e9 * seconds[TAKEN] / (double)workload_voxels(&loaded->input), verdict(&agreement));
+        session_row(bench, &collector_study, "%s\t%s\t%s\t%d\t%.3g\t%.3g\t%.3g\t%.3g\t%s",
+                    loaded->input.name, kernel->name, kind->name, threads,
+                    1e9 * seconds[ONE_CALL] / (double)part->segments,
+                    1e9 * seconds[FED] / (double)part->segments, seconds[FED] / seconds[ONE_CALL],
+                    1e9 * seconds[TAKEN] / (double)workload_voxels(&loaded->input),
+                    verdict(&agreement));
     }
     tt_collector_destroy(work.collector);
     tt_tally_destroy(work.tally);
@@ -158,19 +175,25 @@ static void on_workload(session *bench, int workload_index)
     const tt_kernel_info gpu = kernel_named("cuda-track");
     for (int threads = 1; threads > 0 && session_can_run(bench, &cpu);
          threads = next_core_count(bench, threads)) {
-        measure(bench, &cpu, threads);
+        const bool extreme = threads == 1 || next_core_count(bench, threads) <= 0;
+        const size_t kinds = extreme ? sizeof variants / sizeof *variants : 1;
+        for (size_t kind = 0; kind < kinds; kind++) {
+            if (threads > 1 || variants[kind].spare_bytes == 0) {
+                measure(bench, &cpu, threads, &variants[kind]);
+            }
+        }
     }
     if (session_can_run(bench, &gpu)) {
-        measure(bench, &gpu, bench->machine.threads);
+        measure(bench, &gpu, bench->machine.threads, &variants[0]);
     }
 }
 
 const study collector_study = {
     .name = "collector",
     .summary = "Segments fed one at a time, against one large call",
-    .header = "workload\tkernel\tthreads\tns_in_one_call\tns_per_segment\tratio_to_one_call\t"
+    .header = "workload\tkernel\tsums\tthreads\tns_in_one_call\tns_per_segment\tratio_to_one_call\t"
               "take_ms_per_million_bins\tagrees",
-    .keys = 3,
+    .keys = 4,
     .figure = "ns_per_segment",
     .longer = true,
     .on_workload = on_workload};

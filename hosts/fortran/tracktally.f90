@@ -80,8 +80,8 @@ module tracktally
 
     ! The next three start with their own size in bytes, so construct them by keyword.
     type, bind(c) :: tt_collector_options
-        integer(c_size_t) :: size = 32
-        integer(c_int64_t) :: queue_bytes = 0, device = 0, spare_bytes = 0
+        integer(c_size_t) :: size = 24
+        integer(c_int64_t) :: queue_bytes = 0, spare_bytes = 0
     end type
 
     type, bind(c) :: tt_step

@@ -14,12 +14,11 @@
 
 /* ---- Collectors ---- */
 
-/* Zero is the default of every field but `size`. Segments are queued with a GPU kernel, kernel
- * "sequential" or sparse storage. Otherwise the feeding threads score them. */
+/* Zero is the default of every field but `size`. With kernel "auto" or "openmp" the feeding
+ * threads score their own segments. For any other they queue them. */
 typedef struct tt_collector_options {
     size_t size;
     int64_t queue_bytes; /* 1 MiB or more; the default is 128 MiB. Feeders wait while it is full */
-    int64_t device;      /* the tally's GPU, as given to tt_device_select */
     /* For spare sums, which are lent to threads that score at the same moment. The default is
      * 32 MiB, whatever the number of threads; negative: none. */
     int64_t spare_bytes;

@@ -5,7 +5,6 @@
 #include "tally/tally.h"
 
 #include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 
 enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 27, USUAL_SPARE_BYTES = 1 << 25 };
@@ -26,10 +25,6 @@ static tt_status complete_options(const tt_collector_options *given, tt_collecto
         return TT_FAIL(error, TT_BAD_INPUT,
                        "queue_bytes is %" PRId64 "; it must be from %d to the machine's memory",
                        options->queue_bytes, LEAST_QUEUE_BYTES);
-    }
-    if (options->device < 0 || options->device > INT_MAX) {
-        return TT_FAIL(error, TT_BAD_INPUT, "device is %" PRId64 "; GPUs are numbered from 0",
-                       options->device);
     }
     return TT_OK;
 }
@@ -55,7 +50,7 @@ tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options 
     const tt_status status =
         tt_team_suits(tally)
             ? tt_team_create(tally, complete.spare_bytes, longest_round, &made->team, error)
-            : tt_queue_create(tally, &complete, TT_FEEDER_SEGMENTS, &made->queue, error);
+            : tt_queue_create(tally, complete.queue_bytes, TT_FEEDER_SEGMENTS, &made->queue, error);
     if (status != TT_OK) {
         tt_collector_destroy(made);
         return status;
@@ -113,9 +108,8 @@ tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
         }
     }
     tt_error failure;
-    if (collector->team != NULL) {
-        tt_team_finish(collector->team);
-    } else if (tt_queue_finish(collector->queue, &failure) != TT_OK) {
+    if ((collector->team != NULL ? tt_team_finish(collector->team, &failure)
+                                 : tt_queue_finish(collector->queue, &failure)) != TT_OK) {
         note_failure(collector, &failure);
     }
     tt_atomic_store(&collector->tally->collecting, 0);

@@ -8,7 +8,6 @@
 #include <omp.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* One is scored, one is filled, and one evens out their paces. */
 enum { PARTS = 3 };
@@ -25,7 +24,7 @@ typedef struct part {
 struct tt_queue {
     tt_tally *tally;
     int64_t largest_put;
-    int device, threads;
+    int threads;
     pthread_t scorer;
     bool has_scorer;
     pthread_mutex_t lock; /* of all below; never held over copying or scoring */
@@ -40,8 +39,8 @@ static tt_status score_part(const tt_queue *queue, const part *full, tt_error *e
 {
     tt_tally *tally = queue->tally;
     const tt_arrays segments = tt_arrays_in(&full->buffer);
-    if (queue->device != 0) {
-        TT_TRY(tt_device_select(queue->device, error));
+    if (tally->choice.fixed->on_gpu) {
+        TT_TRY(tt_device_select(tally->device, error));
     }
     if (segments.count > 0) {
         TT_TRY(tt_release_held(tally, error));
@@ -83,8 +82,8 @@ static void *score_parts(void *argument)
 
 static tt_status reserve_parts(tt_queue *queue, int64_t bytes, tt_error *error)
 {
-    const tt_kernel *fixed = queue->tally->choice.fixed;
-    const tt_array_buffer shape = {.memory = fixed != NULL && fixed->on_gpu ? TT_PINNED : TT_HOST,
+    const tt_array_buffer shape = {.memory =
+                                       queue->tally->choice.fixed->on_gpu ? TT_PINNED : TT_HOST,
                                    .fields = queue->tally->intake.fields};
     const tt_array_buffer unit = {.fields = shape.fields, .capacity = queue->largest_put};
     const int64_t puts = bytes / PARTS / (int64_t)tt_array_buffer_bytes(&unit);
@@ -96,8 +95,8 @@ static tt_status reserve_parts(tt_queue *queue, int64_t bytes, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_queue_create(tt_tally *tally, const tt_collector_options *options, int64_t largest_put,
-                          tt_queue **queue, tt_error *error)
+tt_status tt_queue_create(tt_tally *tally, int64_t bytes, int64_t largest_put, tt_queue **queue,
+                          tt_error *error)
 {
     if ((uintptr_t)tally->options.stream == PER_THREAD_STREAM) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -109,12 +108,11 @@ tt_status tt_queue_create(tt_tally *tally, const tt_collector_options *options, 
     }
     *made = (tt_queue){.tally = tally,
                        .largest_put = largest_put,
-                       .device = (int)options->device,
                        .threads = omp_get_max_threads(),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .filled = PTHREAD_COND_INITIALIZER,
                        .emptied = PTHREAD_COND_INITIALIZER};
-    TT_TRY(reserve_parts(made, options->queue_bytes, error));
+    TT_TRY(reserve_parts(made, bytes, error));
     made->has_scorer = pthread_create(&made->scorer, NULL, score_parts, made) == 0;
     return made->has_scorer ? TT_OK
                             : TT_FAIL(error, TT_NO_RESOURCE, "cannot start the collector's thread");
@@ -158,17 +156,6 @@ static tt_status report_failure(const tt_queue *queue, tt_error *error)
     return queue->failure.status;
 }
 
-static void copy_segments(const tt_arrays *to, const tt_arrays *from)
-{
-    const tt_fields source = tt_array_fields(from);
-    const tt_fields target = tt_array_fields(to);
-    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
-        if (source.field[n].data != NULL) {
-            memcpy(target.field[n].data, source.field[n].data, from->count * source.field[n].size);
-        }
-    }
-}
-
 tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *error)
 {
     pthread_mutex_lock(&queue->lock);
@@ -180,7 +167,7 @@ tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *err
     pthread_mutex_unlock(&queue->lock);
 
     const tt_arrays place = tt_arrays_slice(&before, before.count, segments->count);
-    copy_segments(&place, segments);
+    tt_arrays_copy(&place, segments);
 
     pthread_mutex_lock(&queue->lock);
     if (--open->writers == 0 && queue->closed > queue->scored) {

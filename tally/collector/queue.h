@@ -8,8 +8,8 @@
 typedef struct tt_queue tt_queue;
 
 /* Destroy the queue even if this fails. `largest_put` is in segments. */
-tt_status tt_queue_create(tt_tally *tally, const tt_collector_options *options, int64_t largest_put,
-                          tt_queue **queue, tt_error *error);
+tt_status tt_queue_create(tt_tally *tally, int64_t bytes, int64_t largest_put, tt_queue **queue,
+                          tt_error *error);
 /* The queue must be empty. */
 void tt_queue_destroy(tt_queue *queue);
 /* Copies checked segments, and waits for room if it must. Fails if earlier ones have. */

@@ -26,6 +26,7 @@ struct tt_team {
     int64_t limit;                      /* of this round's segments */
     int64_t this_batch, previous_batch; /* segments in the ended rounds of each */
     tt_job job;
+    tt_job placed; /* the same, for scores whose places have been found */
     tt_bundle_function *body;
     tt_exchange exchange;
     tt_block routes, desks, parcels;
@@ -39,11 +40,8 @@ typedef struct desk {
 
 bool tt_team_suits(const tt_tally *tally)
 {
-    const tt_pool *pool = &tally->batches.store.pool;
     const tt_kernel *fixed = tally->choice.fixed;
-    /* A sparse pool that overflows needs the segments again, which a team no longer has. */
-    return (fixed == NULL || fixed->score == tt_score_openmp) && pool->memory == TT_HOST &&
-           !pool->sparse;
+    return fixed == NULL || fixed->score == tt_score_openmp;
 }
 
 tt_status tt_team_create(tt_tally *tally, int64_t spare_bytes, int64_t longest_round,
@@ -73,15 +71,26 @@ void tt_team_destroy(tt_team *team)
     free(team);
 }
 
+/* Counts the frames that a round has claimed of a sparse pool, which grows if it was too small. */
+static tt_status settle(tt_team *team, tt_error *error)
+{
+    bool grown = false;
+    return tt_store_settle(&team->tally->batches.store, &grown, error);
+}
+
 static tt_status ready_tally(tt_team *team, tt_error *error)
 {
     tt_tally *tally = team->tally;
     tt_batches *batches = &tally->batches;
     const tt_kernel *kernel = tt_kernel_named("openmp");
+    TT_TRY(settle(team, error));
     TT_TRY(tt_release_held(tally, error));
     TT_TRY(tt_finish_deliveries(tally, error));
     TT_TRY(tt_ready_workspace(&tally->workspaces, kernel, &tally->bins, error));
     TT_TRY(tt_store_move(&batches->store, TT_HOST, error));
+    if (team->this_batch == 0) { /* later, a member may be waiting to score for new frames */
+        TT_TRY(tt_choose_storage(tally, 0, error));
+    }
     TT_TRY(tt_make_headroom(batches, 2 * team->longest_round, error));
     batches->additions -= 2 * team->longest_round; /* those that come are counted at its end */
     TT_TRY(tt_store_prepare(&batches->store, TT_OPEN_SUM, error));
@@ -105,8 +114,11 @@ static tt_status share_sums(tt_team *team, tt_error *error)
     }
     team->exchanging = team->members > 1 + spares;
     TT_TRY(tt_loans_open(&team->loans, real, !team->exchanging, spares, error));
+    /* Each member claims its own frames, while it still has the segments to score again. */
+    team->placed = team->job;
+    team->placed.pages = (tt_pages){0};
     team->exchange = (tt_exchange){
-        .job = &team->job, .prefetch = !(disabled & TT_PREFETCH), .threads = team->members};
+        .job = &team->placed, .prefetch = !(disabled & TT_PREFETCH), .threads = team->members};
     return team->exchanging ? tt_exchange_open(&team->exchange, &team->parcels, error) : TT_OK;
 }
 
@@ -142,13 +154,15 @@ static void end_round(tt_team *team)
     team->started = false;
 }
 
-void tt_team_finish(tt_team *team)
+tt_status tt_team_finish(tt_team *team, tt_error *error)
 {
     pthread_rwlock_wrlock(&team->round);
     end_round(team);
     team->previous_batch = team->this_batch;
     team->this_batch = 0;
+    const tt_status status = tt_lose_batch_on(settle(team, error), &team->tally->batches);
     pthread_rwlock_unlock(&team->round);
+    return status;
 }
 
 void tt_team_resize(tt_team *team, int members)
@@ -159,12 +173,20 @@ void tt_team_resize(tt_team *team, int members)
     pthread_rwlock_unlock(&team->round);
 }
 
+/* In a round: whether a page has been refused a frame. */
+static bool has_overflowed(const tt_team *team)
+{
+    const tt_pages *pages = &team->job.pages;
+    tt_fence();
+    return pages->table != NULL && (int64_t)tt_atomic_load(pages->claims) > pages->capacity;
+}
+
 /* Unless another member has just done so. */
 static tt_status renew_round(tt_team *team, tt_error *error)
 {
     tt_status status = TT_OK;
     pthread_rwlock_wrlock(&team->round);
-    if (!team->started || team->segments >= team->limit) {
+    if (!team->started || team->segments >= team->limit || has_overflowed(team)) {
         end_round(team);
         status = tt_lose_batch_on(start_round(team, error), &team->tally->batches);
     }
@@ -172,7 +194,8 @@ static tt_status renew_round(tt_team *team, tt_error *error)
     return status;
 }
 
-static void score(tt_team *team, int member, const tt_arrays *segments)
+/* Frames before `first_frame` have had these segments' scores, and the counts have too. */
+static void score(tt_team *team, int member, const tt_arrays *segments, int64_t first_frame)
 {
     desk *own = (desk *)team->desks.data + member;
     tt_worker *worker = &own->worker;
@@ -180,6 +203,7 @@ static void score(tt_team *team, int member, const tt_arrays *segments)
     TT_ASSERT(loan >= 0 || team->exchanging);
     tt_start_worker(worker, &team->job, team->routes.data, loan < 0 ? &team->exchange : NULL,
                     member, team->exchange.prefetch);
+    worker->job.pages.first_frame = first_frame;
     if (loan > 0) {
         worker->job.sums = tt_copy_of(&team->loans.copies, loan);
         worker->paths |= TT_PRIVATE_SUMS;
@@ -188,6 +212,10 @@ static void score(tt_team *team, int member, const tt_arrays *segments)
         worker->segments =
             tt_arrays_slice(segments, first, tt_min(segments->count - first, TT_BUNDLE_SEGMENTS));
         team->body(worker);
+    }
+    if (first_frame > 0) {
+        worker->counters = (tt_counters){0};
+        worker->paths |= TT_REPEATED_PASS;
     }
     tt_finish_worker(worker);
     if (loan >= 0) {
@@ -213,14 +241,16 @@ static bool admit(tt_team *team, int64_t count)
 tt_status tt_team_score(tt_team *team, int member, const tt_arrays *segments, tt_error *error)
 {
     TT_ASSERT(segments->count <= team->longest_round);
-    for (;;) {
+    for (int64_t first_frame = 0;;) {
+        bool done = false;
         pthread_rwlock_rdlock(&team->round);
-        const bool admitted = admit(team, segments->count);
-        if (admitted) {
-            score(team, member, segments);
+        if (admit(team, first_frame == 0 ? segments->count : 0)) {
+            score(team, member, segments, first_frame);
+            done = !has_overflowed(team);
+            first_frame = team->job.pages.capacity;
         }
         pthread_rwlock_unlock(&team->round);
-        if (admitted) {
+        if (done) {
             return TT_OK;
         }
         TT_TRY(renew_round(team, error));

@@ -1,5 +1,5 @@
 /* Scoring on the feeding threads: each runs the tuned CPU kernel's body on its own segments, and
- * adds to dense sums that it has borrowed or, if none are free, through that kernel's exchange. */
+ * adds to sums that it has borrowed or, if none are free, through that kernel's exchange. */
 #ifndef TT_TALLY_COLLECTOR_TEAM_H
 #define TT_TALLY_COLLECTOR_TEAM_H
 
@@ -18,6 +18,6 @@ void tt_team_resize(tt_team *team, int members);
 /* Scores checked segments. Each member makes one call at a time. */
 tt_status tt_team_score(tt_team *team, int member, const tt_arrays *segments, tt_error *error);
 /* Brings the scores that are on their way, and the counts, into the tally. */
-void tt_team_finish(tt_team *team);
+tt_status tt_team_finish(tt_team *team, tt_error *error);
 
 #endif

@@ -17,7 +17,6 @@ constexpr int64_t LARGEST_STAGED_PIECE = 1 << 18;
 constexpr int64_t LARGEST_PINNED_PIECE = 1 << 21;
 /* Below this, packing pinned arrays into one copy is quicker than a copy for each. */
 constexpr int64_t SMALLEST_DIRECT_INPUT = 1 << 14;
-constexpr int64_t SEGMENTS_PER_TASK = 1 << 12;
 
 struct stage {
     tt_block staging = {TT_PINNED, nullptr, 0};
@@ -30,23 +29,6 @@ tt_arrays segments_in(const tt_block &block, const tt_arrays &like)
     tt_array_buffer buffer = tt_array_buffer_like(&like, block.memory);
     tt_array_buffer_lay_out(&buffer, block.data);
     return tt_arrays_in(&buffer);
-}
-
-/* One thread copies at a fraction of the speed that the bus takes. */
-void copy_to_staging(const tt_arrays &segments, const tt_arrays &staged)
-{
-    const tt_fields from = tt_array_fields(&segments);
-    const tt_fields to = tt_array_fields(&staged);
-#pragma omp parallel for collapse(2) schedule(dynamic) if (segments.count > SEGMENTS_PER_TASK)
-    for (int n = 0; n < TT_ARRAY_COUNT; n++) {
-        for (int64_t first = 0; first < segments.count; first += SEGMENTS_PER_TASK) {
-            const size_t size = from.field[n].size;
-            if (from.field[n].data != nullptr) {
-                memcpy(to.field[n].data + first * size, from.field[n].data + first * size,
-                       tt_min(SEGMENTS_PER_TASK, segments.count - first) * size);
-            }
-        }
-    }
 }
 
 tt_status copy_directly(const tt_arrays &segments, const tt_arrays &piece, cudaStream_t copies,
@@ -115,7 +97,8 @@ static tt_status copy_piece(const tt_arrays &segments, bool direct, stage &throu
     } else {
         TT_CUDA(cudaEventSynchronize(through.copied));
         TT_TRY(tt_block_reserve(&through.staging, bytes, copies, error));
-        copy_to_staging(segments, segments_in(through.staging, segments));
+        const tt_arrays staged = segments_in(through.staging, segments);
+        tt_arrays_copy(&staged, &segments);
         TT_CUDA(cudaMemcpyAsync(through.piece.data, through.staging.data, bytes,
                                 cudaMemcpyHostToDevice, copies));
     }

@@ -13,7 +13,7 @@
 enum { TT_MAX_TERRITORIES = 64 };
 
 typedef struct tt_exchange {
-    const tt_job *job;
+    const tt_job *job; /* if only the senders' jobs are sparse, they send places, not addresses */
     bool prefetch;
     int threads, territories;
     struct tt_mailbox *mailboxes; /* by territory */

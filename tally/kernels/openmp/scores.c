@@ -3,8 +3,7 @@
 /* Scores between fetching a sum and adding to it: enough to keep a core's misses all in flight. */
 enum { LOOKAHEAD = 32 };
 
-/* Turns addresses into places of the sparse pool. Returns the number of scores that are left. */
-static int find_places(const tt_job *job, tt_score *scores, int count, bool prefetch)
+int tt_find_places(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
     for (int n = 0; prefetch && n < count; n++) {
         const int64_t address = scores[n].address;
@@ -65,7 +64,7 @@ TT_INLINE void add_all(tt_sums sums, const tt_score *scores, int count, bool pre
 void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
     if (tt_is_sparse(job)) {
-        count = find_places(job, scores, count, prefetch);
+        count = tt_find_places(job, scores, count, prefetch);
     }
     if (tt_is_exact(&job->sums)) {
         add_all(job->sums, scores, count, prefetch, true);

@@ -11,6 +11,8 @@ typedef struct tt_score {
     double product; /* of length and factor; may be 0 */
 } tt_score;
 
+/* Turns addresses into places of the sparse pool. Returns the number of scores that are left. */
+int tt_find_places(const tt_job *job, tt_score *scores, int count, bool prefetch);
 /* Adds a list of scores, and spoils it. No other thread may be adding to the same
  * addresses. */
 void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch);

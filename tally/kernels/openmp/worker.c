@@ -89,6 +89,10 @@ void tt_admit_bundle(tt_worker *worker)
 void tt_pass_scores_on(tt_worker *worker)
 {
     if (worker->exchange != NULL) {
+        if (tt_is_sparse(&worker->job) && !tt_is_sparse(worker->exchange->job)) {
+            worker->listed =
+                tt_find_places(&worker->job, worker->scores, worker->listed, worker->prefetch);
+        }
         tt_exchange_send(worker->exchange, worker->thread, worker->scores, worker->listed);
     } else {
         tt_add_scores(&worker->job, worker->scores, worker->listed,
