@@ -63,7 +63,8 @@ struct transport {
 
     void step(tt_tally *tally, int64_t state) const
     {
-        assert_int_equal(cudaMemcpyAsync(bank.x, states[state].x, tt_buffer_bytes(&bank),
+        const tt_array_buffer block = tt_array_buffer_of(&bank);
+        assert_int_equal(cudaMemcpyAsync(bank.x, states[state].x, tt_array_buffer_bytes(&block),
                                          cudaMemcpyDeviceToDevice, stream),
                          cudaSuccess);
         const tt_segments segments = tt_buffer_segments(&bank);
