@@ -7,6 +7,8 @@
 
 /* A segment shorter than this many mesh radii loses too few digits to matter. */
 #define TT_FAR_RADII 64.0
+/* Tetrahedra have slanted faces, and the rounding of a move could take a track out of one. */
+#define TT_FAR_RADII_OF_TETRAHEDRA 1024.0
 
 /* Moves a distant start along the segment's line to just outside the mesh, so that distances to
  * the mesh's surfaces are small numbers. The fused product keeps the new start on the line. */

@@ -3,6 +3,7 @@
 #define TT_MESH_GRID_H
 
 #include "core/qualifiers.h"
+#include "mesh/tetrahedra/tables.h"
 #include "tracktally.h"
 
 typedef struct tt_grid_axis {
@@ -22,7 +23,8 @@ typedef enum tt_cursor_kind {
     TT_CURSOR_RINGS, /* cylindrical, with no division of phi */
     TT_CURSOR_CYLINDER,
     TT_CURSOR_SHELLS, /* spherical, with no division of theta or phi */
-    TT_CURSOR_SPHERE
+    TT_CURSOR_SPHERE,
+    TT_CURSOR_TETRAHEDRA
 } tt_cursor_kind;
 
 typedef struct tt_grid {
@@ -33,6 +35,7 @@ typedef struct tt_grid {
     double origin[3];
     double centre[3], radius;    /* of a sphere that holds the mesh */
     double diameter, far_length; /* see approach.h; worked out in a kernel, they hold registers */
+    tt_tet_tables tetrahedra;    /* in place of the axes */
 } tt_grid;
 
 /* One segment's visit to one voxel. */
@@ -44,6 +47,9 @@ typedef struct tt_crossing {
 TT_BEGIN_C
 /* The grid points into the mesh. */
 tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule);
+/* A cursor numbers tetrahedra as their tables do. This gives each one's number in the caller's
+ * order; NULL for another kind of mesh. */
+const int32_t *tt_mesh_given_cells(const tt_mesh *mesh);
 TT_END_C
 
 #endif

@@ -261,7 +261,7 @@ static tt_cursor_kind cursor_for(const tt_grid *grid)
     if (grid->kind == TT_SPHERICAL) {
         return axis[1].undivided && axis[2].undivided ? TT_CURSOR_SHELLS : TT_CURSOR_SPHERE;
     }
-    return TT_CURSOR_CARTESIAN;
+    return grid->kind == TT_TETRAHEDRAL ? TT_CURSOR_TETRAHEDRA : TT_CURSOR_CARTESIAN;
 }
 
 /* Whether a rough coordinate of mesh/locate.h, measured in even bins, is within a quarter of a bin
@@ -279,6 +279,27 @@ static bool is_even(const tt_grid_axis *axis)
     return true;
 }
 
+static tt_grid_axis grid_axis(const tt_mesh *mesh, int a)
+{
+    const tt_axis *axis = &mesh->options.axis[a];
+    tt_grid_axis made = {
+        .count = (int32_t)axis->count,
+        .undivided = is_undivided(axis, roles[mesh->options.kind][a]),
+        .edges = axis->edges,
+        .trig = mesh->tables[a].trig,
+        .low = axis->low,
+        .high = axis->high,
+        .bins_per_unit = (double)axis->count / (axis->high - axis->low),
+    };
+    made.even = is_even(&made);
+    return made;
+}
+
+const int32_t *tt_mesh_given_cells(const tt_mesh *mesh)
+{
+    return mesh->tetrahedra != NULL ? mesh->tetrahedra->given_cell : NULL;
+}
+
 tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
 {
     tt_grid grid = {.kind = mesh->options.kind, .edge_rule = edge_rule};
@@ -287,17 +308,9 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
     tt_mesh_bounds(mesh, low, high);
     double square = 0;
     for (int a = 0; a < 3; a++) {
-        const tt_axis *axis = &mesh->options.axis[a];
-        grid.axis[a] = (tt_grid_axis){
-            .count = (int32_t)axis->count,
-            .undivided = is_undivided(axis, roles[grid.kind][a]),
-            .edges = axis->edges,
-            .trig = mesh->tables[a].trig,
-            .low = axis->low,
-            .high = axis->high,
-            .bins_per_unit = (double)axis->count / (axis->high - axis->low),
-        };
-        grid.axis[a].even = is_even(&grid.axis[a]);
+        grid.axis[a] = mesh->tetrahedra == NULL
+                           ? grid_axis(mesh, a)
+                           : (tt_grid_axis){.count = (int32_t)mesh->options.axis[a].count};
         grid.origin[a] = mesh->options.origin[a];
         grid.centre[a] = (low[a] + high[a]) / 2;
         square += (high[a] - low[a]) * (high[a] - low[a]) / 4;
@@ -305,6 +318,10 @@ tt_grid tt_mesh_grid(const tt_mesh *mesh, tt_edge_rule edge_rule)
     grid.radius = sqrt(square);
     grid.diameter = 2 * grid.radius;
     grid.far_length = TT_FAR_RADII * grid.radius;
+    if (mesh->tetrahedra != NULL) {
+        grid.tetrahedra = mesh->tetrahedra->tables;
+        grid.far_length = TT_FAR_RADII_OF_TETRAHEDRA * grid.radius;
+    }
     grid.cursor = cursor_for(&grid);
     return grid;
 }

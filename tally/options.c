@@ -25,9 +25,6 @@ static tt_status check(const tt_tally_options *options, tt_error *error)
     if (options == NULL || options->mesh == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "a tally needs a mesh");
     }
-    if (tt_mesh_tetrahedra(options->mesh) != NULL) {
-        return TT_FAIL(error, TT_BAD_INPUT, "no kernel scores tetrahedra");
-    }
     if (options->groups < 0 || options->groups > TT_MAX_GROUPS) {
         return TT_FAIL(error, TT_BAD_INPUT, "%d energy groups: the limit is %d", options->groups,
                        TT_MAX_GROUPS);

@@ -25,7 +25,7 @@ void expect_to_fit(const tt_call &call, int shared_bytes)
 void jobs_fit_in_shared_memory(void ** /*state*/)
 {
     for (const tt_cursor_kind cursor : {TT_CURSOR_CARTESIAN, TT_CURSOR_RINGS, TT_CURSOR_CYLINDER,
-                                        TT_CURSOR_SHELLS, TT_CURSOR_SPHERE}) {
+                                        TT_CURSOR_SHELLS, TT_CURSOR_SPHERE, TT_CURSOR_TETRAHEDRA}) {
         for (int columns = 1; columns <= 1 + TT_MAX_RESPONSES; columns++) {
             for (int32_t slabs = 1; slabs < 20000; slabs += slabs / 4 + 1) {
                 tt_call call = {};

@@ -74,8 +74,8 @@ static void follow(const tt_grid *grid, const tt_segment *segment, path *found)
     tt_cursor cursor;
     tt_crossing crossing;
     found->count = 0;
-    if (tt_cursor_start(&cursor, true, grid, segment)) {
-        while (tt_cursor_next(&cursor, true, grid, &crossing)) {
+    if (tt_cursor_start(&cursor, TT_OF_CURVES, grid, segment)) {
+        while (tt_cursor_next(&cursor, TT_OF_CURVES, grid, &crossing)) {
             assert_true(found->count < MOST_STEPS);
             found->crossing[found->count++] = crossing;
         }

@@ -3,13 +3,15 @@
 #include "tests/support/meshes.h"
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
+#include "tests/support/tetrahedra.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIALS = 48, DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
+/* The last trials are on tetrahedra. */
+enum { TRIALS = 68, TRIALS_ON_AXES = 48, DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
 
 typedef struct trial {
     tt_tally_options options;
@@ -33,8 +35,11 @@ static bool one_in(random_stream *stream, int64_t chances)
     return random_integer(stream, 1, chances) == 1;
 }
 
-static tt_mesh *draw_mesh(random_stream *stream, const tt_kernel_info *kernel)
+static tt_mesh *draw_mesh(random_stream *stream, uint64_t seed, const tt_kernel_info *kernel)
 {
+    if (seed >= TRIALS_ON_AXES && kernel_takes(kernel, TT_TETRAHEDRAL)) {
+        return make_tet_sample(seed % TET_SAMPLES);
+    }
     int count = 0;
     while (sample_meshes[count].name != NULL) {
         count++;
@@ -52,7 +57,7 @@ static tt_mesh *draw_mesh(random_stream *stream, const tt_kernel_info *kernel)
 static trial draw_trial(uint64_t seed, const tt_kernel_info *kernel)
 {
     random_stream stream = {seed};
-    trial drawn = {.options = {.mesh = draw_mesh(&stream, kernel)}};
+    trial drawn = {.options = {.mesh = draw_mesh(&stream, seed, kernel)}};
     tt_tally_options *options = &drawn.options;
     options->groups = one_in(&stream, 2) ? (int32_t)random_integer(&stream, 1, 4) : 0;
     options->energy_edges = options->groups > 0 ? edges : NULL;

@@ -1,20 +1,15 @@
 /* Building meshes of tetrahedra: refusals, volumes, faults and the shaken cube. */
-#include "mesh/tetrahedra/determinant.h"
+#include "core/arrays.h"
+#include "mesh/tetrahedra/cursor.h"
 #include "tests/support/command.h"
 #include "tests/support/meshes.h"
 #include "tests/support/random.h"
+#include "tests/support/tetrahedra.h"
 
 #define TETRAHEDRA(vertices, cells)                                                                \
     (&(tt_tetrahedra){sizeof(tt_tetrahedra), sizeof(vertices) / sizeof(double[3]),                 \
                       sizeof(cells) / sizeof(int64_t[4]), (const double *)(vertices),              \
                       (const int64_t *)(cells)})
-
-static tt_mesh *make_tetrahedra(const tt_tetrahedra *tetrahedra)
-{
-    tt_mesh *mesh = NULL;
-    EXPECT_OK(tt_mesh_create_tetrahedra(tetrahedra, &mesh, &error));
-    return mesh;
-}
 
 static void expect_refused(const tt_tetrahedra *tetrahedra, const char *cause)
 {
@@ -121,12 +116,78 @@ static void the_shaken_cube_fills_its_cube(void **state)
     }
 }
 
+static void cells_that_touch_do_not_overlap(void **state)
+{
+    (void)state;
+    for (tet_sample sample = 0; sample < TET_SAMPLES; sample++) {
+        tt_mesh *mesh = make_tet_sample(sample);
+        tt_mesh *far = move_tetrahedra(mesh, 0.1, 1e5);
+        assert_int_equal(tt_mesh_faults(mesh)->overlapping > 0, sample == TET_OVERLAPPING);
+        assert_int_equal(tt_mesh_faults(far)->overlapping > 0, sample == TET_OVERLAPPING);
+        tt_mesh_destroy(far);
+        tt_mesh_destroy(mesh);
+    }
+}
+
+static void overlaps_of_every_sort_are_warned_of(void **state)
+{
+    (void)state;
+    const double vertices[][3] = {{0, 0, 0},   {4, 0, 0},     {0, 4, 0},      {0, 0, 4},
+                                  {0, 0, -4},  {1, 1, 1},     {0.5, 1, 1},    {1, 0.5, 1},
+                                  {1, 1, 0.5}, {-1, 0.01, 2}, {1, -0.005, 2}, {-3, -3, 1},
+                                  {-3, -3, 3}};
+    /* Repeated, folded over a face, wholly inside, and with edges that cross by a hair. */
+    const int64_t intruders[][4] = {{3, 1, 2, 0}, {0, 1, 2, 5}, {5, 6, 7, 8}, {9, 10, 11, 12}};
+    for (int n = 0; n < 4; n++) {
+        int64_t cells[][4] = {{0, 1, 2, 4}, {0, 1, 2, 3}, {0}};
+        memcpy(cells[2], intruders[n], sizeof cells[2]);
+        tt_mesh *mesh = make_tetrahedra(TETRAHEDRA(vertices, cells));
+        char text[1024];
+        assert_true(tt_mesh_warning(mesh, text, sizeof text));
+        expect_text(text, "cell 1 (and 1 more) overlaps another, cell 2;");
+        tt_mesh_destroy(mesh);
+    }
+}
+
+/* The seeds and the walk must serve, or every segment would search the tree. */
+static void ordinary_segments_need_no_search(void **state)
+{
+    (void)state;
+    tt_mesh *meshes[] = {NULL, make_tet_sample(TET_GRADED_CUBE)};
+    EXPECT_OK(tt_mesh_create_shaken_cube(8, 1, TT_MAX_SHAKE, 1, &meshes[0], &error));
+    for (int graded = 0; graded < 2; graded++) {
+        const tt_grid grid = tt_mesh_grid(meshes[graded], TT_EDGE_UPPER);
+        tt_buffer segments = random_segments(1, 2000, graded ? 0.1 : 6, 8);
+        const tt_segments all = tt_buffer_segments(&segments);
+        int steps = 0;
+        int stuck = 0;
+        for (int64_t n = 0; n < all.count; n++) {
+            const tt_segment segment = tt_segment_at(&all, n);
+            tt_tetrahedra_cursor cursor;
+            tt_crossing crossing;
+            const bool hits = tt_tetrahedra_start(&cursor, &grid, &segment);
+            for (; hits && !tt_tetrahedra_is_done(&cursor); steps++) {
+                stuck += tt_tetrahedra_is_stuck(&cursor) && cursor.next.apex != TT_DOUBTFUL_EXIT;
+                tt_tetrahedra_step(&cursor, &grid, &crossing);
+            }
+        }
+        assert_true(steps > 5000);
+        assert_in_range(stuck, 0, graded ? 100 : 2);
+        assert_true(!graded || grid.tetrahedra.seed_count > 1.2 * grid.tetrahedra.cell_count);
+        tt_buffer_free(&segments);
+        tt_mesh_destroy(meshes[graded]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(determinants_are_those_of_whole_numbers_at_any_scale),
         cmocka_unit_test(a_bad_node_is_named_with_its_cell),
         cmocka_unit_test(cells_are_measured_in_either_hand_and_flat_ones_warned_of),
+        cmocka_unit_test(cells_that_touch_do_not_overlap),
+        cmocka_unit_test(overlaps_of_every_sort_are_warned_of),
+        cmocka_unit_test(ordinary_segments_need_no_search),
         cmocka_unit_test(the_shaken_cube_fills_its_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

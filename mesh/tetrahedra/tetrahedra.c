@@ -3,8 +3,8 @@
 
 #include "core/atomic.h"
 #include "core/error.h"
-#include "core/memory.h"
 #include "mesh/axis.h"
+#include "mesh/tetrahedra/build.h"
 #include "mesh/tetrahedra/determinant.h"
 
 #include <float.h>
@@ -72,10 +72,10 @@ static double measure(const double *const corner[4], double *blur)
     double edge[3][3];
     double largest[3];
     for (int a = 0; a < 3; a++) {
-        largest[a] = fabs(corner[3][a]);
+        largest[a] = fabs(corner[0][a]);
         for (int n = 0; n < 3; n++) {
-            edge[n][a] = corner[n][a] - corner[3][a];
-            largest[a] = fabs(corner[n][a]) > largest[a] ? fabs(corner[n][a]) : largest[a];
+            edge[n][a] = corner[n + 1][a] - corner[0][a];
+            largest[a] = fmax(largest[a], fabs(corner[n + 1][a]));
         }
     }
     double determinant = 0;
@@ -91,7 +91,7 @@ static double measure(const double *const corner[4], double *blur)
         }
     }
     if (!(fabs(determinant) > terms / 64 + 0x1p-300)) {
-        const tt_scaled exact = tt_exact_determinant(corner[0], corner[1], corner[2], 3, corner[3]);
+        const tt_scaled exact = tt_exact_determinant(corner[1], corner[2], corner[3], 3, corner[0]);
         determinant = ldexp(exact.value, exact.exponent);
     }
     return fabs(determinant / 6) >= DBL_MIN ? determinant / 6 : 0;
@@ -135,6 +135,18 @@ static void *duplicate(const void *source, size_t bytes)
     return copy != NULL ? memcpy(copy, source, bytes) : NULL;
 }
 
+void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes)
+{
+    tt_block *block = mesh->blocks;
+    while (block->data != NULL) {
+        block++;
+    }
+    TT_ASSERT(block < mesh->blocks + TT_TET_TABLES);
+    tt_block_reserve(block, bytes, NULL, NULL);
+    tt_block_expect_dense_use(block);
+    return block->data;
+}
+
 static tt_status build(const tt_tetrahedra *given, tt_tet_mesh *mesh, tt_error *error)
 {
     const size_t cells = (size_t)given->cell_count;
@@ -150,6 +162,10 @@ static tt_status build(const tt_tetrahedra *given, tt_tet_mesh *mesh, tt_error *
         mesh->numbers[n] = (double)n;
     }
     measure_cells(mesh);
+    TT_TRY(tt_build_tree(mesh, error));
+    TT_TRY(tt_build_links(mesh, error));
+    TT_TRY(tt_build_seeds(mesh, error));
+    tt_find_overlaps(mesh);
     return TT_OK;
 }
 
@@ -185,5 +201,9 @@ void tt_tet_mesh_release(tt_tet_mesh *mesh)
     free((void *)mesh->given.cells);
     free(mesh->numbers);
     free(mesh->volumes);
+    free(mesh->given_cell);
+    for (int n = 0; n < TT_TET_TABLES; n++) {
+        tt_block_free(&mesh->blocks[n]);
+    }
     free(mesh);
 }

@@ -2,7 +2,10 @@
 #ifndef TT_MESH_TETRAHEDRA_TETRAHEDRA_H
 #define TT_MESH_TETRAHEDRA_TETRAHEDRA_H
 
-#include "tracktally.h"
+#include "core/memory.h"
+#include "mesh/tetrahedra/tables.h"
+
+enum { TT_TET_TABLES = 5 };
 
 typedef struct tt_tet_mesh {
     uint64_t owners; /* atomic */
@@ -11,6 +14,9 @@ typedef struct tt_tet_mesh {
     double *volumes; /* in the order given, and negative for a left-handed cell */
     double low[3], high[3];
     tt_cell_faults faults;
+    tt_tet_tables tables;
+    int32_t *given_cell;            /* for each cell of the tables, its number in the order given */
+    tt_block blocks[TT_TET_TABLES]; /* that hold the tables */
 } tt_tet_mesh;
 
 /* Gives a mesh of one owner. */

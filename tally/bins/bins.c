@@ -42,8 +42,20 @@ static const void *pack(table_packer *packer, const void *table, size_t count, s
     return place;
 }
 
+static void pack_tetrahedra(table_packer *packer, tt_tet_tables *tables)
+{
+    const size_t cells = (size_t)tables->cell_count;
+    tables->vertices =
+        pack(packer, tables->vertices, (size_t)tables->vertex_count, sizeof(tt_vertex));
+    tables->links = pack(packer, tables->links, 4 * cells, sizeof(tt_link));
+    tables->corners = pack(packer, tables->corners, cells, sizeof(tt_corners));
+    tables->tree = pack(packer, tables->tree, (size_t)2 << tables->depth, sizeof(tt_bounds));
+    tables->seeds = pack(packer, tables->seeds, (size_t)tables->seed_count, sizeof(int32_t));
+}
+
 static tt_bins pack_bins(table_packer *packer, tt_bins bins)
 {
+    pack_tetrahedra(packer, &bins.grid.tetrahedra); /* first, where the block is well aligned */
     for (int a = 0; a < 3; a++) {
         tt_grid_axis *axis = &bins.grid.axis[a];
         const size_t edges = (size_t)axis->count + 1;

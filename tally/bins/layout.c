@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/numbers.h"
+#include "mesh/grid.h"
 #include "tally/store/pages.h"
 
 #include <stdlib.h>
@@ -69,6 +70,7 @@ tt_status tt_layout_create(tt_layout *layout, const tt_mesh *mesh, int32_t group
                            tt_tuning tuning, tt_error *error)
 {
     *layout = (tt_layout){.groups = groups, .columns = columns};
+    layout->given_cells = tt_mesh_given_cells(mesh);
     double sums = (double)groups * columns;
     for (int a = 0; a < 3; a++) {
         layout->count[a] = (int32_t)tt_mesh_describe(mesh)->axis[a].count;
@@ -80,7 +82,8 @@ tt_status tt_layout_create(tt_layout *layout, const tt_mesh *mesh, int32_t group
                        "limit is %.3g; use a coarser mesh or fewer groups",
                        sums, (double)TT_MAX_BINS);
     }
-    shape_bricks(layout, tuning.disabled & TT_BRICKS ? 0 : TT_BRICK_BITS);
+    shape_bricks(layout,
+                 tuning.disabled & TT_BRICKS || layout->given_cells != NULL ? 0 : TT_BRICK_BITS);
     set_strides(layout, tuning);
     for (int a = 0; a < 3; a++) {
         int64_t *offset = malloc((size_t)layout->count[a] * sizeof *offset);
@@ -88,7 +91,8 @@ tt_status tt_layout_create(tt_layout *layout, const tt_mesh *mesh, int32_t group
             return TT_OUT_OF_MEMORY(error);
         }
         for (int32_t index = 0; index < layout->count[a]; index++) {
-            offset[index] = offset_of(layout, a, index);
+            const bool renumbered = a == 0 && layout->given_cells != NULL;
+            offset[renumbered ? layout->given_cells[index] : index] = offset_of(layout, a, index);
         }
         layout->offset[a] = offset;
     }
@@ -130,6 +134,7 @@ int64_t tt_bin_at(const tt_layout *layout, int64_t address)
         int64_t *owner = &index[layout->axis_of_bit[bit]];
         *owner = *owner << 1 | (voxel >> bit & 1);
     }
+    index[0] = layout->given_cells != NULL ? layout->given_cells[index[0]] : index[0];
     int64_t bin = address / layout->group_stride % layout->groups;
     for (int a = 2; a >= 0; a--) {
         bin = bin * layout->count[a] + index[a];

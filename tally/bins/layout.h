@@ -2,7 +2,7 @@
  *
  * Voxels lie in bricks of up to 64 whose address bits take turns among the axes: 2x2x1 voxels share
  * a 32-byte sector, 4x2x2 a 128-byte line and 4x4x4 a page of sparse storage. A track then stays
- * near its last address whichever way it goes. */
+ * near its last address whichever way it goes. Tetrahedra lie in the order of their tables. */
 #ifndef TT_TALLY_BINS_LAYOUT_H
 #define TT_TALLY_BINS_LAYOUT_H
 
@@ -20,6 +20,7 @@ typedef struct tt_layout {
     int32_t brick_bits;
     int8_t axis_of_bit[TT_BRICK_BITS];
     int8_t bits_of_axis[3];
+    const int32_t *given_cells; /* from tt_mesh_given_cells; on the host alone */
 } tt_layout;
 
 TT_INLINE bool tt_is_voxel(const tt_layout *layout, const int32_t index[3])
@@ -39,6 +40,13 @@ TT_INLINE int64_t tt_row_address(const tt_layout *layout, const int32_t index[3]
 {
     TT_ASSERT(tt_is_voxel(layout, index));
     return ((int64_t)index[2] * layout->count[1] + index[1]) * layout->count[0] + index[0];
+}
+
+/* Of a tetrahedron, by the number that its cursor gives. */
+TT_INLINE int64_t tt_cell_address(const tt_layout *layout, int32_t cell)
+{
+    TT_ASSERT(cell >= 0 && cell < layout->count[0]);
+    return cell * layout->voxel_stride;
 }
 
 TT_BEGIN_C

@@ -49,9 +49,10 @@ enum {
     TT_FOR_ANY_SUMS =
         TT_FOR_EXACT | TT_FOR_SPARSE | TT_FOR_COPIES | TT_FOR_RESPONSES | TT_FOR_GROUPS,
     /* Things that are so: */
-    TT_FOR_SHARED = 16, /* other threads add to the same sums */
-    TT_FOR_CURVED = 32,
-    TT_FOR_ROWS = 64, /* one column, and voxels in plain rows */
+    TT_FOR_SHARED = 16,       /* other threads add to the same sums */
+    TT_FOR_CURVED = 32,       /* of any mesh but a Cartesian one */
+    TT_FOR_TETRAHEDRA = 1024, /* which tt_features_of does not tell from curves */
+    TT_FOR_ROWS = 64,         /* one column, and voxels in plain rows */
     TT_FOR_EXACT_ONLY = 128
 };
 

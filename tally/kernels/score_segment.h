@@ -17,20 +17,23 @@ TT_INLINE void tt_score_segment(const tt_job *job, tt_segment segment, tt_counte
     if (columns > 1) {
         tt_column_factors(job, &segment, 1, columns, factors, 1, counters);
     }
-    const bool curved = features & TT_FOR_CURVED;
+    const tt_mesh_family family = features & TT_FOR_TETRAHEDRA ? TT_OF_TETRAHEDRA
+                                  : features & TT_FOR_CURVED   ? TT_OF_CURVES
+                                                               : TT_OF_BOXES;
     tt_cursor cursor;
-    if (!tt_cursor_start(&cursor, curved, &job->grid, &segment)) {
+    if (!tt_cursor_start(&cursor, family, &job->grid, &segment)) {
         return;
     }
     tt_crossing crossing;
-    while (tt_cursor_next(&cursor, curved, &job->grid, &crossing)) {
+    while (tt_cursor_next(&cursor, family, &job->grid, &crossing)) {
         if (!(crossing.length > 0)) {
             continue;
         }
         counters->crossings++;
         int64_t address =
-            base + (features & TT_FOR_ROWS ? tt_row_address(&job->layout, crossing.index)
-                                           : tt_voxel_address(&job->layout, crossing.index));
+            base + (family == TT_OF_TETRAHEDRA ? tt_cell_address(&job->layout, crossing.index[0])
+                    : features & TT_FOR_ROWS   ? tt_row_address(&job->layout, crossing.index)
+                                               : tt_voxel_address(&job->layout, crossing.index));
         tt_deposit(job, address, tt_score_of(job, crossing.length * segment.weight, features),
                    features);
         for (int n = 1; n < columns; n++) {

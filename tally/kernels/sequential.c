@@ -20,6 +20,12 @@ __attribute__((target("fma"))) static void score_curved_with_fma(tt_job job,
 }
 #endif
 
+/* Apart, as its calls would keep the job out of registers for the other meshes too. */
+__attribute__((noinline)) static void score_tetrahedra(const tt_job *job, const tt_arrays *segments)
+{
+    score_all(job, segments, TT_FOR_TETRAHEDRA | TT_FOR_ANY_SUMS);
+}
+
 tt_status tt_score_sequential(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     (void)error;
@@ -28,6 +34,8 @@ tt_status tt_score_sequential(const tt_call *call, const tt_arrays *segments, tt
     const unsigned features = tt_features_of(&job);
     if (features == 0) {
         score_all(&job, segments, 0);
+    } else if (job.grid.kind == TT_TETRAHEDRAL) {
+        score_tetrahedra(&call->job, segments);
 #ifdef __x86_64__
     } else if ((features & TT_FOR_CURVED) && __builtin_cpu_supports("fma")) {
         score_curved_with_fma(job, segments);

@@ -112,7 +112,9 @@ tt_status tt_kernel_require(const char *name, tt_mesh_kind kind, const tt_kernel
     if (kind != TT_CARTESIAN && !(*kernel)->curved_meshes) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "kernel %s scores Cartesian meshes only, not %s ones; use kernel auto", name,
-                       kind == TT_CYLINDRICAL ? "cylindrical" : "spherical");
+                       kind == TT_CYLINDRICAL ? "cylindrical"
+                       : kind == TT_SPHERICAL ? "spherical"
+                                              : "tetrahedral");
     }
     const char *obstacle = (*kernel)->on_gpu ? tt_device_obstacle() : NULL;
     if (obstacle != NULL) {

@@ -26,5 +26,10 @@ tt_status tt_score_track_naive(const tt_call *call, const tt_arrays *segments, t
                    : (features & ~DENSE) == TT_FOR_CURVED ? score_segments<TT_FOR_CURVED | DENSE>
                    : features & TT_FOR_CURVED ? score_segments<TT_FOR_CURVED | TT_FOR_ANY_SUMS>
                                               : score_segments<TT_FOR_ANY_SUMS>;
+    if (call->job.grid.kind == TT_TETRAHEDRAL) {
+        kernel = (features & ~DENSE) == TT_FOR_CURVED
+                     ? score_segments<TT_FOR_TETRAHEDRA | DENSE>
+                     : score_segments<TT_FOR_TETRAHEDRA | TT_FOR_ANY_SUMS>;
+    }
     return tt_launch(kernel, {segments->count}, call->stream, error, call->job, *segments);
 }

@@ -54,7 +54,8 @@ static void lay_out_brick(const tt_handover *from, int64_t *in_brick)
     }
 }
 
-/* Where groups lie between a brick's voxels, each bin counts as a brick. */
+/* Where groups lie between a brick's voxels, or voxels are renumbered, each bin counts as a brick.
+ */
 static brick lone_bin_at(const tt_handover *from, int64_t address)
 {
     const tt_layout *layout = from->layout;
@@ -72,7 +73,7 @@ static brick lone_bin_at(const tt_handover *from, int64_t address)
 TT_INLINE brick brick_at(const tt_handover *from, int64_t address)
 {
     const tt_layout *layout = from->layout;
-    if (layout->voxel_stride != layout->columns) {
+    if (layout->voxel_stride != layout->columns || layout->given_cells != NULL) {
         return lone_bin_at(from, address);
     }
     const int64_t words = (int64_t)layout->columns << layout->brick_bits;

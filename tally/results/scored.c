@@ -26,7 +26,7 @@ static int64_t scan_dense(const tt_batches *batches, const tt_layout *layout, tt
     int64_t count = 0;
     for (int64_t bin = first_bin; bin < end && count < capacity;) {
         int64_t i = bin % layout->count[0];
-        const int64_t row_address = tt_bin_address(layout, bin - i);
+        const int64_t row_address = tt_bin_address(layout, bin) - layout->offset[0][i];
         for (; i < layout->count[0] && count < capacity; i++, bin++) {
             bool scored = false;
             for (int column = 0; column < layout->columns && !scored; column++) {

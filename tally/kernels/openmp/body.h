@@ -143,6 +143,9 @@ LANE_FUNCTION void score_bundle(tt_worker *worker)
     FOLLOW(cartesian, TT_CURSOR_CARTESIAN)
     TT_CURVED_CURSORS(FOLLOW)
 #undef FOLLOW
+    if (worker->job.grid.cursor == TT_CURSOR_TETRAHEDRA) {
+        tt_follow_tetrahedra(worker);
+    }
 }
 
 #endif

@@ -16,7 +16,7 @@ constexpr double TABLE_SHARE = 0.4, UNCACHED_SHARE = 0.75;
 /* A cursor without a table reads the mesh through L1, which gets what this share leaves. */
 constexpr double UNTABLED_SHARE = 0.85;
 
-/* Calls `use` with a value of the type of cursor that follows a curved mesh. */
+/* Calls `use` with a value of the type of cursor that follows a curved or tetrahedral mesh. */
 template <typename Bin, typename Use>
 auto with_curved_cursor(const tt_grid &grid, Use use)
 {
@@ -27,6 +27,9 @@ auto with_curved_cursor(const tt_grid &grid, Use use)
     }
     TT_CURVED_CURSORS(TT_USE)
 #undef TT_USE
+    if (grid.cursor == TT_CURSOR_TETRAHEDRA) {
+        result = use(tet_cursor<Bin>{});
+    }
     return result;
 }
 

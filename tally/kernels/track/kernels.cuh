@@ -9,6 +9,7 @@
 #include "tally/kernels/track/merge_sink.cuh"
 #include "tally/kernels/track/mesh_cursor.cuh"
 #include "tally/kernels/track/slab_cursor.cuh"
+#include "tally/kernels/track/tet_cursor.cuh"
 
 #include <type_traits>
 

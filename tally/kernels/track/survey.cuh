@@ -72,22 +72,23 @@ struct survey {
 };
 
 /* Returns the crossings that it counted, and takes them from the sample's `steps`. */
-template <bool CURVED>
+template <tt_mesh_family FAMILY>
 __device__ __forceinline__ int count_segment(const tt_job &job, bin_numbers numbers,
                                              tt_segment segment, census &counts, int &steps)
 {
     tt_counters unused = {};
     const int64_t base = tt_admit(&job, &segment, &unused, TT_FOR_ANY_SUMS);
     tt_cursor cursor;
-    if (base < 0 || !tt_cursor_start(&cursor, CURVED, &job.grid, &segment)) {
+    if (base < 0 || !tt_cursor_start(&cursor, FAMILY, &job.grid, &segment)) {
         return 0;
     }
     int visits = 0;
     double longest = 0;
     int64_t voxel_address = 0;
     tt_crossing crossing;
-    for (; steps > 0 && tt_cursor_next(&cursor, CURVED, &job.grid, &crossing); steps--) {
-        voxel_address = tt_voxel_address(&job.layout, crossing.index);
+    for (; steps > 0 && tt_cursor_next(&cursor, FAMILY, &job.grid, &crossing); steps--) {
+        voxel_address = FAMILY == TT_OF_TETRAHEDRA ? tt_cell_address(&job.layout, crossing.index[0])
+                                                   : tt_voxel_address(&job.layout, crossing.index);
         counts.count_line(numbers.at<uint64_t>(base + voxel_address) >> LINE_BITS,
                           tt_thread_index() * STEPS_PER_SAMPLE + steps);
         longest = fmax(longest, crossing.length);
@@ -103,7 +104,7 @@ __device__ __forceinline__ int count_segment(const tt_job &job, bin_numbers numb
     return visits;
 }
 
-template <bool CURVED, typename Source>
+template <tt_mesh_family FAMILY, typename Source>
 __global__ void take_census(const __grid_constant__ tt_job job,
                             const __grid_constant__ Source source, bin_numbers numbers,
                             census *counts)
@@ -112,7 +113,7 @@ __global__ void take_census(const __grid_constant__ tt_job job,
     for (int64_t n = tt_thread_index(); n < Source::SAMPLES; n += tt_thread_count()) {
         int steps = STEPS_PER_SAMPLE;
         source.sample(n, Source::SAMPLES, [&](const tt_segment &segment) {
-            visits += count_segment<CURVED>(job, numbers, segment, *counts, steps);
+            visits += count_segment<FAMILY>(job, numbers, segment, *counts, steps);
             return --steps > 0;
         });
     }

@@ -1,0 +1,20 @@
+/* The stages that build a mesh's tables, in the order in which they run. What they allocate belongs
+ * to the mesh, even after a failure. The number of threads changes no result. */
+#ifndef TT_MESH_TETRAHEDRA_BUILD_H
+#define TT_MESH_TETRAHEDRA_BUILD_H
+
+#include "mesh/tetrahedra/tetrahedra.h"
+
+/* Smaller meshes are built by one thread. */
+enum { TT_PARALLEL_CELLS = 20000 };
+
+/* Zeros that kernels will read at random; NULL if memory runs out. */
+void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes);
+
+/* Numbers the cells, fills the vertices and corners, and builds the tree. */
+tt_status tt_build_tree(tt_tet_mesh *mesh, tt_error *error);
+tt_status tt_build_links(tt_tet_mesh *mesh, tt_error *error);
+tt_status tt_build_seeds(tt_tet_mesh *mesh, tt_error *error);
+void tt_find_overlaps(tt_tet_mesh *mesh);
+
+#endif

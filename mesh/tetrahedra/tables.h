@@ -1,0 +1,113 @@
+/* Tetrahedra as kernels see them. Cells are numbered along a space-filling curve, and vertices in
+ * the order of their first use. */
+#ifndef TT_MESH_TETRAHEDRA_TABLES_H
+#define TT_MESH_TETRAHEDRA_TABLES_H
+
+#include "core/qualifiers.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Padded, so that a vertex is one sector of a GPU's cache. */
+typedef struct __attribute__((aligned(16))) tt_vertex {
+    double at[4];
+} tt_vertex;
+
+/* Right-handed. Those of a flat cell are all TT_NO_CELL, and nothing leads to it. */
+typedef struct __attribute__((aligned(16))) tt_corners {
+    int32_t vertex[4];
+} tt_corners;
+
+enum {
+    TT_NO_CELL = -1,
+    /* In place of an apex, on a face with no neighbour. The link's cell is then the face's own. */
+    TT_OPEN_FACE = -1,
+    TT_FINAL_FACE = -2 /* the whole mesh is behind it */
+};
+
+/* The cell beyond a face, and its corner that is not on the face. */
+typedef struct __attribute__((aligned(8))) tt_link {
+    int32_t cell, apex;
+} tt_link;
+
+/* A node of the tree. Boxes are a little too large, by more than a test of one can be wrong. */
+typedef struct tt_bounds {
+    double low[3], high[3];
+    int32_t axis; /* along which its first child lies below its second */
+} tt_bounds;
+
+/* A crowded voxel of the seeds is cut into this many along each axis, again and again. */
+enum { TT_SEED_SPLIT = 4, TT_SEED_BLOCK = TT_SEED_SPLIT * TT_SEED_SPLIT * TT_SEED_SPLIT };
+
+typedef struct tt_tet_tables {
+    const tt_vertex *vertices;
+    const tt_corners *corners;
+    /* Four a cell, for the faces opposite its corners in rising order of their vertex numbers. */
+    const tt_link *links;
+    /* The root is node 1, and the children of n are 2n and 2n + 1. Leaves share the cells evenly.
+     */
+    const tt_bounds *tree;
+    /* For each voxel of an even grid, a cell near its centre, or TT_NO_CELL, or minus the place of
+     * its block of finer voxels, less 1. */
+    const int32_t *seeds;
+    int32_t vertex_count, cell_count, seed_count;
+    int32_t depth; /* of the leaves */
+    int32_t seed_voxels[3];
+    double low[3], high[3]; /* the root's box, which the seeds divide */
+    double seeds_per_unit[3];
+} tt_tet_tables;
+
+/* The first cell of a node at some depth, given its place in that row of the tree. */
+TT_INLINE int32_t tt_first_cell(const tt_tet_tables *tables, int depth, int64_t place)
+{
+    return (int32_t)(place * tables->cell_count >> depth);
+}
+
+/* The link of a cell's face that is opposite one of its corners. */
+TT_INLINE tt_link tt_link_opposite(const tt_tet_tables *tables, int32_t cell, int32_t corner,
+                                   int32_t a, int32_t b, int32_t c)
+{
+    const tt_link *link = tables->links + (4 * cell + (a < corner) + (b < corner) + (c < corner));
+#ifdef __CUDA_ARCH__
+    const int2 words = __ldg((const int2 *)link);
+    return {words.x, words.y};
+#else
+    return *link;
+#endif
+}
+
+TT_INLINE tt_corners tt_corners_of(const tt_tet_tables *tables, int32_t cell)
+{
+#ifdef __CUDA_ARCH__
+    const int4 words = __ldg((const int4 *)(tables->corners + cell));
+    return {{words.x, words.y, words.z, words.w}};
+#else
+    return tables->corners[cell];
+#endif
+}
+
+/* A walk through the tree that needs no stack. It is over at node 0. */
+typedef struct tt_descent {
+    uint32_t node;
+    uint32_t trail; /* a bit for each level up from the node: whether the sibling is yet to come */
+} tt_descent;
+
+TT_INLINE void tt_descend(tt_descent *descent, bool second_child_first)
+{
+    descent->node = 2 * descent->node + second_child_first;
+    descent->trail = 2 * descent->trail + 1;
+}
+
+/* Goes on to the next node that is not below this one. */
+TT_INLINE void tt_pass_by(tt_descent *descent)
+{
+#ifdef __CUDA_ARCH__
+    const int levels = __ffs((int)descent->trail) - 1;
+#else
+    const int levels = __builtin_ffs((int)descent->trail) - 1;
+#endif
+    descent->node = levels < 0 ? 0 : (descent->node >> levels) ^ 1;
+    descent->trail = levels < 0 ? 0 : (descent->trail >> levels) ^ 1;
+}
+
+#endif
