@@ -22,7 +22,7 @@ TT_NVCCFLAGS = -std=c++17 --fmad=false $(CUDA_ARCH) $(if $(WERROR),-Werror all-w
 CORE_LIBS = -fopenmp -pthread -lm
 IO_PACKAGES = hdf5 jansson
 IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(IO_PACKAGES)))
-IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++
+IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++ -ldl
 
 ifeq ($(CUDA),1)
 CORE_LIBS += $(CUDA_LIBRARY_FLAGS) -lcudart_static -lstdc++ -ldl -lrt -lpthread

@@ -26,7 +26,7 @@ static bool is_input(const command_line *line, const struct stat *file)
     for (int n = 0; n < line->option_count; n++) {
         const given_option *option = &line->options[n];
         if (strcmp(option->name, "response") == 0 || strcmp(option->name, "statepoint") == 0 ||
-            strcmp(option->name, "problem") == 0) {
+            strcmp(option->name, "problem") == 0 || strcmp(option->name, "mesh") == 0) {
             found |= is_same_file(file, option->value);
         }
     }

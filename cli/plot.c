@@ -220,7 +220,7 @@ const command plot_command = {
     .usage = "RESULT -o PICTURE [OPTIONS]",
     .summary = "Draw a map, profile or spectrum of a result, with its errors.",
     .details = "The result is .csv or .h5. What is not chosen passes through the highest bin.\n"
-               "It needs gnuplot.",
+               "Tetrahedra are cut at a point, and take no --index. It needs gnuplot.",
     .groups = {{"What to draw", view_options}, {"The picture", picture_options}},
     .min_operands = 1,
     .max_operands = 1,

@@ -2,6 +2,8 @@
 BUILD_PACKAGES = gcc:cc g++:g++ binutils:objcopy libc6-dev pkg-config:pkg-config librandom123-dev \
                  libhdf5-dev libjansson-dev libcsv-dev libfast-float-dev libbenchmark-dev \
                  gnuplot-nox:gnuplot
+# The build goes on without these, and reads no Exodus meshes.
+EXODUS_PACKAGES = libnetcdf-dev
 MPI_PACKAGES = libopenmpi-dev:mpicc openmpi-bin:mpirun
 TEST_PACKAGES = libcmocka-dev python3-numpy python3-h5py
 # Ubuntu 22.04 has clang's runtimes in clang itself. VTK, for one test, outweighs all the rest.
@@ -14,7 +16,7 @@ CHECK_PACKAGES = clang:clang clang-format:clang-format clang-tidy:clang-tidy lib
 OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
 PACKAGES = $(BUILD_PACKAGES)
 ifneq ($(OTHER_GOALS),bench)
-PACKAGES += $(MPI_PACKAGES)
+PACKAGES += $(MPI_PACKAGES) $(EXODUS_PACKAGES)
 endif
 ifneq ($(if $(OTHER_GOALS),$(filter lint fuzz installcheck abi,$(OTHER_GOALS)),everything),)
 PACKAGES += $(TEST_PACKAGES) $(CHECK_PACKAGES)

@@ -14,6 +14,8 @@ const option_row mesh_rows[] = {
     {"theta", "AXIS", "from +z, in radians, such as 0:pi/2:3 (default 0:pi:1)", false},
     {"phi", "AXIS", "from +x, in radians (default 0:2pi:1)", false},
     {"origin", "X,Y,Z", "of a curved mesh, whose edges are relative to it", false},
+    {"mesh", "FILE", "tetrahedra from Gmsh, legacy VTK, MOAB .h5m or Exodus II", false},
+    {"mesh-unit", "cm|mm|m", "of that file's lengths (default cm)", false},
     {0},
 };
 
@@ -103,7 +105,7 @@ static tt_status read_axes(const command_line *line, tt_mesh_options *options, d
         options->kind = option_text(line, "z") ? TT_CYLINDRICAL : TT_SPHERICAL;
     } else {
         return FAIL(error, TT_BAD_INPUT,
-                    "give a mesh: --cube N,H, or --x --y --z, --r --phi --z or --r --theta --phi");
+                    "give a mesh: --cube N,H, or --x --y --z, --r --phi --z or --r --theta --phi, or --mesh FILE");
     }
     const char *const *names = kinds[options->kind].options;
     const char *stray = find_stray_option(line, names, 4);
@@ -138,8 +140,24 @@ static tt_status read_cube(const command_line *line, const char *text, tt_mesh *
     return tt_mesh_create_cube((int64_t)values[0], values[1], mesh, error);
 }
 
+static tt_status read_file(const command_line *line, const char *path, tt_mesh **mesh, tt_error *error)
+{
+    const char *stray = find_stray_option(line, (const char *[]){"mesh", "mesh-unit"}, 2);
+    if (stray != NULL) {
+        return FAIL(error, TT_BAD_INPUT, "--%s does not go with --mesh, which is a whole mesh", stray);
+    }
+    static const double centimetres[] = {1, 0.1, 100};
+    int unit = 0;
+    TRY(option_choice(line, "mesh-unit", (const char *[]){"cm", "mm", "m", NULL}, &unit, error));
+    return tt_mesh_read(path, centimetres[unit], mesh, error);
+}
+
 tt_status mesh_from_options(const command_line *line, tt_mesh **mesh, tt_error *error)
 {
+    const char *path = option_text(line, "mesh");
+    if (path != NULL) {
+        return read_file(line, path, mesh, error);
+    }
     const char *cube = option_text(line, "cube");
     if (cube != NULL) {
         return read_cube(line, cube, mesh, error);

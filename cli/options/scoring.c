@@ -4,6 +4,7 @@
 #include "cli/ranks/ranks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const option_row scoring_rows[] = {
     {"batches", "B", "equal runs of histories (default 10); B = N is per history", false},
@@ -35,6 +36,12 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
     TRY(option_choice(line, "storage", (const char *[]){"auto", "dense", "sparse", NULL}, &storage,
                       error));
     TRY(mesh_from_options(line, &parts->mesh, error));
+    char faults[1024];
+    if (rank_index() == 0 && tt_mesh_warning(parts->mesh, faults, sizeof faults)) {
+        for (char *rest = faults; rest != NULL;) {
+            fprintf(stderr, "warning: %s: %s\n", option_text(line, "mesh"), strsep(&rest, "\n"));
+        }
+    }
     int64_t groups = 0;
     if (option_text(line, "energy") != NULL) {
         TRY(option_edges(line, "energy", &parts->energy_edges, &groups, error));

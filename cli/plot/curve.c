@@ -51,6 +51,17 @@ static value_scale scale_curve(const curve *line)
     return scale;
 }
 
+/* Tetrahedra along a line have any numbers, so there it is the ends that tell. */
+static bool follows_gap(const curve *line, int64_t n)
+{
+    const tt_view *view = &line->plot->view;
+    if (view->mesh_kind == TT_TETRAHEDRAL) {
+        const step bin = step_of(line, n);
+        return bin.low - step_of(line, n - 1).high > 1e-9 * (bin.high - line->left);
+    }
+    return view->bins[n].index[0] != view->bins[n - 1].index[0] + 1;
+}
+
 /* The steps break where a bin has no score. */
 static void write_data(FILE *script, const curve *line, const value_scale *scale)
 {
@@ -60,7 +71,7 @@ static void write_data(FILE *script, const curve *line, const value_scale *scale
     for (int64_t n = 0; n < view->count; n++) {
         const step bin = step_of(line, n);
         const double value = fmax(bin.value, below);
-        const bool gap = n > 0 && view->bins[n].index[0] != view->bins[n - 1].index[0] + 1;
+        const bool gap = n > 0 && follows_gap(line, n);
         fprintf(script, "%s%.15g %.9g\n%.15g %.9g\n", gap ? "\n" : "", bin.low - line->offset,
                 value, bin.high - line->offset, value);
     }

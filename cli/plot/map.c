@@ -15,7 +15,8 @@ enum { PANEL_CHARACTERS = 48, CHORDS_PER_TURN = 180, MAX_TRUE_ASPECT = 8 };
 typedef enum projection {
     AS_THEY_ARE,
     FROM_ABOVE, /* r and phi, as x and y */
-    MERIDIAN    /* r and theta, as the distance from the axis and z */
+    MERIDIAN,    /* r and theta, as the distance from the axis and z */
+    OUTLINES /* of tetrahedra where the plane cuts them */
 } projection;
 
 typedef struct map {
@@ -32,6 +33,10 @@ static map project(const picture *plot)
     const tt_view *view = &plot->view;
     const tt_view_axis *axes = view->axes;
     map page = {.view = view, .shortening = 1, .axes = {axes[0], axes[1]}};
+    if (view->mesh_kind == TT_TETRAHEDRAL) {
+ page.projection = OUTLINES;
+ return page;
+ }
     if (plot->unrolled || strcmp(axes[0].name, "r") != 0 || strcmp(axes[1].unit, "rad") != 0) {
         return page;
     }
@@ -114,9 +119,14 @@ static void write_bin(FILE *script, const map *page, const tt_view_bin *bin)
                 bin->middle[1] - page->offset[1], colours, bin->width[0] / 2, bin->width[1] / 2);
         return;
     }
-    for (int corner = 0; corner < count_corners(bin); corner++) {
+    const bool is_outlined = page->projection == OUTLINES;
+    for (int corner = 0; corner < (is_outlined ? 4 : count_corners(bin)); corner++) {
         double point[2];
-        find_corner(page, bin, corner, point);
+        if (is_outlined) {
+            memcpy(point, bin->outline[corner], sizeof point);
+        } else {
+            find_corner(page, bin, corner, point);
+        }
         fprintf(script, "%.9g %.9g %s\n", point[0] - page->offset[0], point[1] - page->offset[1],
                 colours);
     }
@@ -135,7 +145,7 @@ void write_map(FILE *script, const picture *plot)
 {
     const tt_view *view = &plot->view;
     map page = project(plot);
-    if (page.projection != AS_THEY_ARE) {
+    if (page.projection == FROM_ABOVE || page.projection == MERIDIAN) {
         span_sectors(&page);
     }
     double least = INFINITY;

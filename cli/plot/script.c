@@ -69,6 +69,10 @@ static void write_bounds(FILE *script, double low, double high, const char *unit
 static void write_held_axis(FILE *script, const tt_view_axis *axis)
 {
     const bool energy = strcmp(axis->name, "energy") == 0;
+    if (axis->low == axis->high) {
+        fprintf(script, "%s = %.10g %s", axis->name, axis->low, axis->unit);
+        return;
+    }
     if (!energy) {
         fprintf(script, "%s from ", axis->name);
     }
@@ -90,6 +94,9 @@ static void write_heading(FILE *script, const picture *plot)
     for (int n = 0; view->varying + n < view->axis_count; n++) {
         fputs(n == 0 ? "" : n % 2 ? ", " : ",\\n", script);
         write_held_axis(script, &view->axes[view->varying + n]);
+    }
+    if (view->mesh_kind == TT_TETRAHEDRAL && view->axes[view->varying].index >= 0) {
+        fprintf(script, " (cell %" PRId64 ")", view->axes[view->varying].index);
     }
     fputs("\"\n", script);
 }

@@ -1,6 +1,7 @@
 #include "io/results/binning.h"
 
 #include "io/core.h"
+#include "io/results/tetrahedra.h"
 
 #include <math.h>
 #include <string.h>
@@ -12,6 +13,7 @@ tt_binning tt_binning_of(const tt_tally_options *options)
     tt_binning binning = {
         .options = options,
         .mesh = mesh,
+        .tetrahedra = tt_mesh_tetrahedra(options->mesh),
         .size = {axis[0].count, axis[1].count, axis[2].count, tt_max(options->groups, 1)},
         .voxels = axis[0].count * axis[1].count * axis[2].count,
         .columns = 1 + options->response_count};
@@ -68,7 +70,7 @@ const char *tt_column_name(const tt_tally_options *options, int32_t column)
 
 const char *tt_mesh_kind_name(tt_mesh_kind kind)
 {
-    static const char *const names[] = {"cartesian", "cylindrical", "spherical"};
+    static const char *const names[] = {"cartesian", "cylindrical", "spherical", "tetrahedral"};
     return names[kind];
 }
 
@@ -80,14 +82,14 @@ const char *tt_edge_rule_name(tt_edge_rule rule)
 const char *tt_coordinate_name(tt_mesh_kind kind, int axis)
 {
     static const char *const names[][3] = {
-        {"x", "y", "z"}, {"r", "phi", "z"}, {"r", "theta", "phi"}};
+        {"x", "y", "z"}, {"r", "phi", "z"}, {"r", "theta", "phi"}, {"x", "y", "z"}};
     return names[kind][axis];
 }
 
 const char *tt_coordinate_unit(tt_mesh_kind kind, int axis)
 {
     static const char *const units[][3] = {
-        {"cm", "cm", "cm"}, {"cm", "rad", "cm"}, {"cm", "rad", "rad"}};
+        {"cm", "cm", "cm"}, {"cm", "rad", "cm"}, {"cm", "rad", "rad"}, {"cm", "cm", "cm"}};
     return units[kind][axis];
 }
 
@@ -113,8 +115,13 @@ static bool same_values(const double *a, const double *b, int64_t count)
     return n == count;
 }
 
-static bool same_mesh(const tt_mesh_options *a, const tt_mesh_options *b)
+static bool same_mesh(const tt_mesh *one, const tt_mesh *other)
 {
+    const tt_mesh_options *a = tt_mesh_describe(one);
+    const tt_mesh_options *b = tt_mesh_describe(other);
+    if (a->kind == TT_TETRAHEDRAL && b->kind == TT_TETRAHEDRAL) {
+        return tt_same_tetrahedra(tt_mesh_tetrahedra(one), tt_mesh_tetrahedra(other));
+    }
     bool same = a->kind == b->kind && same_values(a->origin, b->origin, 3);
     for (int n = 0; n < 3; n++) {
         same = same && a->axis[n].count == b->axis[n].count &&
@@ -136,7 +143,7 @@ static bool same_response(const tt_response *a, const tt_response *b)
 
 const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b)
 {
-    if (!same_mesh(tt_mesh_describe(a->mesh), tt_mesh_describe(b->mesh))) {
+    if (!same_mesh(a->mesh, b->mesh)) {
         return "meshes";
     }
     if (a->groups != b->groups ||

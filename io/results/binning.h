@@ -9,6 +9,7 @@ enum { TT_GROUP = 3 }; /* the place of the group in an index {i, j, k, group} */
 typedef struct tt_binning {
     const tt_tally_options *options;
     const tt_mesh_options *mesh;
+    const tt_tetrahedra *tetrahedra; /* NULL on another kind of mesh */
     int64_t size[4]; /* ni, nj, nk, groups */
     int64_t voxels, bins;
     int32_t columns;
@@ -20,6 +21,12 @@ void tt_binning_index(const tt_binning *binning, int64_t bin, int64_t index[4]);
 bool tt_binning_next_slab(const tt_binning *binning, tt_box *box);
 enum { TT_SLAB_VOXELS = 1 << 17 };
 int64_t tt_box_voxels(const tt_box *box);
+/* A flat cell has no volume, and no score. */
+static inline double tt_per_volume(double value, double volume)
+{
+    return value == 0 ? 0 : value / volume;
+}
+
 /* Divides a value per voxel of the box by that voxel's volume. */
 void tt_divide_by_volume(const tt_binning *binning, const tt_box *box, double *values);
 

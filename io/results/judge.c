@@ -30,7 +30,7 @@ static double size_around(const tt_judge *judge, const double *entry, int quanti
 {
     const double own = parts_of(entry, quantity)[TT_ENTRY_SIZE];
     double largest = own;
-    for (int n = 0; n < 3 * 3 * 3; n++) {
+    for (int n = 0; n < 3 * 3 * 3 && !judge->lacks_neighbours; n++) {
         const int step[3] = {n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1};
         const double key[4] = {entry[0] + step[0], entry[1] + step[1], entry[2] + step[2],
                                entry[TT_GROUP]};

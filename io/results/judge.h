@@ -19,6 +19,7 @@ enum {
 /* Start from zeros and set the first three. Free `window.values` at the end. */
 typedef struct tt_judge {
     double relative_tolerance;
+    bool lacks_neighbours; /* the numbers of tetrahedra do not tell which touch */
     int count;
     tt_compared *quantities;
     tt_row_list window;

@@ -1,6 +1,7 @@
 /* Opening an HDF5 result, and adding its state to a tally. */
 #include "io/core.h"
 #include "io/results/hdf5_result.h"
+#include "io/results/tetrahedra.h"
 
 #include <stdlib.h>
 
@@ -76,9 +77,8 @@ static bool read_attributes(tt_result *result)
            info->counts.histories <= TT_MAX_HISTORIES;
 }
 
-static bool read_mesh(tt_result *result)
+static bool read_axes(tt_result *result, hid_t group)
 {
-    const hid_t group = H5Gopen2(result->file, "mesh", H5P_DEFAULT);
     tt_mesh_options mesh = {.kind = TT_SPHERICAL};
     while (mesh.kind != TT_CARTESIAN && !has_text(group, "kind", tt_mesh_kind_name(mesh.kind))) {
         mesh.kind--;
@@ -95,8 +95,19 @@ static bool read_mesh(tt_result *result)
     for (int a = 0; a < 3; a++) {
         free((void *)mesh.axis[a].edges);
     }
-    result->info.options.mesh = result->mesh;
     return sound;
+}
+
+static tt_status read_mesh(tt_result *result, tt_error *error)
+{
+    const hid_t group = H5Gopen2(result->file, "mesh", H5P_DEFAULT);
+    if (has_text(group, "kind", tt_mesh_kind_name(TT_TETRAHEDRAL))) {
+        TT_TRY(tt_read_tetrahedra(group, result->path, &result->mesh, error));
+    } else if (!read_axes(result, group)) {
+        return TT_DAMAGED_RESULT(result, "mesh", error);
+    }
+    result->info.options.mesh = result->mesh;
+    return TT_OK;
 }
 
 static bool read_groups(tt_result *result)
@@ -151,8 +162,8 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
         return TT_OUT_OF_MEMORY(error);
     }
     TT_TRY(check_version(result, error));
+    TT_TRY(read_mesh(result, error));
     const char *damaged = !read_attributes(result)  ? "counts"
-                          : !read_mesh(result)      ? "mesh"
                           : !read_groups(result)    ? "energy groups"
                           : !read_responses(result) ? "responses"
                           : !tt_open_state(result->file, result->info.options.exact, &result->state)

@@ -52,6 +52,17 @@ int tt_row_order(const void *left, const void *right)
     return (a[n] > b[n]) - (a[n] < b[n]);
 }
 
+void tt_row_enclose(double *row, const double corners[TT_CORNER_VALUES])
+{
+    for (int a = 0; a < 3; a++) {
+        const double *at = &corners[a];
+        const double low = fmin(fmin(at[0], at[3]), fmin(at[6], at[9]));
+        const double high = fmax(fmax(at[0], at[3]), fmax(at[6], at[9]));
+        row[TT_ROW_MIDDLE + a] = (low + high) / 2;
+        row[TT_ROW_WIDTH + a] = high - low;
+    }
+}
+
 bool tt_row_locate(const tt_binning *binning, double *row)
 {
     int64_t index[4];
@@ -70,6 +81,12 @@ bool tt_row_locate(const tt_binning *binning, double *row)
     tt_mesh_point(options->mesh, &row[TT_ROW_MIDDLE], &row[TT_ROW_CENTRE]);
     if (binning->mesh->kind == TT_CYLINDRICAL) {
         row[TT_ROW_MIDDLE + 2] = row[TT_ROW_CENTRE + 2];
+    }
+    if (binning->tetrahedra) {
+        double corners[TT_CORNER_VALUES];
+        tt_cell_corners(binning->tetrahedra, index[0], corners);
+        tt_cell_centre(corners, &row[TT_ROW_CENTRE]);
+        tt_row_enclose(row, corners);
     }
     row[TT_ROW_VOLUME] = tt_mesh_volume(options->mesh, index[0], index[1], index[2]);
     for (int side = 0; side < 2; side++) {

@@ -3,6 +3,7 @@
 #define TT_IO_RESULTS_ROWS_H
 
 #include "io/results/binning.h"
+#include "io/results/tetrahedra.h"
 
 /* A row is an array of doubles: i, j, k, group, and then these. NaN: the file does not say. */
 enum {
@@ -13,7 +14,9 @@ enum {
     TT_ROW_WIDTH = 13,
     TT_ROW_SCORES = 16, /* the mean and the deviation of each quantity */
     TT_MAX_QUANTITIES = 2 + TT_MAX_RESPONSES,
-    TT_MAX_ROW = TT_ROW_SCORES + 2 * TT_MAX_QUANTITIES
+    /* Of a tetrahedron, whose middle and width are those of its box. Sorting drops them. */
+    TT_ROW_CORNERS = TT_ROW_SCORES + 2 * TT_MAX_QUANTITIES,
+    TT_MAX_ROW = TT_ROW_CORNERS + TT_CORNER_VALUES
 };
 
 typedef struct tt_rows {
@@ -54,6 +57,8 @@ static inline const double *tt_rows_score(const tt_rows *rows, int quantity)
 int tt_row_order(const void *left, const void *right);
 /* Fills in the geometry of a row from its indices. False if they are outside the binning. */
 bool tt_row_locate(const tt_binning *binning, double *row);
+/* Fills in the middle and width of a tetrahedron. */
+void tt_row_enclose(double *row, const double corners[TT_CORNER_VALUES]);
 
 /* A growing list of rows of `width` doubles. */
 typedef struct tt_row_list {

@@ -22,7 +22,7 @@ static tt_status check_row(const tt_rows *rows, const tt_table *table, int64_t l
 {
     for (int column = 0; column < table->column_count; column++) {
         const int slot = table->slots[column];
-        const bool is_deviation = slot >= TT_ROW_SCORES && (slot - TT_ROW_SCORES) % 2 == 1;
+        const bool is_deviation = slot >= TT_ROW_SCORES && slot < TT_ROW_CORNERS && (slot - TT_ROW_SCORES) % 2 == 1;
         if (slot < 0 || is_deviation) {
             continue;
         }
@@ -31,7 +31,7 @@ static tt_status check_row(const tt_rows *rows, const tt_table *table, int64_t l
             return TT_TABLE_FAIL(table, line, error, "%s needs a finite number",
                                  table->names[column]);
         }
-        if (slot <= TT_GROUP && (value < 0 || value >= TT_MAX_AXIS_BINS || value != floor(value))) {
+        if (slot <= TT_GROUP && (value < 0 || value >= TT_MAX_TETRAHEDRA || value != floor(value))) {
             return TT_TABLE_FAIL(table, line, error, "%s is %g, which is no index of a bin",
                                  table->names[column], value);
         }
@@ -58,6 +58,9 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
             rows->row[TT_ROW_MIDDLE + a] = rows->row[TT_ROW_CENTRE + a];
         }
     }
+    if (rows->kind == TT_TETRAHEDRAL) {
+ tt_row_enclose(rows->row, &rows->row[TT_ROW_CORNERS]);
+ }
     return check_row(rows, table, line->number, error);
 }
 
@@ -100,6 +103,21 @@ static void bind_coordinates(tt_rows *rows, tt_table *table)
             }
         }
     }
+}
+
+/* Tetrahedra have corners in place of widths. */
+static void bind_corners(tt_rows *rows, tt_table *table)
+{
+    for (int n = 0; n < TT_CORNER_VALUES; n++) {
+        if (rows->kind_known || tt_table_find(table, tt_corner_names[n]) < 0) {
+            return;
+        }
+    }
+    for (int n = 0; n < TT_CORNER_VALUES; n++) {
+        table->slots[tt_table_find(table, tt_corner_names[n])] = TT_ROW_CORNERS + n;
+    }
+    rows->kind_known = true;
+    rows->kind = TT_TETRAHEDRAL;
 }
 
 /* A response is a column with a deviation. Any other column is the user's own. */
@@ -146,5 +164,6 @@ tt_status tt_rows_open_csv(tt_rows *rows, tt_error *error)
     }
     rows->grouped = tt_table_find(table, place_names[TT_ROW_ENERGY]) >= 0;
     bind_coordinates(rows, table);
+    bind_corners(rows, table);
     return bind_quantities(rows, table, error);
 }

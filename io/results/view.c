@@ -99,14 +99,51 @@ static tt_status make_room(collector *work, tt_error *error)
     return TT_OK;
 }
 
+static void add_section(const collector *work, tt_view_bin *bin)
+{
+    const tt_cut *cut = &work->cut;
+    tt_view *view = work->view;
+    tt_section section;
+    tt_section_find(&cut->rows.row[TT_ROW_CORNERS], &cut->probe, &section);
+    memcpy(bin->outline, section.outline, sizeof bin->outline);
+    for (int n = 0; n < view->axis_count; n++) {
+        const int a = work->source[n];
+        tt_view_axis *axis = &view->axes[n];
+        if (a < 3 && n >= view->varying) {
+            axis->low = axis->high = cut->probe.point[a];
+            axis->index = (int64_t)cut->index[0];
+        } else if (a < 3) {
+            axis->low = fmin(axis->low, section.low[n]);
+            axis->high = fmax(axis->high, section.high[n]);
+            bin->index[n] = n == 0 ? (int64_t)cut->rows.row[0] : 0;
+            bin->middle[n] = (section.low[n] + section.high[n]) / 2;
+            bin->width[n] = section.high[n] - section.low[n];
+        }
+    }
+}
+
+static int order_along_line(const void *left, const void *right)
+{
+    const double a = ((const tt_view_bin *)left)->middle[0];
+    const double b = ((const tt_view_bin *)right)->middle[0];
+    return (a > b) - (a < b);
+}
+
 static void add_row(const collector *work)
 {
     tt_view *view = work->view;
     const double *row = work->cut.rows.row;
     const double *score = tt_rows_score(&work->cut.rows, work->cut.quantity);
     tt_view_bin bin = {.value = score[0], .deviation = score[1]};
+    const bool is_tetrahedral = view->mesh_kind == TT_TETRAHEDRAL;
+    if (is_tetrahedral) {
+        add_section(work, &bin);
+    }
     for (int n = 0; n < view->axis_count; n++) {
         const int a = work->source[n];
+        if (is_tetrahedral && a < 3) {
+            continue;
+        }
         const double *edges = &row[TT_ROW_ENERGY];
         const bool energy = a == TT_GROUP;
         const double middle = energy ? (edges[0] + edges[1]) / 2 : row[TT_ROW_MIDDLE + a];
@@ -135,6 +172,12 @@ static tt_status collect(collector *work, tt_error *error)
         TT_TRY(tt_rows_next(&work->cut.rows, error));
     }
     TT_TRY(merge_bins(work, error));
+    if (view->count == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: its highest cell is too thin to cut; give a point with --at", work->cut.rows.path);
+    }
+    if (view->mesh_kind == TT_TETRAHEDRAL && view->varying == 1 && work->source[0] < 3) {
+        qsort(view->bins, view->count, sizeof *view->bins, order_along_line);
+    }
     view->has_errors = true;
     for (int64_t n = 0; n < view->count; n++) {
         view->has_errors &= !isnan(view->bins[n].deviation);

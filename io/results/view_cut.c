@@ -19,11 +19,20 @@ typedef struct chooser {
     double first[TT_CUT_AXES], last[TT_CUT_AXES]; /* the indices of scored bins lie between these */
     double point[3], point_index[3]; /* in the mesh's coordinates; NaN where no score holds it */
     double low[3], high[3];          /* of all scored voxels */
+    double peak_centre[3]; /* of the highest tetrahedron */
 } chooser;
 
 static double row_value(const tt_cut *cut)
 {
     return tt_rows_score(&cut->rows, cut->quantity)[0];
+}
+
+static bool meets_probe(const tt_cut *cut)
+{
+    const bool *is_held = cut->probe.is_held;
+    tt_section section;
+    return !(is_held[0] || is_held[1] || is_held[2]) ||
+           tt_section_find(&cut->rows.row[TT_ROW_CORNERS], &cut->probe, &section);
 }
 
 bool tt_cut_takes_row(const tt_cut *cut)
@@ -32,7 +41,7 @@ bool tt_cut_takes_row(const tt_cut *cut)
     for (int a = 0; a < TT_CUT_AXES; a++) {
         takes &= cut->role[a] != TT_HELD || cut->index[a] < 0 || cut->rows.row[a] == cut->index[a];
     }
-    return takes;
+    return takes && meets_probe(cut);
 }
 
 static tt_status open_rows(const chooser *choice, tt_error *error)
@@ -42,8 +51,7 @@ static tt_status open_rows(const chooser *choice, tt_error *error)
     TT_TRY(tt_rows_open(rows, choice->path, error));
     if (!rows->kind_known) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s lacks the centres or widths of its voxels, such as x and dx; keep all "
-                       "the columns of a result",
+                       "%s lacks the centres or widths of its voxels, such as x and dx, or the corners of its tetrahedra; keep all the columns of a result",
                        choice->path);
     }
     const char *name = choice->options->response ? choice->options->response : "flux";
@@ -102,7 +110,7 @@ static double difference(double a, double b, double size)
 static tt_status find_origin(tt_cut *cut, tt_error *error)
 {
     const tt_mesh_kind kind = cut->rows.kind;
-    if (kind == TT_CARTESIAN || cut->rows.ended) {
+    if (kind == TT_CARTESIAN || kind == TT_TETRAHEDRAL || cut->rows.ended) {
         return TT_OK;
     }
     const double *middle = &cut->rows.row[TT_ROW_MIDDLE];
@@ -174,6 +182,9 @@ static tt_status survey(chooser *choice, double peak[TT_CUT_AXES], tt_error *err
             for (int a = 0; a < TT_CUT_AXES; a++) {
                 peak[a] = cut->rows.row[a];
             }
+            if (cut->rows.kind == TT_TETRAHEDRAL) {
+                tt_cell_centre(&cut->rows.row[TT_ROW_CORNERS], choice->peak_centre);
+            }
         }
         TT_TRY(tt_rows_next(&cut->rows, error));
     }
@@ -233,6 +244,35 @@ static tt_status fail_unscored(const chooser *choice, tt_error *error)
                    choice->last[TT_GROUP]);
 }
 
+/* Cuts through the given point, or else the centre of the highest cell. */
+static tt_status probe_tetrahedra(chooser *choice, double peak[TT_CUT_AXES], tt_error *error)
+{
+    tt_cut *cut = choice->cut;
+    const double *at = choice->options->at;
+    for (int a = 0; a < 3; a++) {
+        cut->probe.is_held[a] = cut->role[a] == TT_HELD;
+        cut->probe.point[a] = at ? at[a] : choice->peak_centre[a];
+        cut->probe.is_below[a] = at && difference(at[a], choice->high[a], choice->high[a] - choice->low[a]) == 0;
+    }
+    if (at) {
+        TT_TRY(survey(choice, peak, error));
+    }
+    if (isnan(peak[0])) {
+        char where[256] = "";
+        for (size_t a = 0, used = 0; at && a < 3; a++) {
+            used += snprintf(where + used, sizeof where - used, "%c %.10g to %.10g cm, ", "xyz"[a],
+                             choice->low[a], choice->high[a]);
+        }
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: nothing scored there; the scores lie %s%sin groups %.0f to %.0f",
+                       choice->path, at ? "within " : "", where, choice->first[TT_GROUP], choice->last[TT_GROUP]);
+    }
+    if (choice->options->kind != TT_VIEW_SPECTRUM) {
+        peak[0] = -1;
+    }
+    return TT_OK;
+}
+
 /* Holds what the options fix, and leaves the other indices open, at -1. */
 static tt_status start(chooser *choice, tt_error *error)
 {
@@ -246,6 +286,10 @@ static tt_status start(chooser *choice, tt_error *error)
                        "%s has no energy groups, so no spectrum; tally with --energy",
                        choice->path);
     }
+    const bool is_tetrahedral = cut->rows.kind == TT_TETRAHEDRAL;
+    if (is_tetrahedral && options->index >= 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%s is on tetrahedra, which have no layers to index; give a point with --at", choice->path);
+    }
     for (int a = 0; a < 3; a++) {
         cut->index[a] = a == choice->axis ? (double)options->index : -1;
         choice->point_index[a] = choice->low[a] = choice->high[a] = NAN;
@@ -254,7 +298,7 @@ static tt_status start(chooser *choice, tt_error *error)
     cut->role[TT_GROUP] = options->kind == TT_VIEW_SPECTRUM ? TT_VARYING
                           : options->group == TT_ALL_GROUPS ? TT_SUMMED
                                                             : TT_HELD;
-    if (options->at) {
+    if (options->at && !is_tetrahedral) {
         convert_point(choice);
     }
     return TT_OK;
@@ -268,7 +312,9 @@ tt_status tt_cut_choose(tt_cut *cut, const char *path, const tt_view_options *op
     TT_TRY(start(&choice, error));
     TT_TRY(survey(&choice, peak, error));
     assign_mesh_roles(&choice);
-    if (options->at) {
+    if (cut->rows.kind == TT_TETRAHEDRAL) {
+ TT_TRY(probe_tetrahedra(&choice, peak, error));
+ } else if (options->at) {
         TT_TRY(hold_at_point(&choice, error));
         TT_TRY(survey(&choice, peak, error));
     }

@@ -3,6 +3,7 @@
 #define TT_IO_RESULTS_VIEW_CUT_H
 
 #include "io/results/rows.h"
+#include "io/results/section.h"
 
 enum { TT_CUT_AXES = TT_GROUP + 1 };
 
@@ -14,6 +15,7 @@ typedef struct tt_cut {
     double origin[3]; /* as in tt_view */
     tt_axis_role role[TT_CUT_AXES];
     double index[TT_CUT_AXES]; /* of the held axes */
+    tt_probe probe; /* on tetrahedra, this picks the cells of a map or line instead */
 } tt_cut;
 
 /* Chooses the cut in a pass or two over the rows, and leaves them open at the first.

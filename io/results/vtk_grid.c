@@ -1,10 +1,11 @@
 #include "io/results/vtk_grid.h"
 
 #include "io/results/facets.h"
+#include "io/results/tetrahedra.h"
 
 #include <inttypes.h>
 
-enum { CORNERS = 8, VTK_HEXAHEDRON = 12, WORD = 8 };
+enum { CORNERS = 8, VTK_TETRAHEDRON = 10, VTK_HEXAHEDRON = 12, WORD = 8 };
 
 void tt_vtk_end_array(tt_vtk_file *file, const char *type, int64_t bytes)
 {
@@ -44,7 +45,13 @@ static int64_t count_planes(const tt_vtk_file *file, int axis)
 
 static int64_t count_points(const tt_vtk_file *file)
 {
-    return count_planes(file, 0) * count_planes(file, 1) * count_planes(file, 2);
+    const tt_tetrahedra *tetrahedra = file->binning->tetrahedra;
+    return tetrahedra ? tetrahedra->vertex_count : count_planes(file, 0) * count_planes(file, 1) * count_planes(file, 2);
+}
+
+static int count_corners(const tt_vtk_file *file)
+{
+    return file->binning->tetrahedra ? 4 : CORNERS;
 }
 
 static void write_extent(const tt_vtk_file *file, const char *name)
@@ -93,7 +100,7 @@ void tt_vtk_open_piece(tt_vtk_file *file)
     tt_output_print(output, "</Points>\n");
     if (file->faceted) {
         tt_output_print(output, "<Cells>\n");
-        declare(file, "connectivity", "Int64", file->cells * CORNERS * WORD);
+        declare(file, "connectivity", "Int64", file->cells * count_corners(file) * WORD);
         declare(file, "offsets", "Int64", file->cells * WORD);
         declare(file, "types", "UInt8", file->cells);
         tt_output_print(output, "</Cells>\n");
@@ -155,7 +162,7 @@ static void write_row_of_cells(const tt_vtk_file *file, int64_t first, int64_t a
     }
 }
 
-static void write_cells(const tt_vtk_file *file)
+static void write_facets(const tt_vtk_file *file)
 {
     const tt_binning *binning = file->binning;
     const int64_t row = count_planes(file, 0);
@@ -170,14 +177,32 @@ static void write_cells(const tt_vtk_file *file)
         }
         layers += up;
     }
+}
+
+static void write_offsets_and_types(const tt_vtk_file *file, uint8_t type)
+{
+    const int corners = count_corners(file);
     tt_vtk_start_data(file, file->cells * WORD);
-    for (int64_t end = CORNERS; end <= file->cells * CORNERS; end += CORNERS) {
+    for (int64_t end = corners; end <= file->cells * corners; end += corners) {
         tt_output_write(file->output, &end, sizeof end);
     }
     tt_vtk_start_data(file, file->cells);
     for (int64_t cell = 0; cell < file->cells; cell++) {
-        tt_output_write(file->output, &(uint8_t){VTK_HEXAHEDRON}, 1);
+        tt_output_write(file->output, &type, sizeof type);
     }
+}
+
+static void write_tetrahedra(const tt_vtk_file *file, const tt_tetrahedra *mesh)
+{
+    tt_vtk_start_data(file, 3 * mesh->vertex_count * WORD);
+    tt_output_write(file->output, mesh->vertices, 3 * mesh->vertex_count * WORD);
+    int64_t vertices[4];
+    tt_vtk_start_data(file, file->cells * sizeof vertices);
+    for (int64_t cell = 0; cell < file->cells; cell++) {
+        tt_cell_right_handed(mesh, cell, vertices);
+        tt_output_write(file->output, vertices, sizeof vertices);
+    }
+    write_offsets_and_types(file, VTK_TETRAHEDRON);
 }
 
 void tt_vtk_write_geometry(const tt_vtk_file *file)
@@ -188,8 +213,13 @@ void tt_vtk_write_geometry(const tt_vtk_file *file)
         }
         return;
     }
+    if (file->binning->tetrahedra) {
+ write_tetrahedra(file, file->binning->tetrahedra);
+ return;
+ }
     write_points(file);
     if (file->faceted) {
-        write_cells(file);
+        write_facets(file);
+ write_offsets_and_types(file, VTK_HEXAHEDRON);
     }
 }

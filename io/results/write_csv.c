@@ -1,6 +1,7 @@
 /* A result as CSV, a row per bin. docs/results.md lists the columns. */
 #include "io/core.h"
 #include "io/digits.h"
+#include "io/results/tetrahedra.h"
 #include "io/results/writers.h"
 
 #include <stdlib.h>
@@ -8,14 +9,14 @@
 
 enum {
     CHUNK_BINS = 16384,
-    MAX_FIXED_FIELDS = 24,
+    MAX_FIXED_FIELDS = 24 + TT_CORNER_VALUES,
     MAX_FIELDS = MAX_FIXED_FIELDS + 2 * TT_MAX_RESPONSES
 };
 
 /* The coordinates of a curved mesh that x, y, z do not already give. */
 static int curved_coordinates(tt_mesh_kind kind)
 {
-    return kind == TT_CARTESIAN ? 0 : kind == TT_CYLINDRICAL ? 2 : 3;
+    return kind == TT_SPHERICAL ? 3 : kind == TT_CYLINDRICAL ? 2 : 0;
 }
 
 bool tt_is_fixed_column(tt_mesh_kind kind, const char *name)
@@ -43,6 +44,9 @@ bool tt_is_fixed_column(tt_mesh_kind kind, const char *name)
     for (int a = 0; a < 3; a++) {
         fixed |= strcasecmp(coordinate, tt_coordinate_name(kind, a)) == 0;
     }
+    for (int n = 0; n < TT_CORNER_VALUES && kind == TT_TETRAHEDRAL; n++) {
+ fixed |= strcasecmp(name, tt_corner_names[n]) == 0;
+ }
     return fixed;
 }
 
@@ -73,8 +77,11 @@ static void write_header(const tt_binning *binning, tt_output *output)
     for (int a = 0; a < curved_coordinates(kind); a++) {
         tt_output_print(output, ",%s", tt_coordinate_name(kind, a));
     }
-    for (int a = 0; a < 3; a++) {
+    for (int a = 0; a < 3 && !binning->tetrahedra; a++) {
         tt_output_print(output, ",d%s", tt_coordinate_name(kind, a));
+    }
+    for (int n = 0; n < TT_CORNER_VALUES && binning->tetrahedra; n++) {
+        tt_output_print(output, ",%s", tt_corner_names[n]);
     }
     tt_output_print(output, "%s\n", binning->options->groups > 0 ? ",energy_low,energy_high" : "");
 }
@@ -119,8 +126,8 @@ static void put_scores(const tt_write_job *job, row_text *row, double volume, co
     put(row, mean[0]);
     put_error(job, row, deviation[0]);
     for (int32_t column = 0; column < job->binning.columns; column++) {
-        put(row, mean[column] / volume);
-        put_error(job, row, deviation[column] / volume);
+        put(row, tt_per_volume(mean[column], volume));
+        put_error(job, row, tt_per_volume(deviation[column], volume));
         if (column == 0) {
             put_error(job, row, tt_relative_error(mean[0], deviation[0]));
         }
@@ -145,7 +152,14 @@ static void format_row(const tt_write_job *job, row_text *row, int64_t bin, cons
         middle[a] = tt_axis_middle(&mesh->axis[a], index[a]);
     }
     double centre[3];
-    tt_mesh_point(options->mesh, middle, centre);
+    double corners[TT_CORNER_VALUES];
+    const tt_tetrahedra *tetrahedra = job->binning.tetrahedra;
+    if (tetrahedra) {
+        tt_cell_corners(tetrahedra, index[0], corners);
+        tt_cell_centre(corners, centre);
+    } else {
+        tt_mesh_point(options->mesh, middle, centre);
+    }
     for (int a = 0; a < 3; a++) {
         put(row, centre[a]);
     }
@@ -154,8 +168,11 @@ static void format_row(const tt_write_job *job, row_text *row, int64_t bin, cons
     for (int a = 0; a < curved_coordinates(mesh->kind); a++) {
         put(row, middle[a]);
     }
-    for (int a = 0; a < 3; a++) {
+    for (int a = 0; a < 3 && !tetrahedra; a++) {
         put(row, mesh->axis[a].edges[index[a] + 1] - mesh->axis[a].edges[index[a]]);
+    }
+    for (int n = 0; n < TT_CORNER_VALUES && tetrahedra; n++) {
+        put(row, corners[n]);
     }
     if (options->groups > 0) {
         put(row, options->energy_edges[index[TT_GROUP]]);

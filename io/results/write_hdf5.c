@@ -2,6 +2,7 @@
 #include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
+#include "io/results/tetrahedra.h"
 
 const tt_count_attribute tt_count_attributes[] = {
     {"histories", offsetof(tt_counts, histories), false, false},
@@ -56,7 +57,10 @@ static void write_bins(const tt_binning *binning, tt_hdf5 *file)
     const hid_t group = tt_hdf5_group(file, file->root, "mesh");
     tt_hdf5_put_text(file, group, "kind", tt_mesh_kind_name(mesh->kind));
     tt_hdf5_put_numbers(file, group, "origin", H5T_NATIVE_DOUBLE, 3, mesh->origin);
-    for (int a = 0; a < 3; a++) {
+    if (binning->tetrahedra) {
+ tt_write_tetrahedra(binning->options->mesh, file, group);
+ }
+    for (int a = 0; a < 3 && !binning->tetrahedra; a++) {
         put_with_units(file, group, tt_coordinate_name(mesh->kind, a), mesh->axis[a].count + 1,
                        mesh->axis[a].edges, tt_coordinate_unit(mesh->kind, a));
     }

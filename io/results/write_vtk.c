@@ -1,4 +1,5 @@
-/* A result as VTK XML: a rectilinear grid, for a curved mesh a structured one, or facets. */
+/* A result as VTK XML: a rectilinear grid, for a curved mesh a structured one, or facets.
+ * Each tetrahedron is one facet. */
 #include "io/core.h"
 #include "io/results/facets.h"
 #include "io/results/vtk_grid.h"
@@ -9,7 +10,7 @@
 
 const char *tt_vtk_extension(tt_mesh_kind kind)
 {
-    return kind == TT_CARTESIAN ? ".vtr" : ".vts";
+    return kind == TT_CARTESIAN ? ".vtr" : kind == TT_TETRAHEDRAL ? ".vtu" : ".vts";
 }
 
 bool tt_is_vtk(const char *path)

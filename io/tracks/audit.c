@@ -2,6 +2,7 @@
 #include "io/tracks/audit.h"
 
 #include "io/core.h"
+#include "io/tracks/openmc_nudge.h"
 #include "io/tracks/particles.h"
 #include "io/tracks/reader.h"
 #include "io/tracks/statepoint.h"
@@ -22,7 +23,7 @@ enum { MAX_RATIOS = 1 << 16 };
 /* tt_audit_finding has no room for it, so one for each follows the findings in their block. */
 typedef char worst_filters[64];
 
-/* The work behind one finding. Both arrays are in the order of our bins, in which each material
+/* The work behind one finding. The arrays are in the order of our bins, in which each material
  * has groups of its own. */
 typedef struct check {
     const tt_flux_tally *flux;
@@ -31,6 +32,9 @@ typedef struct check {
     bool scored;
     int64_t counts[3], voxels, groups, bins;
     double *reported, *recomputed;
+    /* On tetrahedra, the same again with OpenMC's nudge; else NULL, and `recomputed`. */
+    tt_tally *nudged_tally;
+    double *nudged;
 } check;
 
 typedef struct auditor {
@@ -85,7 +89,13 @@ static tt_status create_tally(check *task, int64_t groups, const char *kernel, t
                                       .groups = (int32_t)(filtered ? groups : flux->groups),
                                       .energy_edges = filtered ? numbers : flux->energy_edges,
                                       .edge_rule = TT_EDGE_LOWER};
-    const tt_status status = tt_tally_create(&options, &task->tally, error);
+    tt_status status = TT_OK;
+    if (tt_mesh_tetrahedra(flux->mesh) != NULL) {
+        status = tt_tally_create(&options, &task->nudged_tally, error);
+    }
+    if (status == TT_OK) {
+        status = tt_tally_create(&options, &task->tally, error);
+    }
     free(numbers);
     return status;
 }
@@ -106,11 +116,12 @@ static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particl
     }
     task->voxels = task->counts[0] * task->counts[1] * task->counts[2];
     task->bins = task->voxels * all_groups;
-    task->reported = calloc(2 * task->bins, sizeof(double));
+    task->reported = calloc((task->nudged_tally != NULL ? 3 : 2) * task->bins, sizeof(double));
     if (task->reported == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
     task->recomputed = task->reported + task->bins;
+    task->nudged = task->recomputed + (task->nudged_tally != NULL ? task->bins : 0);
     for (int64_t bin = 0; bin < task->bins; bin++) {
         const int64_t group = bin / task->voxels;
         task->reported[bin] = flux->means[bin % task->voxels * flux->voxel_stride +
@@ -155,18 +166,33 @@ static bool takes(const check *task, int32_t kind)
     return task->tally != NULL && task->kind == kind;
 }
 
+static tt_status score_kept(const check *task, const tt_segments *segments, tt_error *error)
+{
+    TT_TRY(tt_tally_score(task->tally, segments, error));
+    return task->nudged_tally != NULL ? tt_score_nudged(task->nudged_tally, segments, error) : TT_OK;
+}
+
+static tt_status read_scores(const check *task, tt_tally *tally, int64_t histories, double *scores, tt_error *error)
+{
+    TT_TRY(tt_tally_end_batch(tally, histories, error));
+    for (int32_t group = 0; group < task->bins / task->voxels; group++) {
+        TT_TRY(tt_tally_read(tally, NULL, group, 0, scores + group * task->voxels, NULL, error));
+    }
+    return TT_OK;
+}
+
 static tt_status score(auditor *work, const check *task, const tt_segments *segments,
                        tt_error *error)
 {
     const tt_flux_tally *flux = task->flux;
     if (!tt_filters_exist(&flux->filters)) {
-        return tt_tally_score(task->tally, segments, error);
+        return score_kept(task, segments, error);
     }
     work->filtered.fields = TT_ENERGY | TT_WEIGHT;
     TT_TRY(tt_filters_apply(&flux->filters, task->groups, flux->energy_edges, segments,
                             &work->filtered, error));
     const tt_segments kept = tt_buffer_segments(&work->filtered);
-    return tt_tally_score(task->tally, &kept, error);
+    return score_kept(task, &kept, error);
 }
 
 static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind, tt_error *error)
@@ -187,10 +213,9 @@ static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind,
             continue;
         }
         task->scored = true;
-        TT_TRY(tt_tally_end_batch(task->tally, info.histories, error));
-        for (int32_t group = 0; group < task->bins / task->voxels; group++) {
-            TT_TRY(tt_tally_read(task->tally, NULL, group, 0,
-                                 task->recomputed + group * task->voxels, NULL, error));
+        TT_TRY(read_scores(task, task->tally, info.histories, task->recomputed, error));
+        if (task->nudged_tally != NULL) {
+            TT_TRY(read_scores(task, task->nudged_tally, info.histories, task->nudged, error));
         }
     }
     return TT_OK;
@@ -231,8 +256,10 @@ static tt_status infer_strength(const auditor *work, double *strength, tt_error 
     for (int32_t at = 0; at < work->audit->finding_count; at++) {
         const check *task = &work->checks[at];
         const int64_t most = tt_min(MAX_RATIOS, count + MAX_RATIOS / 16);
-        for (int64_t bin = 0; bin < task->bins && count < most; bin++) {
-            ratios[count] = task->reported[bin] / task->recomputed[bin];
+        const int ways = task->nudged_tally != NULL ? 2 : 1;
+        for (int64_t n = 0; n < ways * task->bins && count < most; n++) {
+            const double *ours = n % ways == 0 ? task->recomputed : task->nudged;
+            ratios[count] = task->reported[n / ways] / ours[n / ways];
             count += ratios[count] > 0 && isfinite(ratios[count]);
         }
     }
@@ -260,8 +287,9 @@ static void compare(const check *task, double strength, double tolerance, tt_aud
         largest = fmax(largest, fabs(strength * task->recomputed[bin]));
     }
     for (int64_t bin = 0; bin < task->bins; bin++) {
+        const double nudge = strength * fabs(task->nudged[bin] - task->recomputed[bin]);
         tt_agreement_add(&finding->agreement, bin, task->reported[bin],
-                         strength * task->recomputed[bin], tolerance, ROUNDING_FLOOR * largest);
+                         strength * task->recomputed[bin], tolerance, ROUNDING_FLOOR * largest + nudge);
     }
     int64_t rest = tt_max(finding->agreement.worst_bin, 0);
     for (int axis = 0; axis < 3; axis++) {
@@ -348,6 +376,7 @@ static void free_work(auditor *work)
 {
     for (int32_t at = 0; at < work->audit->finding_count; at++) {
         tt_tally_destroy(work->checks[at].tally);
+        tt_tally_destroy(work->checks[at].nudged_tally);
         free(work->checks[at].reported);
     }
     for (int32_t at = 0; work->tallies != NULL && at < work->statepoint.tally_count; at++) {

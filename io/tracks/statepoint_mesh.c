@@ -1,7 +1,9 @@
 #include "io/core.h"
+#include "io/meshes/hdf5_tables.h"
 #include "io/text/number.h"
 #include "io/tracks/statepoint.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,6 +75,35 @@ static tt_status read_axes(hid_t group, double *edges[3], tt_mesh_options *optio
     return TT_FAIL(error, TT_BAD_INPUT, "its mesh is of the type \"%s\"", type);
 }
 
+static tt_status read_unstructured(hid_t group, const double translation[3], tt_mesh **mesh,
+                                   tt_error *error)
+{
+    enum { LINEAR_TETRAHEDRON = 0 };
+    if (H5Lexists(group, "connectivity", H5P_DEFAULT) <= 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the statepoint does not hold its unstructured mesh");
+    }
+    int64_t count;
+    double *types = tt_dataset_numbers(group, "element_types", &count);
+    int64_t cell = 0;
+    while (cell < count && types[cell] == LINEAR_TETRAHEDRON) {
+        cell++;
+    }
+    free(types);
+    if (cell < count || count == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "element %" PRId64 " of its mesh is no linear tetrahedron", cell);
+    }
+    tt_mesh_draft draft = {.path = "its mesh"};
+    tt_status status = tt_draft_read_group(&draft, group, error);
+    for (int64_t n = 0; status == TT_OK && n < 3 * draft.vertex_count; n++) {
+        draft.vertices[n] += translation[n % 3];
+    }
+    if (status == TT_OK) {
+        status = tt_draft_finish(&draft, 1, mesh, error);
+    }
+    tt_draft_free(&draft);
+    return status;
+}
+
 tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_flux_tally *tally,
                              tt_error *error)
 {
@@ -83,6 +114,13 @@ tt_status tt_statepoint_mesh(const tt_statepoint *statepoint, hid_t filter, tt_f
     read_vector(filter, "translation", rotated ? tally->filters.translation : translation);
     const hid_t group = tt_statepoint_group(statepoint, "meshes/mesh",
                                             (double)tt_dataset_count(filter, "bins", -1));
+    tt_word type;
+    tt_dataset_word(group, "type", type);
+    if (strcmp(type, "unstructured") == 0) {
+        const tt_status read = read_unstructured(group, translation, &tally->mesh, error);
+        H5Gclose(group);
+        return read;
+    }
     tt_mesh_options options = {0};
     double *edges[3] = {0};
     tt_status status = read_axes(group, edges, &options, error);
