@@ -21,7 +21,7 @@ TT_NVCCFLAGS = -std=c++17 --fmad=false $(CUDA_ARCH) $(if $(WERROR),-Werror all-w
                $(addprefix -Xcompiler=,$(TT_HOST_FLAGS) -Wall -Wextra)
 CORE_LIBS = -fopenmp -pthread -lm
 IO_PACKAGES = hdf5 jansson
-IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(IO_PACKAGES)))
+IO_CPPFLAGS = $(patsubst -I%,-isystem %,$(foreach package,$(IO_PACKAGES),$(shell pkg-config --cflags $(package))))
 IO_LIBS = $(shell pkg-config --libs $(IO_PACKAGES)) -lstdc++ -ldl
 
 ifeq ($(CUDA),1)

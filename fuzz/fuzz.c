@@ -154,6 +154,17 @@ static void fuzz_mesh(const uint8_t *data, size_t size)
     free(text);
 }
 
+/* HDF5 and netCDF parse their own containers. */
+static void fuzz_tetrahedra(const uint8_t *data, size_t size)
+{
+    tt_mesh *mesh;
+    tt_error error;
+    if (size > 0 && data[0] != 0x89 && data[0] != 'C' &&
+        tt_mesh_read(save("input.msh", data, size), 1, &mesh, &error) == TT_OK) {
+        tt_mesh_destroy(mesh);
+    }
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const struct {
@@ -161,7 +172,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void (*run)(const uint8_t *, size_t);
     } targets[] = {{"tracks", fuzz_tracks},       {"openmc", fuzz_openmc},
                    {"responses", fuzz_responses}, {"results", fuzz_results},
-                   {"problem", fuzz_problem},     {"mesh", fuzz_mesh}};
+                   {"problem", fuzz_problem},     {"mesh", fuzz_mesh}, {"tetrahedra", fuzz_tetrahedra}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t index = 0; index < sizeof targets / sizeof *targets && name != NULL; index++) {
         if (strcmp(name, targets[index].name) == 0) {

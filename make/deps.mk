@@ -58,7 +58,8 @@ $(BUILD)/found/%:
 	@mkdir -p $(@D) && touch $@
 
 $(call objects,walk): | $(call found,librandom123-dev)
-$(IO_OBJECTS): | $(call found,libhdf5-dev libjansson-dev libfast-float-dev)
+$(IO_OBJECTS): | $(call found,libhdf5-dev libfast-float-dev)
+$(call objects,io/problem): | $(call found,libjansson-dev)
 $(filter %.cpp.o,$(call objects,bench bench/*)): | $(call found,libbenchmark-dev)
 $(call objects,bench/publish): | $(call found,libcsv-dev)
 $(call objects,tests tests/support): | $(call found,libcmocka-dev)

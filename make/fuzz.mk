@@ -1,11 +1,12 @@
 # The corpus grows in the build folder from run to run. An input that fails is saved beside it.
 FUZZ_SECONDS ?= 10
-FUZZ_TARGETS ?= tracks openmc responses results problem mesh
+FUZZ_TARGETS ?= tracks openmc responses results problem mesh tetrahedra
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
              -DFUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION -Wno-unknown-warning-option -Wno-pass-failed
 FUZZ_SEEDS_problem = examples
+FUZZ_SEEDS_tetrahedra = tests/meshes
 .PHONY: fuzz
 
 $(BUILD)/obj/fuzz/%.o: TT_CPPFLAGS += $(IO_CPPFLAGS)

@@ -105,7 +105,8 @@ static tt_status read_axes(const command_line *line, tt_mesh_options *options, d
         options->kind = option_text(line, "z") ? TT_CYLINDRICAL : TT_SPHERICAL;
     } else {
         return FAIL(error, TT_BAD_INPUT,
-                    "give a mesh: --cube N,H, or --x --y --z, --r --phi --z or --r --theta --phi, or --mesh FILE");
+                    "give a mesh: --cube N,H, or --x --y --z, --r --phi --z or --r --theta --phi, "
+                    "or --mesh FILE");
     }
     const char *const *names = kinds[options->kind].options;
     const char *stray = find_stray_option(line, names, 4);
@@ -140,11 +141,13 @@ static tt_status read_cube(const command_line *line, const char *text, tt_mesh *
     return tt_mesh_create_cube((int64_t)values[0], values[1], mesh, error);
 }
 
-static tt_status read_file(const command_line *line, const char *path, tt_mesh **mesh, tt_error *error)
+static tt_status read_file(const command_line *line, const char *path, tt_mesh **mesh,
+                           tt_error *error)
 {
     const char *stray = find_stray_option(line, (const char *[]){"mesh", "mesh-unit"}, 2);
     if (stray != NULL) {
-        return FAIL(error, TT_BAD_INPUT, "--%s does not go with --mesh, which is a whole mesh", stray);
+        return FAIL(error, TT_BAD_INPUT, "--%s does not go with --mesh, which is a whole mesh",
+                    stray);
     }
     static const double centimetres[] = {1, 0.1, 100};
     int unit = 0;

@@ -15,8 +15,8 @@ enum { PANEL_CHARACTERS = 48, CHORDS_PER_TURN = 180, MAX_TRUE_ASPECT = 8 };
 typedef enum projection {
     AS_THEY_ARE,
     FROM_ABOVE, /* r and phi, as x and y */
-    MERIDIAN,    /* r and theta, as the distance from the axis and z */
-    OUTLINES /* of tetrahedra where the plane cuts them */
+    MERIDIAN,   /* r and theta, as the distance from the axis and z */
+    OUTLINES    /* of tetrahedra where the plane cuts them */
 } projection;
 
 typedef struct map {
@@ -34,9 +34,9 @@ static map project(const picture *plot)
     const tt_view_axis *axes = view->axes;
     map page = {.view = view, .shortening = 1, .axes = {axes[0], axes[1]}};
     if (view->mesh_kind == TT_TETRAHEDRAL) {
- page.projection = OUTLINES;
- return page;
- }
+        page.projection = OUTLINES;
+        return page;
+    }
     if (plot->unrolled || strcmp(axes[0].name, "r") != 0 || strcmp(axes[1].unit, "rad") != 0) {
         return page;
     }

@@ -139,7 +139,8 @@ typedef struct tt_slice {
     tt_slice_cell *cells;
 } tt_slice;
 
-/* Reads a slice of a CSV or HDF5 result, and refuses one in which nothing scored, or of tetrahedra. */
+/* Reads a slice of a CSV or HDF5 result, and refuses one in which nothing scored, or of tetrahedra.
+ */
 TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_slice *slice,
                                tt_error *error);
 /* Frees the cells. */
@@ -173,14 +174,14 @@ typedef struct tt_view_axis {
 typedef struct tt_view_bin {
     int64_t index[2]; /* these three are on the axes that vary */
     double middle[2], width[2];
-    double value;     /* per source history and volume */
-    double deviation; /* NaN with one batch, and for a sum of groups, which are correlated */
+    double value;         /* per source history and volume */
+    double deviation;     /* NaN with one batch, and for a sum of groups, which are correlated */
     double outline[4][2]; /* in a map of tetrahedra; a triangle repeats its last corner */
 } tt_view_bin;
 
 /* The scored bins of a map, line or spectrum, in order, in the mesh's own coordinates.
- * Tetrahedra are cut at a point: a held axis has that coordinate as `low` and `high`, and a bin of a
- * map or line has its cell as index[0], and the middle and width of its part of the cut. */
+ * Tetrahedra are cut at a point: a held axis has that coordinate as `low` and `high`, and a bin of
+ * a map or line has its cell as index[0], and the middle and width of its part of the cut. */
 typedef struct tt_view {
     tt_mesh_kind mesh_kind;
     double origin[3];             /* of r; a cylinder's z counts from 0, so its third is 0 */

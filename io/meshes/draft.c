@@ -73,7 +73,8 @@ tt_status tt_draft_finish(tt_mesh_draft *draft, double scale, tt_mesh **mesh, tt
         draft->vertices[n] *= scale;
     }
     tt_error fault;
-    const tt_tetrahedra arrays = {sizeof arrays, draft->vertex_count, draft->cell_count, draft->vertices, draft->corners};
+    const tt_tetrahedra arrays = {sizeof arrays, draft->vertex_count, draft->cell_count,
+                                  draft->vertices, draft->corners};
     const tt_status status = tt_mesh_create_tetrahedra(&arrays, mesh, &fault);
     return status == TT_OK ? TT_OK : TT_FAIL(error, status, "%s: %s", draft->path, fault.message);
 }

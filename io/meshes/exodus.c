@@ -24,13 +24,14 @@ tt_status tt_read_exodus(tt_scanner *file, tt_mesh_draft *draft, tt_error *error
 #include <strings.h>
 
 #define NETCDF_CALLS(X)                                                                            \
-    X(open_mem) X(close) X(strerror) X(inq_dimid) X(inq_dimlen) X(inq_varid) X(inq_varndims)       \
-    X(inq_vardimid) X(inq_attlen) X(get_att_text) X(get_vara_double) X(get_vara_longlong)
+    X(open_mem)                                                                                    \
+    X(close) X(strerror) X(inq_dimid) X(inq_dimlen) X(inq_varid) X(inq_varndims) X(inq_vardimid)   \
+        X(inq_attlen) X(get_att_text) X(get_vara_double) X(get_vara_longlong)
 
 enum { SLAB_ROWS = 1024, NAME_BYTES = 64 };
 
 typedef struct exodus_reader {
-#define DECLARE(name) __typeof__(&nc_##name)(name);
+#define DECLARE(name) __typeof__ (&nc_##name)(name);
     NETCDF_CALLS(DECLARE)
     tt_scanner *file;
     tt_mesh_draft *draft;
@@ -77,7 +78,8 @@ static bool find(const exodus_reader *reader, variable *found)
     int ids[2];
     bool sound = reader->inq_varid(reader->id, found->name, &found->id) == NC_NOERR &&
                  reader->inq_varndims(reader->id, found->id, &rank) == NC_NOERR &&
-                 rank == found->rank && reader->inq_vardimid(reader->id, found->id, ids) == NC_NOERR;
+                 rank == found->rank &&
+                 reader->inq_vardimid(reader->id, found->id, ids) == NC_NOERR;
     for (int n = 0; sound && n < found->rank; n++) {
         sound = reader->inq_dimlen(reader->id, ids[n], &found->size[n]) == NC_NOERR;
     }
@@ -108,7 +110,8 @@ static tt_status read_axis(const exodus_reader *reader, int axis, tt_error *erro
         table = (variable){.name = {'c', 'o', 'o', 'r', 'd', "xyz"[axis]}, .rank = 1};
     }
     const int along = table.rank - 1;
-    bool sound = find(reader, &table) && table.size[along] == (size_t)count && is_whole(reader, &table);
+    bool sound =
+        find(reader, &table) && table.size[along] == (size_t)count && is_whole(reader, &table);
     for (int64_t first = 0; sound && first < count; first += SLAB_ROWS) {
         size_t start[2] = {axis};
         size_t size[2] = {1};
@@ -128,8 +131,9 @@ static tt_status read_axis(const exodus_reader *reader, int axis, tt_error *erro
 static const char *name_volume(const char *type)
 {
     static const char *const names[][2] = {
-        {"SPH", NULL}, {"CIR", NULL}, {"BAR", NULL}, {"BEA", NULL}, {"TRU", NULL}, {"EDG", NULL},
-        {"LIN", NULL}, {"ROD", NULL}, {"TRI", NULL}, {"QUA", NULL}, {"SHE", NULL}, {"NSI", NULL},
+        {"SPH", NULL}, {"CIR", NULL},        {"BAR", NULL},     {"BEA", NULL},
+        {"TRU", NULL}, {"EDG", NULL},        {"LIN", NULL},     {"ROD", NULL},
+        {"TRI", NULL}, {"QUA", NULL},        {"SHE", NULL},     {"NSI", NULL},
         {"NOD", NULL}, {"HEX", "hexahedra"}, {"WED", "wedges"}, {"PYR", "pyramids"}};
     for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
         if (strncasecmp(type, names[n][0], 3) == 0) {
@@ -170,15 +174,17 @@ static tt_status read_block(const exodus_reader *reader, int64_t block, tt_error
         length >= sizeof type ||
         reader->get_att_text(reader->id, table.id, "elem_type", type) != NC_NOERR) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: block %" PRId64 " is of polyhedra, or states no type of element; "
-                       TT_ONLY_TETRAHEDRA, reader->file->path, block);
+                       "%s: block %" PRId64
+                       " is of polyhedra, or states no type of element; " TT_ONLY_TETRAHEDRA,
+                       reader->file->path, block);
     }
     if (strncasecmp(type, "TET", 3) == 0) {
         return read_tetrahedra(reader, &table, error);
     }
     if (name_volume(type) != NULL) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: block %" PRId64 " has %s (%s); " TT_ONLY_TETRAHEDRA,
-                       reader->file->path, block, name_volume(type), type);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: block %" PRId64 " has %s (%s); " TT_ONLY_TETRAHEDRA, reader->file->path,
+                       block, name_volume(type), type);
     }
     return TT_OK;
 }

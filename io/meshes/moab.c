@@ -36,9 +36,10 @@ static bool read_shape(hid_t group, char shape[NAME_BYTES])
 /* NULL for a shape that has no volume. */
 static const char *name_volume(const char *shape)
 {
-    static const char *const names[][2] = {
-        {"Edge", NULL},       {"Tri", NULL},       {"Quad", NULL},          {"Polygon", NULL},
-        {"Hex", "hexahedra"}, {"Prism", "prisms"}, {"Pyramid", "pyramids"}, {"Polyhedron", "polyhedra"}};
+    static const char *const names[][2] = {{"Edge", NULL},          {"Tri", NULL},
+                                           {"Quad", NULL},          {"Polygon", NULL},
+                                           {"Hex", "hexahedra"},    {"Prism", "prisms"},
+                                           {"Pyramid", "pyramids"}, {"Polyhedron", "polyhedra"}};
     for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
         if (strcasecmp(shape, names[n][0]) == 0) {
             return names[n][1];
@@ -92,7 +93,8 @@ tt_status tt_read_moab(hid_t group, tt_mesh_draft *draft, tt_error *error)
     table tables[MAX_TABLES];
     int count = 0;
     for (hsize_t n = 0; n < members.nlinks; n++) {
-        const hid_t member = H5Oopen_by_idx(elements, ".", H5_INDEX_NAME, H5_ITER_INC, n, H5P_DEFAULT);
+        const hid_t member =
+            H5Oopen_by_idx(elements, ".", H5_INDEX_NAME, H5_ITER_INC, n, H5P_DEFAULT);
         const tt_status status = note_table(member, draft->path, tables, &count, error);
         H5Oclose(member);
         TT_TRY(status);

@@ -10,7 +10,7 @@ typedef struct tt_binning {
     const tt_tally_options *options;
     const tt_mesh_options *mesh;
     const tt_tetrahedra *tetrahedra; /* NULL on another kind of mesh */
-    int64_t size[4]; /* ni, nj, nk, groups */
+    int64_t size[4];                 /* ni, nj, nk, groups */
     int64_t voxels, bins;
     int32_t columns;
 } tt_binning;

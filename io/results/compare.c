@@ -204,7 +204,8 @@ static tt_status pair_bins(pairing *pair, const char *const paths[2], bool sort,
     }
     TT_TRY(check_descriptions(pair, error));
     TT_TRY(match_quantities(pair, comparison, error));
-    pair->judge.lacks_neighbours = sides[0].rows.kind == TT_TETRAHEDRAL || sides[1].rows.kind == TT_TETRAHEDRAL;
+    pair->judge.lacks_neighbours =
+        sides[0].rows.kind == TT_TETRAHEDRAL || sides[1].rows.kind == TT_TETRAHEDRAL;
     while (!sides[0].rows.ended || !sides[1].rows.ended) {
         TT_TRY(pair_next_bin(pair, error));
         if (sides[0].out_of_order || sides[1].out_of_order) {

@@ -57,8 +57,10 @@ static bool cells_differ(const double *a, const double *b, double tolerance)
     bool different = differs(a, b, TT_ROW_VOLUME, tolerance * width * width * width);
     for (int axis = 0; axis < 3; axis++) {
         const int middle = TT_ROW_MIDDLE + axis;
-        const double allowed = slack(fmin(fabs(a[middle]), fabs(b[middle])) + width, width, tolerance);
-        different |= differs(a, b, TT_ROW_CENTRE + axis, allowed) || differs(a, b, middle, allowed) ||
+        const double allowed =
+            slack(fmin(fabs(a[middle]), fabs(b[middle])) + width, width, tolerance);
+        different |= differs(a, b, TT_ROW_CENTRE + axis, allowed) ||
+                     differs(a, b, middle, allowed) ||
                      differs(a, b, TT_ROW_WIDTH + axis, 2 * allowed);
     }
     return different;
@@ -68,7 +70,8 @@ const char *tt_place_difference(tt_mesh_kind kind, const double *a, const double
                                 double relative_tolerance)
 {
     const double tolerance = fmin(fmax(relative_tolerance, TIGHTEST_TOLERANCE), LOOSEST_TOLERANCE);
-    if (kind == TT_TETRAHEDRAL ? cells_differ(a, b, tolerance) : voxels_differ(kind, a, b, tolerance)) {
+    if (kind == TT_TETRAHEDRAL ? cells_differ(a, b, tolerance)
+                               : voxels_differ(kind, a, b, tolerance)) {
         return "meshes";
     }
     const double width = a[TT_ROW_ENERGY + 1] - a[TT_ROW_ENERGY];

@@ -22,7 +22,8 @@ static tt_status check_row(const tt_rows *rows, const tt_table *table, int64_t l
 {
     for (int column = 0; column < table->column_count; column++) {
         const int slot = table->slots[column];
-        const bool is_deviation = slot >= TT_ROW_SCORES && slot < TT_ROW_CORNERS && (slot - TT_ROW_SCORES) % 2 == 1;
+        const bool is_deviation =
+            slot >= TT_ROW_SCORES && slot < TT_ROW_CORNERS && (slot - TT_ROW_SCORES) % 2 == 1;
         if (slot < 0 || is_deviation) {
             continue;
         }
@@ -31,7 +32,8 @@ static tt_status check_row(const tt_rows *rows, const tt_table *table, int64_t l
             return TT_TABLE_FAIL(table, line, error, "%s needs a finite number",
                                  table->names[column]);
         }
-        if (slot <= TT_GROUP && (value < 0 || value >= TT_MAX_TETRAHEDRA || value != floor(value))) {
+        if (slot <= TT_GROUP &&
+            (value < 0 || value >= TT_MAX_TETRAHEDRA || value != floor(value))) {
             return TT_TABLE_FAIL(table, line, error, "%s is %g, which is no index of a bin",
                                  table->names[column], value);
         }
@@ -59,8 +61,8 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
         }
     }
     if (rows->kind == TT_TETRAHEDRAL) {
- tt_row_enclose(rows->row, &rows->row[TT_ROW_CORNERS]);
- }
+        tt_row_enclose(rows->row, &rows->row[TT_ROW_CORNERS]);
+    }
     return check_row(rows, table, line->number, error);
 }
 

@@ -49,8 +49,8 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
     }
     tt_row_locate(&reader->binning, rows->row);
     if (reader->binning.tetrahedra) {
- tt_cell_corners(reader->binning.tetrahedra, index[0], &rows->row[TT_ROW_CORNERS]);
- }
+        tt_cell_corners(reader->binning.tetrahedra, index[0], &rows->row[TT_ROW_CORNERS]);
+    }
     const int64_t first = reader->position++ * reader->binning.columns;
     const bool has_errors = reader->result->info.counts.batches > 1;
     for (int quantity = 0; quantity < rows->quantity_count; quantity++) {

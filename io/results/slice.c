@@ -50,7 +50,11 @@ tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_sl
                                    .response = options->response};
     tt_view map;
     TT_TRY(tt_view_read(path, &layer, &map, error));
-    const tt_status status = map.mesh_kind == TT_TETRAHEDRAL ? TT_FAIL(error, TT_BAD_INPUT, "%s is a result on tetrahedra, whose slices tt_view_read gives", path) : copy_map(&map, slice, error);
+    const tt_status status =
+        map.mesh_kind == TT_TETRAHEDRAL
+            ? TT_FAIL(error, TT_BAD_INPUT,
+                      "%s is a result on tetrahedra, whose slices tt_view_read gives", path)
+            : copy_map(&map, slice, error);
     tt_view_free(&map);
     return status;
 }

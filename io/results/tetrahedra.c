@@ -67,8 +67,8 @@ void tt_cell_right_handed(const tt_tetrahedra *mesh, int64_t cell, int64_t verti
     }
 }
 
-static hid_t write_table(tt_hdf5 *file, hid_t group, const char *name, hid_t stored_type, hid_t type,
-                         const tt_hdf5_shape *shape, const void *values)
+static hid_t write_table(tt_hdf5 *file, hid_t group, const char *name, hid_t stored_type,
+                         hid_t type, const tt_hdf5_shape *shape, const void *values)
 {
     const hid_t dataset = tt_hdf5_dataset(file, group, name, stored_type, shape);
     tt_hdf5_write_box(file, dataset, type, (hsize_t[]){0, 0}, shape->size, values);

@@ -173,7 +173,9 @@ static tt_status collect(collector *work, tt_error *error)
     }
     TT_TRY(merge_bins(work, error));
     if (view->count == 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: its highest cell is too thin to cut; give a point with --at", work->cut.rows.path);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: its highest cell is too thin to cut; give a point with --at",
+                       work->cut.rows.path);
     }
     if (view->mesh_kind == TT_TETRAHEDRAL && view->varying == 1 && work->source[0] < 3) {
         qsort(view->bins, view->count, sizeof *view->bins, order_along_line);

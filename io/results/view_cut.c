@@ -19,7 +19,7 @@ typedef struct chooser {
     double first[TT_CUT_AXES], last[TT_CUT_AXES]; /* the indices of scored bins lie between these */
     double point[3], point_index[3]; /* in the mesh's coordinates; NaN where no score holds it */
     double low[3], high[3];          /* of all scored voxels */
-    double peak_centre[3]; /* of the highest tetrahedron */
+    double peak_centre[3];           /* of the highest tetrahedron */
 } chooser;
 
 static double row_value(const tt_cut *cut)
@@ -51,7 +51,8 @@ static tt_status open_rows(const chooser *choice, tt_error *error)
     TT_TRY(tt_rows_open(rows, choice->path, error));
     if (!rows->kind_known) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s lacks the centres or widths of its voxels, such as x and dx, or the corners of its tetrahedra; keep all the columns of a result",
+                       "%s lacks the centres or widths of its voxels, such as x and dx, or the "
+                       "corners of its tetrahedra; keep all the columns of a result",
                        choice->path);
     }
     const char *name = choice->options->response ? choice->options->response : "flux";
@@ -252,7 +253,8 @@ static tt_status probe_tetrahedra(chooser *choice, double peak[TT_CUT_AXES], tt_
     for (int a = 0; a < 3; a++) {
         cut->probe.is_held[a] = cut->role[a] == TT_HELD;
         cut->probe.point[a] = at ? at[a] : choice->peak_centre[a];
-        cut->probe.is_below[a] = at && difference(at[a], choice->high[a], choice->high[a] - choice->low[a]) == 0;
+        cut->probe.is_below[a] =
+            at && difference(at[a], choice->high[a], choice->high[a] - choice->low[a]) == 0;
     }
     if (at) {
         TT_TRY(survey(choice, peak, error));
@@ -261,11 +263,12 @@ static tt_status probe_tetrahedra(chooser *choice, double peak[TT_CUT_AXES], tt_
         char where[256] = "";
         for (size_t a = 0, used = 0; at && a < 3; a++) {
             used += snprintf(where + used, sizeof where - used, "%c %.10g to %.10g cm, ", "xyz"[a],
-                             choice->low[a], choice->high[a]);
+                             choice -> low[a], choice -> high[a]);
         }
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: nothing scored there; the scores lie %s%sin groups %.0f to %.0f",
-                       choice->path, at ? "within " : "", where, choice->first[TT_GROUP], choice->last[TT_GROUP]);
+                       choice->path, at ? "within " : "", where, choice->first[TT_GROUP],
+                       choice->last[TT_GROUP]);
     }
     if (choice->options->kind != TT_VIEW_SPECTRUM) {
         peak[0] = -1;
@@ -288,7 +291,9 @@ static tt_status start(chooser *choice, tt_error *error)
     }
     const bool is_tetrahedral = cut->rows.kind == TT_TETRAHEDRAL;
     if (is_tetrahedral && options->index >= 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s is on tetrahedra, which have no layers to index; give a point with --at", choice->path);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s is on tetrahedra, which have no layers to index; give a point with --at",
+                       choice->path);
     }
     for (int a = 0; a < 3; a++) {
         cut->index[a] = a == choice->axis ? (double)options->index : -1;
@@ -313,8 +318,8 @@ tt_status tt_cut_choose(tt_cut *cut, const char *path, const tt_view_options *op
     TT_TRY(survey(&choice, peak, error));
     assign_mesh_roles(&choice);
     if (cut->rows.kind == TT_TETRAHEDRAL) {
- TT_TRY(probe_tetrahedra(&choice, peak, error));
- } else if (options->at) {
+        TT_TRY(probe_tetrahedra(&choice, peak, error));
+    } else if (options->at) {
         TT_TRY(hold_at_point(&choice, error));
         TT_TRY(survey(&choice, peak, error));
     }

@@ -15,7 +15,7 @@ typedef struct tt_cut {
     double origin[3]; /* as in tt_view */
     tt_axis_role role[TT_CUT_AXES];
     double index[TT_CUT_AXES]; /* of the held axes */
-    tt_probe probe; /* on tetrahedra, this picks the cells of a map or line instead */
+    tt_probe probe;            /* on tetrahedra, this picks the cells of a map or line instead */
 } tt_cut;
 
 /* Chooses the cut in a pass or two over the rows, and leaves them open at the first.

@@ -46,7 +46,8 @@ static int64_t count_planes(const tt_vtk_file *file, int axis)
 static int64_t count_points(const tt_vtk_file *file)
 {
     const tt_tetrahedra *tetrahedra = file->binning->tetrahedra;
-    return tetrahedra ? tetrahedra->vertex_count : count_planes(file, 0) * count_planes(file, 1) * count_planes(file, 2);
+    return tetrahedra ? tetrahedra->vertex_count
+                      : count_planes(file, 0) * count_planes(file, 1) * count_planes(file, 2);
 }
 
 static int count_corners(const tt_vtk_file *file)
@@ -214,12 +215,12 @@ void tt_vtk_write_geometry(const tt_vtk_file *file)
         return;
     }
     if (file->binning->tetrahedra) {
- write_tetrahedra(file, file->binning->tetrahedra);
- return;
- }
+        write_tetrahedra(file, file->binning->tetrahedra);
+        return;
+    }
     write_points(file);
     if (file->faceted) {
         write_facets(file);
- write_offsets_and_types(file, VTK_HEXAHEDRON);
+        write_offsets_and_types(file, VTK_HEXAHEDRON);
     }
 }

@@ -63,8 +63,9 @@ static tt_status check_vtk(const tt_binning *binning, const char *path, tt_error
                            path, values, TT_MAX_DENSE_BINS, tt_vtk_extension(kind));
         }
     } else if (!tt_has_extension(path, tt_vtk_extension(kind))) {
-        return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s%s",
- path, tt_mesh_kind_name(kind), tt_vtk_extension(kind), binning->tetrahedra ? "" : " or .vtu");
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: the VTK file of a %s mesh ends in %s%s", path,
+                       tt_mesh_kind_name(kind), tt_vtk_extension(kind),
+                       binning->tetrahedra ? "" : " or .vtu");
     }
     for (int32_t column = 1; column < binning->columns; column++) {
         if (!tt_xml_allows(tt_column_name(binning->options, column))) {
@@ -85,7 +86,9 @@ static tt_status check_path(const tt_binning *binning, const char *path,
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: the extension picks the format of a result; use .csv, .h5 or %s%s",
                        path, tt_vtk_extension(binning->mesh->kind),
-                       binning->mesh->kind == TT_CARTESIAN || binning->tetrahedra ? "" : ", or .vtu for round cells");
+                       binning->mesh->kind == TT_CARTESIAN || binning->tetrahedra
+                           ? ""
+                           : ", or .vtu for round cells");
     }
     const bool dense = writer == tt_write_vtk || (writer == tt_write_csv && !options->nonzero);
     if (dense && binning->bins > TT_MAX_DENSE_BINS) {

@@ -45,8 +45,8 @@ bool tt_is_fixed_column(tt_mesh_kind kind, const char *name)
         fixed |= strcasecmp(coordinate, tt_coordinate_name(kind, a)) == 0;
     }
     for (int n = 0; n < TT_CORNER_VALUES && kind == TT_TETRAHEDRAL; n++) {
- fixed |= strcasecmp(name, tt_corner_names[n]) == 0;
- }
+        fixed |= strcasecmp(name, tt_corner_names[n]) == 0;
+    }
     return fixed;
 }
 

@@ -58,8 +58,8 @@ static void write_bins(const tt_binning *binning, tt_hdf5 *file)
     tt_hdf5_put_text(file, group, "kind", tt_mesh_kind_name(mesh->kind));
     tt_hdf5_put_numbers(file, group, "origin", H5T_NATIVE_DOUBLE, 3, mesh->origin);
     if (binning->tetrahedra) {
- tt_write_tetrahedra(binning->options->mesh, file, group);
- }
+        tt_write_tetrahedra(binning->options->mesh, file, group);
+    }
     for (int a = 0; a < 3 && !binning->tetrahedra; a++) {
         put_with_units(file, group, tt_coordinate_name(mesh->kind, a), mesh->axis[a].count + 1,
                        mesh->axis[a].edges, tt_coordinate_unit(mesh->kind, a));

@@ -169,10 +169,12 @@ static bool takes(const check *task, int32_t kind)
 static tt_status score_kept(const check *task, const tt_segments *segments, tt_error *error)
 {
     TT_TRY(tt_tally_score(task->tally, segments, error));
-    return task->nudged_tally != NULL ? tt_score_nudged(task->nudged_tally, segments, error) : TT_OK;
+    return task->nudged_tally != NULL ? tt_score_nudged(task->nudged_tally, segments, error)
+                                      : TT_OK;
 }
 
-static tt_status read_scores(const check *task, tt_tally *tally, int64_t histories, double *scores, tt_error *error)
+static tt_status read_scores(const check *task, tt_tally *tally, int64_t histories, double *scores,
+                             tt_error *error)
 {
     TT_TRY(tt_tally_end_batch(tally, histories, error));
     for (int32_t group = 0; group < task->bins / task->voxels; group++) {
@@ -289,7 +291,8 @@ static void compare(const check *task, double strength, double tolerance, tt_aud
     for (int64_t bin = 0; bin < task->bins; bin++) {
         const double nudge = strength * fabs(task->nudged[bin] - task->recomputed[bin]);
         tt_agreement_add(&finding->agreement, bin, task->reported[bin],
-                         strength * task->recomputed[bin], tolerance, ROUNDING_FLOOR * largest + nudge);
+                         strength * task->recomputed[bin], tolerance,
+                         ROUNDING_FLOOR * largest + nudge);
     }
     int64_t rest = tt_max(finding->agreement.worst_bin, 0);
     for (int axis = 0; axis < 3; axis++) {

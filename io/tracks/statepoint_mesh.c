@@ -90,7 +90,8 @@ static tt_status read_unstructured(hid_t group, const double translation[3], tt_
     }
     free(types);
     if (cell < count || count == 0) {
-        return TT_FAIL(error, TT_BAD_INPUT, "element %" PRId64 " of its mesh is no linear tetrahedron", cell);
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "element %" PRId64 " of its mesh is no linear tetrahedron", cell);
     }
     tt_mesh_draft draft = {.path = "its mesh"};
     tt_status status = tt_draft_read_group(&draft, group, error);

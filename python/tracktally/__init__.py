@@ -10,7 +10,7 @@
 
 from ._library import Error, InputError, ResourceError, kernels, version
 from ._load import load
-from ._mesh import Even, Mesh
+from ._mesh import Even, Mesh, MeshWarning
 from ._result import Result
 from ._tally import EnergyWarning, Estimate, Response, Tally
 
@@ -22,6 +22,7 @@ __all__ = [
     "Even",
     "InputError",
     "Mesh",
+    "MeshWarning",
     "ResourceError",
     "Response",
     "Result",

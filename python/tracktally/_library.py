@@ -16,6 +16,9 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "tt_kernel_describe": (tt_kernel_info, c_int),
     "tt_mesh_create": (c_int, c_void_p, c_void_p, c_void_p),
     "tt_mesh_create_cube": (c_int, c_int64, c_double, c_void_p, c_void_p),
+    "tt_mesh_create_tetrahedra": (c_int, c_void_p, c_void_p, c_void_p),
+    "tt_mesh_tetrahedra": (c_void_p, c_void_p),
+    "tt_mesh_warning": (c_bool, c_void_p, c_void_p, c_size_t),
     "tt_mesh_destroy": (None, c_void_p),
     "tt_mesh_describe": (c_void_p, c_void_p),
     "tt_mesh_volume": (c_double, c_void_p, c_int64, c_int64, c_int64),
@@ -77,6 +80,19 @@ def create(constructor: Any, destructor: Any, *arguments: object) -> c_void_p:
     # Not at exit, when another thread may still be using it.
     weakref.finalize(handle, destructor, handle.value).atexit = False
     return handle
+
+
+def mesh_reader() -> Any:
+    """tt_mesh_read, from a library of its own, as only that needs HDF5."""
+    try:
+        read = CDLL(str(Path(__file__).with_name("libtracktally-meshes.so"))).tt_mesh_read
+    except OSError as error:
+        raise ResourceError(
+            "reading mesh files needs a tracktally that was built with HDF5 and fast_float: "
+            f"install libhdf5-dev and libfast-float-dev, then tracktally again ({error})"
+        ) from None
+    read.restype, read.argtypes = c_int, (c_char_p, c_double, c_void_p, c_void_p)
+    return read
 
 
 def version() -> str:

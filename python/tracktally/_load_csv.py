@@ -17,6 +17,7 @@ from ._tally import Estimate
 
 _INDICES = ("group", "i", "j", "k")
 _PLACES = ("x", "y", "z", "volume")
+_CORNERS = tuple(f"{axis}{corner}" for corner in range(4) for axis in "xyz")
 _ENERGIES = ("energy_low", "energy_high")
 # The writer puts an apostrophe before a name that a spreadsheet would run.
 _FORMULA_GUARD = re.compile(r"^'(?=[' ]*[=+\-@])")
@@ -34,7 +35,8 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
                 if f"{column}_sd" in columns and column not in ("flux", "track_length")
             }
             wanted = [*_INDICES, *_PLACES, *(_ENERGIES if _ENERGIES[0] in columns else ())]
-            wanted += [prefix + name for name in COORDINATES[kind] for prefix in ("", "d")]
+            spans = [prefix + name for name in COORDINATES[kind] for prefix in ("", "d")]
+            wanted += _CORNERS if kind == "tetrahedral" else spans
             deviations = [f"{name}_sd" for name in ("flux", *responses)]
             wanted = list(dict.fromkeys([*wanted, "flux", *responses, *deviations]))
             places = {name: _find_column(path, columns, name) for name in wanted}
@@ -47,7 +49,10 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
     ranges = box_ranges(box, grid["flux"].shape[1:])
     part = (slice(None), *(slice(along.start, along.stop) for along in ranges))
     grid = {name: values[part] for name, values in grid.items()}
+    vertices, connectivity = _find_cells(grid) if kind == "tetrahedral" else (None, None)
     return Result(
+        vertices=vertices,
+        connectivity=connectivity,
         kind=kind,
         origin=_find_origin(kind, {name: values.flat[0] for name, values in grid.items()}),
         edges=_find_edges(kind, grid),
@@ -75,6 +80,8 @@ def _find_kind(path: Path, columns: list[str]) -> str:
     for kind, names in COORDINATES.items():
         if all(f"d{name}" in columns for name in names):
             return kind
+    if set(_CORNERS) <= set(columns):
+        return "tetrahedral"
     raise InputError(f"{path} lacks the widths of its voxels, such as dx; keep all its columns")
 
 
@@ -135,15 +142,24 @@ def _find_edges(kind: str, grid: dict[str, Array]) -> dict[str, Array]:
     if _ENERGIES[0] in grid:
         low, high = (grid[name][:, 0, 0, 0] for name in _ENERGIES)
         edges["energy"] = np.append(low, high[-1])
+    if kind == "tetrahedral":
+        return edges
     for axis, name in enumerate(COORDINATES[kind], 1):
         middle, width = (np.moveaxis(grid[each], axis, 3)[0, 0, 0] for each in (name, f"d{name}"))
         edges[name] = np.append(middle - width / 2, middle[-1] + width[-1] / 2)
     return edges
 
 
+def _find_cells(grid: dict[str, Array]) -> tuple[Array, Array]:
+    """Vertices and connectivity. Corners at one place become one vertex."""
+    corners = np.stack([grid[name].reshape(-1, grid[name].shape[-3])[0] for name in _CORNERS], 1)
+    vertices, numbers = np.unique(corners.reshape(-1, 3), axis=0, return_inverse=True)
+    return vertices, numbers.reshape(-1, 4)
+
+
 def _find_origin(kind: str, row: dict[str, float]) -> tuple[float, ...]:
     """A voxel's centre less its middle. The column z of a cylinder already counts from 0."""
-    if kind == "cartesian":
+    if kind in ("cartesian", "tetrahedral"):
         return (0.0, 0.0, 0.0)
     spherical = kind == "spherical"
     across = row["r"] * (math.sin(row["theta"]) if spherical else 1)

@@ -54,11 +54,20 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         raise InputError(f"{path} is a checkpoint; `tracktally merge` makes a result of it")
     kind = _text(file["mesh"].attrs["kind"])
     origin = tuple(file["mesh"].attrs["origin"].tolist())
-    edges = {name: file["mesh"][name][()] for name in COORDINATES[kind]}
-    mesh = build_mesh(kind, origin, **edges)
-    ranges = box_ranges(box, mesh.shape)
-    for name, along in zip(COORDINATES[kind], ranges):
-        edges[name] = edges[name][along.start : along.stop + 1]
+    vertices = connectivity = None
+    if kind == "tetrahedral":
+        shape: tuple[int, ...] = (len(file["mesh"]["volumes"]), 1, 1)
+        ranges = box_ranges(box, shape)
+        cells = slice(ranges[0].start, ranges[0].stop)
+        vertices, connectivity = file["mesh"]["vertices"][()], file["mesh"]["connectivity"][cells]
+        edges: dict[str, Array] = {}
+    else:
+        edges = {name: file["mesh"][name][()] for name in COORDINATES[kind]}
+        mesh = build_mesh(kind, origin, **edges)
+        shape = mesh.shape
+        ranges = box_ranges(box, shape)
+        for name, along in zip(COORDINATES[kind], ranges):
+            edges[name] = edges[name][along.start : along.stop + 1]
     if "energy_edges" in file:
         edges = {"energy": file["energy_edges"][()], **edges}
     groups = len(edges["energy"]) - 1 if "energy" in edges else 1
@@ -69,7 +78,7 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
 
     def array(name: str) -> Array:
         dataset = file["results"][name]
-        if dataset.shape != (groups, *reversed(mesh.shape)):
+        if dataset.shape != (groups, *reversed(shape)):
             raise InputError(f"{path} is damaged: {name} has not the shape of its mesh and groups")
         i, j, k = (slice(along.start, along.stop) for along in ranges)
         return np.transpose(dataset[:, k, j, i], (0, 3, 2, 1))
@@ -82,9 +91,13 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         kind=kind,
         origin=origin,
         edges=edges,
-        volumes=mesh.volumes(box),
+        volumes=(
+            mesh.volumes(box) if vertices is None else file["mesh"]["volumes"][cells][:, None, None]
+        ),
         flux=estimate("flux"),
         responses={name: estimate(_dataset_name(name)) for name in names},
         histories=np.asarray(file.attrs["histories"]).item(),
         batches=batches,
+        vertices=vertices,
+        connectivity=connectivity,
     )

@@ -9,8 +9,9 @@ COORDINATES = {
     "cartesian": ("x", "y", "z"),
     "cylindrical": ("r", "phi", "z"),
     "spherical": ("r", "theta", "phi"),
+    "tetrahedral": ("cell", "j", "k"),
 }
-_AXIS_UNITS = {"energy": "eV", "theta": "rad", "phi": "rad"}
+_AXIS_UNITS = {"energy": "eV", "theta": "rad", "phi": "rad", "cell": "", "j": "", "k": ""}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +26,9 @@ class Result:
     responses: dict[str, Estimate] = field(repr=False)
     histories: int | None = None
     batches: int | None = None
+    # Of tetrahedra, which have no edges in space.
+    vertices: Array | None = field(default=None, repr=False)
+    connectivity: Array | None = field(default=None, repr=False)
 
     @property
     def axes(self) -> tuple[str, ...]:

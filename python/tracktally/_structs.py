@@ -1,6 +1,7 @@
 """The structs of tracktally.h, under their C names. A test checks their layout against it."""
 
 from ctypes import Structure, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_int64, c_void_p
+from ctypes import c_size_t
 from typing import Any
 
 
@@ -26,6 +27,14 @@ class tt_axis(Structure):
 
 class tt_mesh_options(Structure):
     _fields_ = [("kind", c_int), ("axis", tt_axis * 3), ("origin", c_double * 3)]
+
+
+class tt_tetrahedra(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        *_each(c_int64, "vertex_count cell_count"),
+        *_each(c_void_p, "vertices cells"),
+    ]
 
 
 class tt_kernel_info(Structure):

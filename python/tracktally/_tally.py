@@ -223,7 +223,7 @@ class Tally:
         if per_volume:
             volumes = self._mesh.volumes(box)
             for values in estimate:
-                values /= volumes
+                np.divide(values, volumes, out=values, where=volumes > 0)
         self._warn_of_energies(counts)
         return estimate
 
