@@ -170,9 +170,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const struct {
         const char *name;
         void (*run)(const uint8_t *, size_t);
-    } targets[] = {{"tracks", fuzz_tracks},       {"openmc", fuzz_openmc},
-                   {"responses", fuzz_responses}, {"results", fuzz_results},
-                   {"problem", fuzz_problem},     {"mesh", fuzz_mesh}, {"tetrahedra", fuzz_tetrahedra}};
+    } targets[] = {{"tracks", fuzz_tracks},        {"openmc", fuzz_openmc},
+                   {"responses", fuzz_responses},  {"results", fuzz_results},
+                   {"problem", fuzz_problem},      {"mesh", fuzz_mesh},
+                   {"tetrahedra", fuzz_tetrahedra}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t index = 0; index < sizeof targets / sizeof *targets && name != NULL; index++) {
         if (strcmp(name, targets[index].name) == 0) {

@@ -23,16 +23,24 @@ tt_status tt_read_exodus(tt_scanner *file, tt_mesh_draft *draft, tt_error *error
 #include <netcdf_mem.h>
 #include <strings.h>
 
-#define NETCDF_CALLS(X)                                                                            \
-    X(open_mem)                                                                                    \
-    X(close) X(strerror) X(inq_dimid) X(inq_dimlen) X(inq_varid) X(inq_varndims) X(inq_vardimid)   \
-        X(inq_attlen) X(get_att_text) X(get_vara_double) X(get_vara_longlong)
+#define CALL(name) __typeof__ (&nc_##name)(name)
+#define LOAD(name) ((reader->name = dlsym(library, "nc_" #name)) != NULL)
 
 enum { SLAB_ROWS = 1024, NAME_BYTES = 64 };
 
 typedef struct exodus_reader {
-#define DECLARE(name) __typeof__ (&nc_##name)(name);
-    NETCDF_CALLS(DECLARE)
+    CALL(open_mem);
+    CALL(close);
+    CALL(strerror);
+    CALL(inq_dimid);
+    CALL(inq_dimlen);
+    CALL(inq_varid);
+    CALL(inq_varndims);
+    CALL(inq_vardimid);
+    CALL(inq_attlen);
+    CALL(get_att_text);
+    CALL(get_vara_double);
+    CALL(get_vara_longlong);
     tt_scanner *file;
     tt_mesh_draft *draft;
     int id;
@@ -48,10 +56,10 @@ typedef struct variable {
 static bool load_netcdf(exodus_reader *reader)
 {
     void *library = dlopen(TT_NETCDF_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
-    bool loaded = library != NULL;
-#define LOAD(name) loaded = loaded && (reader->name = dlsym(library, "nc_" #name)) != NULL;
-    NETCDF_CALLS(LOAD)
-    return loaded;
+    return library != NULL && LOAD(open_mem) && LOAD(close) && LOAD(strerror) && LOAD(inq_dimid) &&
+           LOAD(inq_dimlen) && LOAD(inq_varid) && LOAD(inq_varndims) && LOAD(inq_vardimid) &&
+           LOAD(inq_attlen) && LOAD(get_att_text) && LOAD(get_vara_double) &&
+           LOAD(get_vara_longlong);
 }
 
 static tt_status fail_part(const exodus_reader *reader, const char *name, tt_error *error)

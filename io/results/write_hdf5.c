@@ -17,8 +17,7 @@ const tt_count_attribute tt_count_attributes[] = {
 
 static bool needs_second_version(const tt_write_job *job)
 {
-    (void)job;
-    return false;
+    return job->binning.tetrahedra != NULL;
 }
 
 static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
