@@ -160,7 +160,7 @@ static void fuzz_tetrahedra(const uint8_t *data, size_t size)
     tt_mesh *mesh;
     tt_error error;
     if (size > 0 && data[0] != 0x89 && data[0] != 'C' &&
-        tt_mesh_read(save("input.msh", data, size), 1, &mesh, &error) == TT_OK) {
+        tt_mesh_read(save("input.msh", data, size), "mm", &mesh, &error) == TT_OK) {
         tt_mesh_destroy(mesh);
     }
 }

@@ -34,8 +34,8 @@ $(BUILD)/lib%.so: $(BUILD)/lib%.so.$(VERSION)
 	@ln -sf $(<F) $@.$(MAJOR) && ln -sf $(<F) $@
 
 # The Python module bundles the readers of mesh files alone, and loads libtracktally before them.
-MESH_READERS = $(call objects,io/meshes) \
-    $(patsubst %,$(BUILD)/obj/io/%.o,hdf5.c hdf5_driver.c hdf5_guard.c output.c signature.c text/number.cpp)
+MESH_READERS = $(call objects,io/meshes) $(patsubst %,$(BUILD)/obj/io/%.o,hdf5.c hdf5_driver.c \
+    hdf5_guard.c output.c signature.c text/cells.c text/number.cpp text/units.c)
 $(BUILD)/libtracktally-meshes.so: $(MESH_READERS) $(BUILD)/libtracktally.so
 	@echo "  LINK  $@"
 	@$(LINK) -shared -Wl,-z,defs -L$(BUILD) -ltracktally $(shell pkg-config --libs hdf5) -lstdc++ -ldl -pthread -lm

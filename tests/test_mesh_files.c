@@ -46,7 +46,7 @@ static void copy_sample(const char *name)
     save_mesh(bytes, size);
 }
 
-static void check_box(const tt_mesh *mesh, double scale)
+static void check_box(const tt_mesh *mesh, double units_in_cm)
 {
     const tt_tetrahedra *found = tt_mesh_tetrahedra(mesh);
     assert_int_equal(found->cell_count, BOX_CELLS);
@@ -54,19 +54,19 @@ static void check_box(const tt_mesh *mesh, double scale)
         const int corner = box_cells[n];
         const int place[3] = {corner / 4, 2 * (corner / 2 % 2), 3 * (1 - corner % 2)};
         for (int a = 0; a < 3; a++) {
-            assert_true(found->vertices[3 * found->cells[n] + a] == scale * place[a]);
+            assert_true(found->vertices[3 * found->cells[n] + a] == place[a] / units_in_cm);
         }
     }
 }
 
-static void expect_box(double scale)
+static void expect_box(const char *unit, double units_in_cm)
 {
     tt_mesh *mesh;
     tt_error error;
-    if (tt_mesh_read("mesh", scale, &mesh, &error) != TT_OK) {
+    if (tt_mesh_read("mesh", unit, &mesh, &error) != TT_OK) {
         fail_msg("%s", error.message);
     }
-    check_box(mesh, scale);
+    check_box(mesh, units_in_cm);
     tt_mesh_destroy(mesh);
 }
 
@@ -74,7 +74,7 @@ static void expect_refusal(const char *path, const char *part)
 {
     tt_mesh *mesh;
     tt_error error;
-    assert_int_equal(tt_mesh_read(path, 1, &mesh, &error), TT_BAD_INPUT);
+    assert_int_equal(tt_mesh_read(path, NULL, &mesh, &error), TT_BAD_INPUT);
     assert_null(mesh);
     expect_text(error.message, part);
 }
@@ -88,7 +88,7 @@ static void cut_everywhere(const char *name, size_t step)
         save_mesh(bytes, kept);
         tt_mesh *mesh;
         tt_error error;
-        if (tt_mesh_read("mesh", 1, &mesh, &error) == TT_OK) {
+        if (tt_mesh_read("mesh", NULL, &mesh, &error) == TT_OK) {
             assert_true(kept + 2 >= size);
             check_box(mesh, 1);
             tt_mesh_destroy(mesh);
@@ -107,7 +107,7 @@ static void every_format_gives_the_box_or_is_seen_to_be_cut(void **state)
     }
     cut_everywhere("moab.h5m", 997);
     copy_sample("moab.h5m");
-    expect_box(0.1);
+    expect_box("mm", 10); /* 3 mm is 0.3 cm, which 3 * 0.1 is not */
 }
 
 static void exodus_is_read_where_there_is_netcdf(void **state)
@@ -142,7 +142,7 @@ static void text_may_be_saved_in_other_ways(void **state)
     for (size_t n = 0; n < sizeof filters / sizeof *filters; n++) {
         for (size_t file = 0; file < sizeof files / sizeof *files; file++) {
             expect_status(0, "%s <" SAMPLES "%s >mesh", filters[n], files[file]);
-            expect_box(1);
+            expect_box("cm", 1);
         }
     }
 }
@@ -165,7 +165,7 @@ static void gmsh_tags_may_be_sparse_and_in_any_order(void **state)
     fputs("$EndElements\n", file);
     fclose(file);
     tt_mesh *mesh;
-    assert_int_equal(tt_mesh_read("mesh", 1, &mesh, NULL), TT_OK);
+    assert_int_equal(tt_mesh_read("mesh", NULL, &mesh, NULL), TT_OK);
     for (int n = 0; n < NODES; n++) {
         assert_int_equal(tt_mesh_tetrahedra(mesh)->cells[n], n);
     }
@@ -210,6 +210,8 @@ static void faults_are_named_with_their_place(void **state)
     expect_refusal("pipe", "must be a file");
     write_text_file("-it's $x.inp", "*NODE\n");
     expect_refusal("-it's $x.inp", "meshio convert './-it'\\''s $x.inp' './-it'\\''s $x.vtk'");
+    expect_status(0, "echo '*NODE' | tee a.inp a.vtk");
+    expect_refusal("a.inp", "meshio convert a.inp a_converted.vtk");
 }
 
 static void moab_tables_are_checked(void **state)

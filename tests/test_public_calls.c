@@ -110,10 +110,10 @@ static void buffers_and_meshes(void **state)
     REFUSED(tt_mesh_create_cube(0, 1, &made, e), "positive");
     REFUSED(tt_mesh_create_cube(1, 0, &made, e), "positive");
     REFUSED(tt_mesh_create_cube(1, 1, NULL, e), "`mesh`");
-    REFUSED(tt_mesh_read(NULL, 1, &made, e), "`path`");
-    REFUSED(tt_mesh_read("mesh.vtk", 1, NULL, e), "`mesh`");
-    REFUSED(tt_mesh_read("mesh.vtk", NAN, &made, e), "scale");
-    REFUSED(tt_mesh_read("missing.vtk", 1, &made, e), "missing.vtk");
+    REFUSED(tt_mesh_read(NULL, NULL, &made, e), "`path`");
+    REFUSED(tt_mesh_read("mesh.vtk", NULL, NULL, e), "`mesh`");
+    REFUSED(tt_mesh_read("mesh.vtk", "ft", &made, e), "um, mm, cm or m");
+    REFUSED(tt_mesh_read("missing.vtk", NULL, &made, e), "missing.vtk");
     tt_tetrahedra tetrahedra = {0};
     REFUSED(tt_mesh_create_tetrahedra(NULL, &made, e), "`tetrahedra`");
     REFUSED(tt_mesh_create_tetrahedra(&tetrahedra, NULL, e), "`mesh`");

@@ -91,6 +91,7 @@ tt_status job_open(tally_job *job, const command_line *line, tt_error *error)
     TRY(check_same_arguments(line, error));
     FOR_EACH_TALLY (part, job) {
         TRY(check_same_arguments(&part->line, error));
+        TRY(check_same_mesh(&part->line, part->tally, error));
         TRY(check_same_responses(&part->line, part->tally, error));
     }
     return TT_OK;

@@ -64,8 +64,9 @@ static tt_status check_same_copy(uint64_t hash, const char *name, tt_error *erro
 /* These leave the result as it is, or name a file whose contents are compared instead. */
 static bool may_differ(const char *option)
 {
-    static const char *const names[] = {"kernel",     "storage",  "profile", "output",    "nonzero",
-                                        "checkpoint", "response", "problem", "statepoint"};
+    static const char *const names[] = {"kernel",     "storage",    "profile",  "output",
+                                        "nonzero",    "checkpoint", "response", "problem",
+                                        "statepoint", "mesh"};
     bool found = false;
     for (size_t n = 0; n < sizeof names / sizeof *names; n++) {
         found |= strcmp(option, names[n]) == 0;
@@ -104,6 +105,17 @@ tt_status check_same_responses(const command_line *line, const tt_tally *tally, 
     const bool has_one = option_text(line, "response") && !option_nth(line, "response", 1);
     return check_same_copy(responses, has_one ? option_text(line, "response") : "a --response file",
                            error);
+}
+
+tt_status check_same_mesh(const command_line *line, const tt_tally *tally, tt_error *error)
+{
+    const tt_tetrahedra *mesh = tt_mesh_tetrahedra(tt_tally_describe(tally)->mesh);
+    if (mesh == NULL || rank_count() == 1) {
+        return TT_OK;
+    }
+    uint64_t hash = hash_bytes(0, mesh->vertices, mesh->vertex_count * sizeof(double[3]));
+    hash = hash_bytes(hash, mesh->cells, mesh->cell_count * sizeof(int64_t[4]));
+    return check_same_copy(hash, option_text(line, "mesh"), error);
 }
 
 tt_status check_same_walk(const command_line *line, const tt_walk *walk, tt_error *error)

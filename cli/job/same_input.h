@@ -8,6 +8,7 @@
 /* The options that bear on the result. */
 tt_status check_same_arguments(const command_line *line, tt_error *error);
 tt_status check_same_responses(const command_line *line, const tt_tally *tally, tt_error *error);
+tt_status check_same_mesh(const command_line *line, const tt_tally *tally, tt_error *error);
 /* The walk, with what it took from a problem file. */
 tt_status check_same_walk(const command_line *line, const tt_walk *walk, tt_error *error);
 /* Every byte of regular files, which may have other names on other ranks. */

@@ -15,7 +15,7 @@ const option_row mesh_rows[] = {
     {"phi", "AXIS", "from +x, in radians (default 0:2pi:1)", false},
     {"origin", "X,Y,Z", "of a curved mesh, whose edges are relative to it", false},
     {"mesh", "FILE", "tetrahedra from Gmsh, legacy VTK, MOAB .h5m or Exodus II", false},
-    {"mesh-unit", "cm|mm|m", "of that file's lengths (default cm)", false},
+    {"mesh-unit", "UNIT", "of that file's lengths: um, mm, cm (default) or m", false},
     {0},
 };
 
@@ -149,10 +149,7 @@ static tt_status read_file(const command_line *line, const char *path, tt_mesh *
         return FAIL(error, TT_BAD_INPUT, "--%s does not go with --mesh, which is a whole mesh",
                     stray);
     }
-    static const double centimetres[] = {1, 0.1, 100};
-    int unit = 0;
-    TRY(option_choice(line, "mesh-unit", (const char *[]){"cm", "mm", "m", NULL}, &unit, error));
-    return tt_mesh_read(path, centimetres[unit], mesh, error);
+    return tt_mesh_read(path, option_text(line, "mesh-unit"), mesh, error);
 }
 
 tt_status mesh_from_options(const command_line *line, tt_mesh **mesh, tt_error *error)

@@ -1,5 +1,7 @@
 #include "io/meshes/draft.h"
 
+#include "io/text/units.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -61,7 +63,7 @@ tt_status tt_draft_renumber(tt_mesh_draft *draft, int64_t first_node, tt_error *
     return TT_OK;
 }
 
-tt_status tt_draft_finish(tt_mesh_draft *draft, double scale, tt_mesh **mesh, tt_error *error)
+tt_status tt_draft_finish(tt_mesh_draft *draft, tt_mesh **mesh, tt_error *error)
 {
     if (draft->cell_count == 0) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -69,8 +71,9 @@ tt_status tt_draft_finish(tt_mesh_draft *draft, double scale, tt_mesh **mesh, tt
                        "Gmsh put it in a physical group if there are any",
                        draft->path);
     }
-    for (int64_t n = 0; n < 3 * draft->vertex_count; n++) {
-        draft->vertices[n] *= scale;
+    /* As tracks are, so that one that lies in a face stays there. */
+    for (int64_t n = 0; draft->unit_exponent != 0 && n < 3 * draft->vertex_count; n++) {
+        draft->vertices[n] = tt_shift_decimal(draft->vertices[n], draft->unit_exponent);
     }
     tt_error fault;
     const tt_tetrahedra arrays = {sizeof arrays, draft->vertex_count, draft->cell_count,

@@ -11,6 +11,7 @@ enum { TT_MOST_NUMBERS_IN_A_BYTE = 258 };
 /* Start from zeros and set `path`. */
 typedef struct tt_mesh_draft {
     const char *path;
+    int unit_exponent; /* lengths are in 10^this cm */
     int64_t vertex_count, vertex_capacity, cell_count, cell_capacity;
     double *vertices;
     int64_t *corners; /* count from 0 */
@@ -21,8 +22,8 @@ tt_status tt_draft_add_vertices(tt_mesh_draft *draft, int64_t count, tt_error *e
 tt_status tt_draft_add_cells(tt_mesh_draft *draft, int64_t count, tt_error *error);
 /* Makes the corners of all cells count from 0, not from `first_node`, and checks them. */
 tt_status tt_draft_renumber(tt_mesh_draft *draft, int64_t first_node, tt_error *error);
-/* Multiplies the coordinates by `scale`, and builds the mesh. */
-tt_status tt_draft_finish(tt_mesh_draft *draft, double scale, tt_mesh **mesh, tt_error *error);
+/* Turns the coordinates into cm, and builds the mesh. */
+tt_status tt_draft_finish(tt_mesh_draft *draft, tt_mesh **mesh, tt_error *error);
 void tt_draft_free(tt_mesh_draft *draft);
 
 /* Ends the message about a volume cell of another shape. */

@@ -2,11 +2,12 @@
 #include "io/meshes/hdf5_tables.h"
 #include "io/results/hdf5_result.h"
 #include "io/signature.h"
+#include "io/text/units.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <unistd.h>
 
 /* As one word of a shell, and not as an option. */
 static void quote_path(const char *path, const char *ending, size_t length, char *text, size_t size)
@@ -26,11 +27,13 @@ static void quote_path(const char *path, const char *ending, size_t length, char
 tt_status tt_refuse_mesh_format(const char *path, const char *what, tt_error *error)
 {
     const char *dot = strrchr(basename(path), '.');
-    const bool keeps_name = dot == NULL || tt_has_extension(path, ".vtk");
+    const size_t stem = dot != NULL ? (size_t)(dot - path) : strlen(path);
     char from[PATH_MAX];
     char to[PATH_MAX];
+    snprintf(to, sizeof to, "%.*s.vtk", (int)stem, path);
+    const bool is_taken = access(to, F_OK) == 0; /* meshio would write over it */
     quote_path(path, "", strlen(path), from, sizeof from);
-    quote_path(path, ".vtk", keeps_name ? strlen(path) : (size_t)(dot - path), to, sizeof to);
+    quote_path(path, is_taken ? "_converted.vtk" : ".vtk", stem, to, sizeof to);
     return TT_FAIL(error, TT_BAD_INPUT, "%s %s; convert it with: meshio convert %s %s", path, what,
                    from, to);
 }
@@ -58,6 +61,9 @@ static tt_status read_hdf5(tt_scanner *file, tt_mesh_draft *draft, tt_error *err
         status = tt_read_moab(H5Gopen2(root, "tstt", H5P_DEFAULT), draft, error);
     } else if (has_member(root, "num_dim")) {
         status = tt_read_exodus(file, draft, error);
+    } else if (is_result && draft->unit_exponent != 0) {
+        status = TT_FAIL(error, TT_BAD_INPUT, "%s is a result, and so in cm; give it no other unit",
+                         file->path);
     } else if (is_result && has_member(root, "mesh/connectivity")) {
         status = tt_draft_read_group(draft, H5Gopen2(root, "mesh", H5P_DEFAULT), error);
     } else if (is_result) {
@@ -97,24 +103,26 @@ static tt_status read_any(tt_scanner *file, tt_mesh_draft *draft, tt_error *erro
     return refuse_other(file->path, error);
 }
 
-tt_status tt_mesh_read(const char *path, double scale, tt_mesh **mesh, tt_error *error)
+tt_status tt_mesh_read(const char *path, const char *unit, tt_mesh **mesh, tt_error *error)
 {
     TT_NEED(mesh, error);
     *mesh = NULL;
     TT_NEED(path, error);
-    if (!(scale > 0 && isfinite(scale))) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "the scale of a mesh is %g; it must be positive and finite", scale);
+    unit = unit != NULL ? unit : "cm";
+    const tt_unit *length = tt_unit_of((tt_span){unit, unit + strlen(unit)}, TT_OF_LENGTH);
+    if (length == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the unit of a mesh is '%s'; expected %s", unit,
+                       tt_unit_choices(TT_OF_LENGTH));
     }
     tt_scanner file;
-    tt_mesh_draft draft = {.path = path};
+    tt_mesh_draft draft = {.path = path, .unit_exponent = length->exponent};
     tt_status status = tt_scanner_open(&file, path, error);
     if (status == TT_OK) {
         status = read_any(&file, &draft, error);
     }
     tt_scanner_close(&file);
     if (status == TT_OK) {
-        status = tt_draft_finish(&draft, scale, mesh, error);
+        status = tt_draft_finish(&draft, mesh, error);
     }
     tt_draft_free(&draft);
     return status;

@@ -104,7 +104,7 @@ tt_status tt_read_tetrahedra(hid_t group, const char *path, tt_mesh **mesh, tt_e
     tt_mesh_draft draft = {.path = path};
     tt_status status = tt_draft_read_group(&draft, group, error);
     if (status == TT_OK) {
-        status = tt_draft_finish(&draft, 1, mesh, error);
+        status = tt_draft_finish(&draft, mesh, error);
     }
     tt_draft_free(&draft);
     return status;

@@ -99,7 +99,7 @@ static tt_status read_unstructured(hid_t group, const double translation[3], tt_
         draft.vertices[n] += translation[n % 3];
     }
     if (status == TT_OK) {
-        status = tt_draft_finish(&draft, 1, mesh, error);
+        status = tt_draft_finish(&draft, mesh, error);
     }
     tt_draft_free(&draft);
     return status;

@@ -91,7 +91,7 @@ def mesh_reader() -> Any:
             "reading mesh files needs a tracktally that was built with HDF5 and fast_float: "
             f"install libhdf5-dev and libfast-float-dev, then tracktally again ({error})"
         ) from None
-    read.restype, read.argtypes = c_int, (c_char_p, c_double, c_void_p, c_void_p)
+    read.restype, read.argtypes = c_int, (c_char_p, c_char_p, c_void_p, c_void_p)
     return read
 
 

@@ -15,7 +15,6 @@ from ._library import InputError, create, library, mesh_reader
 from ._structs import tt_axis, tt_mesh_options, tt_tetrahedra
 
 _KINDS = ("cartesian", "cylindrical", "spherical", "tetrahedral")
-_CENTIMETRES = {"cm": 1.0, "mm": 0.1, "m": 100.0}
 
 
 class MeshWarning(RuntimeWarning):
@@ -92,9 +91,7 @@ class Mesh:
     @staticmethod
     def read(path: str | os.PathLike[str], unit: str = "cm") -> "Mesh":
         """The tetrahedra of a Gmsh, legacy VTK, MOAB or Exodus II file, or of an .h5 result."""
-        if unit not in _CENTIMETRES:
-            raise InputError(f"unit must be one of {list(_CENTIMETRES)}, not {unit!r}")
-        arguments = os.fsencode(path), _CENTIMETRES[unit]
+        arguments = os.fsencode(path), unit.encode()
         return _warn_of_cells(create(mesh_reader(), library.tt_mesh_destroy, *arguments))
 
     @property
