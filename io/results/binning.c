@@ -56,8 +56,7 @@ void tt_divide_by_volume(const tt_binning *binning, const tt_box *box, double *v
     for (int64_t k = box->first[2]; k < box->first[2] + box->count[2]; k++) {
         for (int64_t j = box->first[1]; j < box->first[1] + box->count[1]; j++) {
             for (int64_t i = box->first[0]; i < box->first[0] + box->count[0]; i++, values++) {
-                *values =
-                    *values == 0 ? 0 : *values / tt_mesh_volume(binning->options->mesh, i, j, k);
+                *values = tt_per_volume(*values, tt_mesh_volume(binning->options->mesh, i, j, k));
             }
         }
     }
