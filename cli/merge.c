@@ -1,5 +1,5 @@
 /* tracktally merge */
-#include "cli/command.h"
+#include "cli/options/scoring.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,6 +10,9 @@ static tt_status write_merged(const command_line *line, tt_tally *tally,
 {
     const tt_write_options options = {.nonzero = option_text(line, "nonzero") != NULL,
                                       .provenance = provenance};
+    double rate = tt_tally_describe_details(tally)->source_rate;
+    TRY(option_source_rate(line, &rate, error));
+    TRY(tt_tally_set_source_rate(tally, rate, error));
     TRY(tt_results_write(tally, count, outputs, &options, error));
     tt_counts counts;
     TRY(tt_tally_counts(tally, &counts, error));
@@ -53,6 +56,9 @@ static const option_row merge_options[] = {
      .help = ".csv, .h5, .vtr, .vts or .vtu; may repeat",
      .repeats = true},
     {.name = "nonzero", .help = "list only the bins that scored in a CSV file"},
+    {.name = "source-rate",
+     .value = "R",
+     .help = "source particles a second (default: the inputs' own)"},
     {0}};
 
 const command merge_command = {

@@ -2,6 +2,7 @@
 #include "cli/job/origin.h"
 #include "cli/job/report.h"
 #include "cli/job/same_input.h"
+#include "cli/job/selection.h"
 #include "cli/job/share.h"
 #include "cli/options/mesh.h"
 #include "cli/options/scoring.h"
@@ -17,8 +18,9 @@ typedef struct tally_state {
     tally_job job;
     tt_track_reader *reader;
     rank_share share;
-    tt_segments chunk;
+    tt_extended_segments chunk;
     int64_t scored; /* segments of the chunk */
+    particle_selection selection;
 } tally_state;
 
 static tt_status read_chunk(tally_state *state, tt_error *error)
@@ -29,7 +31,7 @@ static tt_status read_chunk(tally_state *state, tt_error *error)
     const tt_track_info info = tt_track_reader_info(state->reader);
     progress_show((double)info.bytes_read / 1e6, (double)info.bytes / 1e6, "MB");
     state->scored = 0;
-    return tt_track_reader_next(state->reader, &state->chunk, error);
+    return tt_track_reader_next_extended(state->reader, &state->chunk, error);
 }
 
 /* Turns the index of a segment that the tally refused into a file and line. */
@@ -50,12 +52,21 @@ static tt_status locate_failure(const tally_state *state, tt_error *error)
 typedef enum destination { TO_PLAN, TO_OPEN_BATCH, TO_HEAD } destination;
 
 static tt_status score_segments(tally_state *state, job_tally *part, destination to,
-                                const tt_segments *segments, tt_error *error)
+                                const tt_extended_segments *slice, tt_error *error)
 {
+    const bool selects = part->particle != TT_ALL_PARTICLES;
+    if (selects) {
+        TRY(select_particle(&state->selection, slice, part->particle, error));
+        slice = &state->selection.chosen;
+    }
+    const tt_segments *segments = &slice->segments;
     tt_tally *tally = to == TO_HEAD ? part->head : part->tally;
-    const tt_status status = to == TO_PLAN ? tt_tally_score_histories(tally, segments, error)
-                                           : tt_tally_score(tally, segments, error);
+    const tt_status status = to == TO_PLAN ? tt_tally_score_histories_extended(tally, slice, error)
+                                           : tt_tally_score_extended(tally, slice, error);
     if (status != TT_OK) {
+        if (selects && error->segment >= 0) {
+            error->segment = state->selection.index[error->segment];
+        }
         return locate_failure(state, error);
     }
     if (!part->has_hit_mesh) { /* only an empty result needs the tracks' bounding box */
@@ -73,14 +84,15 @@ static tt_status score_segments(tally_state *state, job_tally *part, destination
 static tt_status score_until(tally_state *state, int64_t end, destination to, tt_error *error)
 {
     tally_job *job = &state->job;
-    const tt_segments *chunk = &state->chunk;
+    const tt_segments *chunk = &state->chunk.segments;
     while (chunk->count > 0) {
         int64_t stop = end == INT64_MAX ? chunk->count : state->scored;
         while (stop < chunk->count && chunk->history[stop] < end) {
             stop++;
         }
-        const tt_segments slice = tt_segments_slice(chunk, state->scored, stop - state->scored);
-        for (int n = 0; n < job->tally_count && slice.count > 0; n++) {
+        const tt_extended_segments slice =
+            tt_extended_slice(&state->chunk, state->scored, stop - state->scored);
+        for (int n = 0; n < job->tally_count && stop > state->scored; n++) {
             job_tally *part = &job->tallies[n];
             job_enter(job, STAGE_SCORE);
             TRY(job_blame(job, part, score_segments(state, part, to, &slice, error), error));
@@ -157,7 +169,24 @@ static unsigned needed_fields(const tt_tally *tally)
     for (int32_t n = 0; n < scoring->response_count; n++) {
         needed |= TT_ENERGY | (scoring->responses[n].material != NULL ? TT_MATERIAL : 0);
     }
-    return needed;
+    return needed | (tt_tally_describe_details(tally)->response_particles ? TT_PARTICLE : 0);
+}
+
+/* The reader leaves out what no tally takes, so tallies of one choice need pick nothing. */
+static tt_status list_particles(tally_job *job, const char **names, tt_error *error)
+{
+    bool are_alike = true;
+    FOR_EACH_TALLY (part, job) {
+        const char *name = names[part->number - 1] = option_text(&part->line, "particle");
+        if (name != NULL) {
+            TRY(job_blame(job, part, tt_particle_parse(name, &part->particle, error), error));
+        }
+        are_alike &= part->particle == job->tallies->particle;
+    }
+    FOR_EACH_TALLY (part, job) {
+        part->particle = are_alike ? TT_ALL_PARTICLES : part->particle;
+    }
+    return TT_OK;
 }
 
 static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
@@ -168,10 +197,12 @@ static tt_status open_tracks(tally_state *state, const command_line *line, tt_er
     details.edge_rule = tt_tally_describe(state->job.tallies->tally)->edge_rule;
     FOR_EACH_TALLY (part, &state->job) {
         details.needed |= needed_fields(part->tally);
-        if (option_text(&part->line, "particle") != options.particle) {
-            return FAIL(error, TT_BAD_INPUT, "give --particle once, before the first --and");
-        }
     }
+    const char *particles[MAX_SECTIONS];
+    TRY(list_particles(&state->job, particles, error));
+    options.particle = NULL;
+    details.particles = particles;
+    details.particle_count = state->job.tally_count;
     job_enter(&state->job, STAGE_READ);
     TRY(tt_track_reader_create_with(&options, &details, &state->reader, error));
     const tt_track_info info = tt_track_reader_info(state->reader);
@@ -223,8 +254,9 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
 
 static int tally_and_free(const command_line *line, tt_error *error)
 {
-    tally_state state = {0};
+    tally_state state = {.chunk.size = sizeof state.chunk};
     const tt_status status = tally_to_end(&state, line, error);
+    selection_free(&state.selection);
     tt_track_reader_destroy(state.reader);
     job_close(&state.job);
     return status;

@@ -257,7 +257,7 @@ typedef enum tt_storage { TT_STORAGE_AUTO = 0, TT_STORAGE_DENSE, TT_STORAGE_SPAR
 
 /* A factor on the track length by energy and, optionally, material; zero where it has no row.
  * With `energy_high`, a row's value holds from `energy` to `energy_high`. Without it, rows are
- * points, joined log-log (linearly next to a value that is not positive). Rows may come in any
+ * points, joined log-log unless tt_tally_details says otherwise. Rows may come in any
  * order, but those of one material must not overlap. */
 typedef struct tt_response {
     const char *name;
@@ -338,7 +338,7 @@ TT_API tt_status tt_tally_advance(tt_tally *tally, int64_t position, tt_error *e
 TT_API tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_history,
                               int64_t count, tt_error *error);
 
-/* ---- Results: all of ended batches, per source history, not divided by volume ---- */
+/* ---- Results: of ended batches, per source history or `source_rate`, not by volume ---- */
 
 /* Voxels first[a] to first[a] + count[a] - 1 on each axis. */
 typedef struct tt_box {

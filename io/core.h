@@ -7,6 +7,7 @@
 #include "core/arrays.h"
 #include "core/error.h"
 #include "core/fields.h"
+#include "core/interpolation.h"
 #include "core/invariant.h"
 #include "core/numbers.h"
 #include "core/segment.h"

@@ -110,18 +110,75 @@ void tt_options_free(tt_tally_options *copy)
     tt_mesh_destroy((tt_mesh *)copy->mesh);
 }
 
-tt_status tt_details_copy(tt_tally_details *copy, const tt_tally_details *details, tt_error *error)
+const char *tt_interpolation_name(tt_interpolation rule)
+{
+    static const char *const names[] = {[TT_LOG_LOG] = "log-log",
+                                        [TT_LINEAR_LINEAR] = "linear-linear",
+                                        [TT_LINEAR_LOG] = "linear-log",
+                                        [TT_LOG_LINEAR] = "log-linear",
+                                        [TT_HISTOGRAM] = "histogram"};
+    return (unsigned)rule <= TT_HISTOGRAM ? names[rule] : NULL;
+}
+
+tt_status tt_check_source_rate(double rate, tt_error *error)
+{
+    return rate >= 0 && rate <= TT_MAX_SOURCE_RATE
+               ? TT_OK
+               : TT_FAIL(error, TT_BAD_INPUT,
+                         "the source rate is %g; it must be above 0 and at most %g", rate,
+                         TT_MAX_SOURCE_RATE);
+}
+
+/* What no response uses becomes the default, so that it does not tell equal tallies apart. The
+ * lists of particles follow their pointers in one allocation. */
+static tt_status own_response_details(tt_tally_details *copy, const int32_t *const *particles,
+                                      const tt_tally_options *options, tt_error *error)
+{
+    if (tt_interpolation_name(copy->interpolation) == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "unknown interpolation");
+    }
+    const size_t count = (size_t)options->response_count;
+    bool has_points = false;
+    size_t rows = 0;
+    for (size_t n = 0; n < count; n++) {
+        has_points |= options->responses[n].energy_high == NULL;
+        rows += particles != NULL && particles[n] != NULL ? options->responses[n].rows : 0;
+    }
+    copy->interpolation = has_points ? copy->interpolation : TT_LOG_LOG;
+    if (rows == 0) {
+        return TT_OK;
+    }
+    const int32_t **lists = calloc(1, count * sizeof *lists + rows * sizeof **lists);
+    if (lists == NULL) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    int32_t *codes = (int32_t *)(lists + count);
+    for (size_t n = 0; n < count; n++) {
+        if (particles[n] != NULL) {
+            lists[n] = memcpy(codes, particles[n], options->responses[n].rows * sizeof *codes);
+            codes += options->responses[n].rows;
+        }
+    }
+    copy->response_particles = lists;
+    return TT_OK;
+}
+
+tt_status tt_details_copy(tt_tally_details *copy, const tt_tally_details *details,
+                          const tt_tally_options *options, tt_error *error)
 {
     *copy = (tt_tally_details){.size = sizeof *copy};
     if (details == NULL) {
         return TT_OK;
     }
     TT_NEED_SIZE(details, tt_tally_details, error);
+    TT_TRY(tt_check_source_rate(details->source_rate, error));
     *copy = *details;
-    return TT_OK;
+    copy->response_particles = NULL;
+    return own_response_details(copy, details->response_particles, options, error);
 }
 
 void tt_details_free(tt_tally_details *copy)
 {
+    free((void *)copy->response_particles);
     *copy = (tt_tally_details){0};
 }

@@ -47,6 +47,10 @@ tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_histo
     TT_TRY(tt_require_flushed(tally, error));
     TT_NEED(walk, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
+    if (tally->intake.fields & TT_PARTICLE) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a walk has no kinds of particle, which a response by particle needs");
+    }
     const tt_plan *plan = &tally->plan;
     if (plan->map.batches > 0 && count > plan->map.histories - plan->position) {
         return TT_FAIL(error, TT_BAD_INPUT, "the plan has only %" PRId64 " histories left",

@@ -15,7 +15,7 @@ static tt_memory home_of(const tt_tally *tally)
 static tt_status lay_out(tt_tally *tally, tt_error *error)
 {
     const tt_tally_options *options = &tally->options;
-    TT_TRY(tt_bins_create(&tally->bins, options, tally->tuning, error));
+    TT_TRY(tt_bins_create(&tally->bins, options, &tally->details, tally->tuning, error));
     tally->batches.store = (tt_store){.pages = tally->bins.layout.words / TT_PAGE_WORDS,
                                       .exact = options->exact,
                                       .stream = options->stream};
@@ -26,9 +26,9 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given,
                        const tt_tally_details *details, tt_error *error)
 {
     TT_TRY(tt_options_copy(&tally->options, given, error));
-    TT_TRY(tt_details_copy(&tally->details, details, error));
+    TT_TRY(tt_details_copy(&tally->details, details, &tally->options, error));
     const tt_tally_options *options = &tally->options;
-    tally->intake = tt_intake_for(options);
+    tally->intake = tt_intake_for(options, &tally->details);
     tally->workspaces = (tt_workspaces){.stream = options->stream, .bad_label = -1};
     tally->batches = (tt_batches){.snapshot.memory = TT_DEVICE, .profile = &tally->profile};
     TT_TRY(lay_out(tally, error));
@@ -107,6 +107,14 @@ const tt_tally_options *tt_tally_describe(const tt_tally *tally)
 const tt_tally_details *tt_tally_describe_details(const tt_tally *tally)
 {
     return tally != NULL ? &tally->details : NULL;
+}
+
+tt_status tt_tally_set_source_rate(tt_tally *tally, double rate, tt_error *error)
+{
+    TT_NEED(tally, error);
+    TT_TRY(tt_check_source_rate(rate, error));
+    tally->details.source_rate = rate;
+    return TT_OK;
 }
 
 tt_status tt_tally_reset(tt_tally *tally, tt_error *error)

@@ -99,7 +99,7 @@ static void a_response_has_the_value_that_a_scan_finds(void **state)
         const tt_tally_options options = {
             .response_count = 1, .responses = &response, .edge_rule = rule};
         tt_responses responses;
-        EXPECT_OK(tt_responses_create(&responses, &options, &error));
+        EXPECT_OK(tt_responses_create(&responses, &options, &(tt_tally_details){0}, &error));
         for (int n = 0; n < MOST; n++) {
             const tt_segment at = {.energy = near_an_edge(&random, edges, rows + 1),
                                    .material = n % 8 ? names[random_integer(&random, 0, 5)] : 3};
@@ -122,7 +122,7 @@ static void ranges_of_columns_give_the_factors_and_the_count_of_all(void **state
                                   {"other points", 3, narrow, NULL, narrow, NULL}};
     tt_job job = {0};
     const tt_tally_options options = {.response_count = 3, .responses = curves};
-    EXPECT_OK(tt_responses_create(&job.responses, &options, &error));
+    EXPECT_OK(tt_responses_create(&job.responses, &options, &(tt_tally_details){0}, &error));
     const double energies[] = {1, 5, 10, 50, 100, 500, 1e3};
     for (int n = 0; n < 7 * 4; n++) {
         const double e = energies[n / 4];

@@ -84,6 +84,13 @@ static void another_runs_checkpoint_is_refused_unharmed(void **state)
     expect_status(2, "tracktally run --histories 3000 --cube 9,2 --checkpoint saved -o flux.csv");
     expect_status(0, "cmp saved before");
 
+    write_text_file("r.csv", "energy,dose\n1,2\n1e7,30\n");
+    const char *dose = "tracktally run --histories 9 --cube 1,1 --response r.csv --checkpoint dose";
+    expect_status(0, "%s --interpolation histogram -o a.h5", dose);
+    expect_text(expect_status(2, "%s -o b.h5", dose)->err, "--interpolation");
+    expect_status(0, "rm dose; %s --first-history 9 -o b.h5", dose);
+    expect_text(expect_status(2, "tracktally merge a.h5 b.h5 -o c.h5")->err, "--interpolation");
+
     static const char *const strangers[] = {"cat flux.h5", "echo notes", "head -c 3000 before"};
     for (size_t n = 0; n < sizeof strangers / sizeof strangers[0]; n++) {
         expect_status(2, "%s >saved; " SHORT_RUN "-o flux.csv", strangers[n]);

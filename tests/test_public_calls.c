@@ -209,6 +209,13 @@ static void making_and_scoring(void **state)
     REFUSED(tt_tally_score(tally, &(tt_segments){.memory = 7}, e), "tt_memory");
     REFUSED(tt_tally_create_with(tt_tally_describe(tally), &(tt_tally_details){0}, &made, e),
             "size");
+    tt_tally_details details = {.size = sizeof details, .interpolation = TT_HISTOGRAM + 1};
+    REFUSED(tt_tally_create_with(tt_tally_describe(tally), &details, &made, e), "interpolation");
+    assert_null(tt_interpolation_name(details.interpolation));
+    details = (tt_tally_details){.size = sizeof details, .source_rate = -1};
+    REFUSED(tt_tally_create_with(tt_tally_describe(tally), &details, &made, e), "source rate");
+    REFUSED(tt_tally_set_source_rate(NULL, 1, e), "`tally`");
+    REFUSED(tt_tally_set_source_rate(tally, 2 * TT_MAX_SOURCE_RATE, e), "source rate");
     assert_null(tt_tally_describe_details(NULL));
     assert_int_equal(tt_tally_describe_details(tally)->size, sizeof(tt_tally_details));
     REFUSED(tt_tally_score_extended(tally, NULL, e), "`segments`");
@@ -670,6 +677,7 @@ static void reading_tracks(void **state)
     static tt_response_list list;
     REFUSED(tt_response_list_read(NULL, "t.csv", e), "`list`");
     REFUSED(tt_response_list_read(&list, NULL, e), "`path`");
+    REFUSED(tt_response_list_read_for(&list, "t.csv", "all", NULL, NULL, 0, e), "`particles`");
     REFUSED(tt_response_list_read_and_warn(NULL, "t.csv", NULL, 0, e), "`list`");
     REFUSED(tt_response_list_read_and_warn(&list, NULL, NULL, 9, e), "`path`");
     REFUSED(tt_response_list_read(&list, "", e), "No such file");

@@ -28,6 +28,8 @@ typedef struct job_tally {
     int number;        /* from 1 */
     command_line line; /* as if it were the only one */
     tt_tally *tally;
+    int32_t
+        particle; /* to pick out of the tracks; TT_ALL_PARTICLES if it takes all that are read */
     int64_t ended_batches;
     int64_t resumed_histories; /* came from a checkpoint */
     tt_tally *head;            /* where the start of a shared batch goes: see share.h */

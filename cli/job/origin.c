@@ -41,7 +41,8 @@ tt_status origin_gather(job_tally *part, const tt_track_reader *reader, tt_error
     if (part->provenance == NULL) {
         return TT_OK;
     }
-    TRY(tt_provenance_add_particle(part->provenance, tt_track_reader_particle(reader), error));
+    TRY(tt_provenance_add_particle(part->provenance,
+                                   tt_track_reader_particle_of(reader, part->number - 1), error));
     const size_t size = tt_provenance_export(part->provenance, NULL, 0);
     void *bytes = malloc(size);
     const tt_status status = exchange(part->provenance, bytes, size, error);

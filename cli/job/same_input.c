@@ -74,13 +74,14 @@ static bool may_differ(const char *option)
     return found;
 }
 
-static uint64_t hash_response(const tt_response *response)
+static uint64_t hash_response(const tt_response *response, const int32_t *particles)
 {
     const size_t rows = response->rows;
     uint64_t hash = hash_text(0, response->name);
     hash = hash_bytes(hash, response->energy, rows * sizeof *response->energy);
     hash = hash_bytes(hash, response->energy_high, rows * sizeof *response->energy_high);
     hash = hash_bytes(hash, response->value, rows * sizeof *response->value);
+    hash = hash_bytes(hash, particles, rows * sizeof *particles);
     return hash_bytes(hash, response->material, rows * sizeof *response->material);
 }
 
@@ -98,9 +99,11 @@ tt_status check_same_arguments(const command_line *line, tt_error *error)
 tt_status check_same_responses(const command_line *line, const tt_tally *tally, tt_error *error)
 {
     const tt_tally_options *scoring = tt_tally_describe(tally);
+    const int32_t *const *particles = tt_tally_describe_details(tally)->response_particles;
     uint64_t responses = 0;
     for (int32_t n = 0; n < scoring->response_count; n++) {
-        responses = hash_word(responses, hash_response(&scoring->responses[n]));
+        responses = hash_word(
+            responses, hash_response(&scoring->responses[n], particles ? particles[n] : NULL));
     }
     const bool has_one = option_text(line, "response") && !option_nth(line, "response", 1);
     return check_same_copy(responses, has_one ? option_text(line, "response") : "a --response file",

@@ -50,7 +50,8 @@ static tt_status prepare_head(const rank_share *share, job_tally *part, tt_error
         return TT_OK;
     }
     if (part->spare == NULL) {
-        TRY(tt_tally_create(tt_tally_describe(part->tally), &part->spare, error));
+        TRY(tt_tally_create_with(tt_tally_describe(part->tally),
+                                 tt_tally_describe_details(part->tally), &part->spare, error));
     } else {
         TRY(tt_tally_reset(part->spare, error));
     }

@@ -88,11 +88,20 @@ void print_summary(const tally_job *job, const job_tally *part, const tt_summary
             summary->storage == TT_STORAGE_SPARSE ? "sparse" : "dense",
             (double)summary->bytes / 1e6, options->exact ? ", exact sums" : "");
     print_length_balance(summary);
+    const tt_tally_details *details = tt_tally_describe_details(part->tally);
     if (options->response_count > 0) {
+        const bool is_usual = details->interpolation == TT_LOG_LOG;
         fprintf(stderr,
-                "  responses           %d; %" PRId64
-                " segments outside a response's energies or materials\n",
-                options->response_count, counts->segments_without_response);
+                "  responses           %d%s%s; %" PRId64
+                " segments outside a response's energies%s\n",
+                options->response_count, is_usual ? "" : ", ",
+                is_usual ? "" : tt_interpolation_name(details->interpolation),
+                counts->segments_without_response,
+                details->response_particles != NULL ? ", materials or particles" : " or materials");
+    }
+    if (details->source_rate > 0) {
+        fprintf(stderr, "  source rate         %g a second, so results are per second\n",
+                details->source_rate);
     }
     print_statistics(job, part, summary);
 }

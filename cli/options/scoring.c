@@ -9,7 +9,10 @@
 const option_row scoring_rows[] = {
     {"batches", "B", "equal runs of histories (default 10); B = N is per history", false},
     {"energy", "E0,E1,...", "group edges in eV (default: one group for any energy)", false},
-    {"response", "FILE", "CSV of factors by energy and material; may be repeated", true},
+    {"response", "FILE", "CSV of factors by energy, material and particle; may be repeated", true},
+    {"interpolation", "RULE", "log-log (default), linear-linear, linear-log, log-linear, histogram",
+     false},
+    {"source-rate", "R", "source particles a second: results are then per second", false},
     {"on-edge", "upper|lower", "the bin for a track or energy on an edge; lower is OpenMC's",
      false},
     {"exact", NULL, "the same bytes from any kernel, thread count or rank count", false},
@@ -24,7 +27,31 @@ typedef struct tally_parts {
     tt_mesh *mesh;
     double *energy_edges;
     tt_response_list responses;
+    const int32_t *particles[TT_MAX_RESPONSES];
 } tally_parts;
+
+tt_status option_source_rate(const command_line *line, double *rate, tt_error *error)
+{
+    TRY(option_real(line, "source-rate", rate, error));
+    if (option_text(line, "source-rate") != NULL && !(*rate > 0 && *rate <= TT_MAX_SOURCE_RATE)) {
+        return FAIL(error, TT_BAD_INPUT, "--source-rate must be above 0 and at most %g, not %g",
+                    TT_MAX_SOURCE_RATE, *rate);
+    }
+    return TT_OK;
+}
+
+static tt_status option_interpolation(const command_line *line, tt_interpolation *rule,
+                                      tt_error *error)
+{
+    const char *names[TT_HISTOGRAM + 2] = {NULL};
+    for (tt_interpolation each = 0; each <= TT_HISTOGRAM; each++) {
+        names[each] = tt_interpolation_name(each);
+    }
+    int index = TT_LOG_LOG;
+    TRY(option_choice(line, "interpolation", names, &index, error));
+    *rule = (tt_interpolation)index;
+    return TT_OK;
+}
 
 static tt_status create_tally(const command_line *line, tally_parts *parts, tt_tally **tally,
                               tt_error *error)
@@ -48,8 +75,9 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
     }
     for (int n = 0; option_nth(line, "response", n) != NULL; n++) {
         char warning[1024];
-        TRY(tt_response_list_read_and_warn(&parts->responses, option_nth(line, "response", n),
-                                           warning, sizeof warning, error));
+        TRY(tt_response_list_read_for(&parts->responses, option_nth(line, "response", n),
+                                      option_text(line, "particle"), parts->particles, warning,
+                                      sizeof warning, error));
         if (*warning != '\0' && rank_index() == 0) {
             fprintf(stderr, "warning: %s\n", warning);
         }
@@ -66,7 +94,10 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
         .storage = (tt_storage)storage,
         .profile = option_text(line, "profile") != NULL,
     };
-    return tt_tally_create(&options, tally, error);
+    tt_tally_details details = {.size = sizeof details, .response_particles = parts->particles};
+    TRY(option_interpolation(line, &details.interpolation, error));
+    TRY(option_source_rate(line, &details.source_rate, error));
+    return tt_tally_create_with(&options, &details, tally, error);
 }
 
 tt_status tally_from_options(const command_line *line, tt_tally **tally, tt_error *error)

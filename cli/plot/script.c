@@ -116,7 +116,8 @@ void start_script(FILE *script, const picture *plot, double width, double height
     write_heading(script, plot);
     fputs("quantity = ", script);
     write_text(script, plot, plot->quantity);
-    fprintf(script, ".' (%s per source history%s)'\n", unit_of(plot->quantity), per);
+    fprintf(script, ".' (%s per %s%s)'\n", unit_of(plot->quantity),
+            plot->view.source_rate > 0 ? "second" : "source history", per);
     fputs("set tics out nomirror\nunset key\n", script);
 }
 

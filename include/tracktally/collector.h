@@ -46,6 +46,7 @@ typedef struct tt_step {
     double weight;    /* no default: 0 scores nothing */
     double energy;    /* read only for energy groups and responses */
     int32_t material; /* read only for responses that list materials */
+    int32_t particle; /* a PDG code, read only for responses by particle */
 } tt_step;
 
 /* One thread's buffer. It takes one call at a time, and lasts from batch to batch. */

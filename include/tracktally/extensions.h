@@ -11,9 +11,31 @@
 
 /* ---- Further options of a tally ---- */
 
+/* How the points of a response are joined, by OpenMC's names: the scale of the value comes first,
+ * then that of the energy. Two points that have no such logarithm are joined linearly. */
+typedef enum tt_interpolation {
+    TT_LOG_LOG = 0,
+    TT_LINEAR_LINEAR,
+    TT_LINEAR_LOG,
+    TT_LOG_LINEAR,
+    TT_HISTOGRAM /* a point's value holds up to and at the next point */
+} tt_interpolation;
+
+/* A rule's name, such as "log-log"; NULL for a number that is none. */
+TT_API const char *tt_interpolation_name(tt_interpolation rule);
+
+#define TT_MAX_SOURCE_RATE 1e100
+
 /* Zero is the default of every field but `size`. Everything is copied. */
 typedef struct tt_tally_details {
     size_t size;
+    tt_interpolation interpolation; /* of every response that has no `energy_high` */
+    /* For each response, the PDG code of each of its rows; NULL, for one or all: every particle.
+     * A segment's `particle` then picks its rows, and it scores 0 if there are none. */
+    const int32_t *const *response_particles;
+    /* Source particles a second. It multiplies every mean and deviation that is read or written,
+     * but not the sums. 0: those are per source history. */
+    double source_rate;
 } tt_tally_details;
 
 /* Like tt_tally_create, with details, which may be NULL. */
@@ -22,6 +44,8 @@ TT_API tt_status tt_tally_create_with(const tt_tally_options *options,
                                       tt_error *error);
 /* The tally's own copy of its details, or the defaults. Valid as long as the tally. */
 TT_API const tt_tally_details *tt_tally_describe_details(const tt_tally *tally);
+/* Changes `source_rate`, at any time. */
+TT_API tt_status tt_tally_set_source_rate(tt_tally *tally, double rate, tt_error *error);
 
 /* ---- Further arrays of segments ---- */
 

@@ -190,6 +190,7 @@ typedef struct tt_view {
     bool has_errors, sums_groups; /* every bin has a deviation; some bin adds up several groups */
     int64_t count;
     tt_view_bin *bins;
+    double source_rate; /* if not 0, values are per second of it, not per source history */
 } tt_view;
 
 /* Reads a view of a CSV or HDF5 result, and refuses one in which nothing scored. */

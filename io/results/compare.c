@@ -2,6 +2,7 @@
 #include "io/core.h"
 #include "io/results/judge.h"
 #include "io/results/place.h"
+#include "io/results/scaling.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -73,6 +74,16 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
         return fail_different(
             pair, a->kind != b->kind ? "meshes" : "energy groups (one has no energy_low)", NULL,
             error);
+    }
+    /* A CSV file without rows, or one that another program wrote, does not tell its rate. */
+    const bool tell_rates =
+        a->kind_known && b->kind_known && (a->binning || !a->ended) && (b->binning || !b->ended);
+    if (tell_rates && a->source_rate != b->source_rate) {
+        char rates[2][48];
+        char what[128];
+        snprintf(what, sizeof what, "source rates, %s and %s",
+                 tt_rate_text(a->source_rate, rates[0]), tt_rate_text(b->source_rate, rates[1]));
+        return fail_different(pair, what, NULL, error);
     }
     if (a->binning && b->binning) {
         TT_TRY(check_binning(pair, a->binning, b->binning, error));

@@ -33,6 +33,7 @@ struct tt_result {
     tt_tally_details details;
     tt_mesh *mesh;
     tt_response responses[TT_MAX_RESPONSES];
+    const int32_t *particles[TT_MAX_RESPONSES];
 };
 
 /* Reads the next chunk of the state from `*row` on, and moves that on. None marks the end. */

@@ -5,6 +5,7 @@
 #include "io/results/hdf5_result.h"
 #include "io/results/particle_lists.h"
 #include "io/results/provenance.h"
+#include "io/results/scaling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -29,9 +30,21 @@ static tt_status check_alike(const merger *merge, const tt_result *result, const
 {
     const char *difference =
         tt_options_difference(tt_tally_describe(merge->tally), &result->info.options);
+    const tt_tally_details *details = tt_tally_describe_details(merge->tally);
+    if (!difference) {
+        difference = tt_scaling_difference(&result->info.options, details, &result->details);
+    }
     if (difference) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s and %s have different %s, so they cannot be merged",
                        merge->paths[0], result->path, difference);
+    }
+    if (details->source_rate != result->details.source_rate) {
+        char rates[2][48];
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s and %s have different source rates, %s and %s; give one the other's "
+                       "first, with: tracktally merge A.h5 --source-rate R -o A.h5",
+                       merge->paths[0], result->path, tt_rate_text(details->source_rate, rates[0]),
+                       tt_rate_text(result->details.source_rate, rates[1]));
     }
     const char *first = merge->provenance->problem;
     if (first && problem ? strcmp(first, problem) != 0 : first != problem) {
@@ -66,7 +79,7 @@ static tt_status admit(merger *merge, int input, const tt_result *result, tt_pro
     if (input == 0) {
         tt_tally_options options = result->info.options;
         options.kernel = "sequential"; /* adding sums is no work for a GPU */
-        TT_TRY(tt_tally_create(&options, &merge->tally, error));
+        TT_TRY(tt_tally_create_with(&options, &result->details, &merge->tally, error));
         merge->provenance->problem = own->problem;
         own->problem = NULL;
     } else {

@@ -1,6 +1,7 @@
 /* Opening an HDF5 result, and adding its state to a tally. */
 #include "io/core.h"
 #include "io/results/hdf5_result.h"
+#include "io/results/scaling.h"
 #include "io/results/tetrahedra.h"
 
 #include <stdlib.h>
@@ -124,15 +125,16 @@ static bool read_groups(tt_result *result)
                TT_MAX_BINS / options->groups;
 }
 
-static bool read_response(hid_t group, tt_response *response)
+static bool read_response(hid_t group, tt_response *response, const int32_t **particles)
 {
     response->name = tt_hdf5_get_text(group, "name");
     response->energy = read_array(group, "energy", H5T_NATIVE_DOUBLE, &response->rows);
     response->energy_high = read_array(group, "energy_high", H5T_NATIVE_DOUBLE, &response->rows);
     response->value = read_array(group, "value", H5T_NATIVE_DOUBLE, &response->rows);
     response->material = read_array(group, "material", H5T_NATIVE_INT32, &response->rows);
-    return response->name && response->energy && response->value &&
-           (response->energy_high || !has_member(group, "energy_high")) &&
+    *particles = read_array(group, "particle", H5T_NATIVE_INT32, &response->rows);
+    return response->name && (*particles || !has_member(group, "particle")) && response->energy &&
+           response->value && (response->energy_high || !has_member(group, "energy_high")) &&
            (response->material || !has_member(group, "material"));
 }
 
@@ -145,9 +147,13 @@ static bool read_responses(tt_result *result)
     bool sound = H5Gget_info(all, &members) >= 0 && members.nlinks <= TT_MAX_RESPONSES;
     while (sound && options->response_count < (int32_t)members.nlinks) {
         char number[16];
-        snprintf(number, sizeof number, "%d", options->response_count);
-        sound = read_response(H5Gopen2(all, number, H5P_DEFAULT),
-                              &result->responses[options->response_count++]);
+        const int32_t n = options->response_count++;
+        snprintf(number, sizeof number, "%d", n);
+        sound = read_response(H5Gopen2(all, number, H5P_DEFAULT), &result->responses[n],
+                              &result->particles[n]);
+        if (result->particles[n]) {
+            result->details.response_particles = result->particles;
+        }
     }
     return sound;
 }
@@ -163,12 +169,13 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
     }
     TT_TRY(check_version(result, error));
     TT_TRY(read_mesh(result, error));
-    const char *damaged = !read_attributes(result)  ? "counts"
-                          : !read_groups(result)    ? "energy groups"
-                          : !read_responses(result) ? "responses"
-                          : !tt_open_state(result->file, result->info.options.exact, &result->state)
-                              ? "sums"
-                              : NULL;
+    const char *damaged =
+        !read_attributes(result)                           ? "counts"
+        : !read_groups(result)                             ? "energy groups"
+        : !read_responses(result)                          ? "responses"
+        : !tt_scaling_read(result->file, &result->details) ? "interpolation or source rate"
+        : !tt_open_state(result->file, result->info.options.exact, &result->state) ? "sums"
+                                                                                   : NULL;
     return damaged ? TT_DAMAGED_RESULT(result, damaged, error) : TT_OK;
 }
 
@@ -198,6 +205,7 @@ void tt_result_close(tt_result *result)
         free((void *)response->energy_high);
         free((void *)response->value);
         free((void *)response->material);
+        free((void *)result->particles[n]);
     }
     free((void *)result->info.options.energy_edges);
     tt_mesh_destroy(result->mesh);
@@ -244,6 +252,10 @@ tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error)
     TT_NEED(result, error);
     TT_NEED(tally, error);
     const char *difference = tt_options_difference(&result->info.options, tt_tally_describe(tally));
+    if (!difference) {
+        difference = tt_scaling_difference(&result->info.options, &result->details,
+                                           tt_tally_describe_details(tally));
+    }
     if (difference) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s and this tally have different %s", result->path,
                        difference);

@@ -12,7 +12,8 @@ enum {
     TT_ROW_ENERGY = 8,  /* low, high */
     TT_ROW_MIDDLE = 10, /* in the mesh's coordinates, but z is that of the centre */
     TT_ROW_WIDTH = 13,
-    TT_ROW_SCORES = 16, /* the mean and the deviation of each quantity */
+    TT_ROW_RATE = 16,
+    TT_ROW_SCORES = 17, /* the mean and the deviation of each quantity */
     TT_MAX_QUANTITIES = 2 + TT_MAX_RESPONSES,
     /* Of a tetrahedron, whose middle and width are those of its box. Sorting drops them. */
     TT_ROW_CORNERS = TT_ROW_SCORES + 2 * TT_MAX_QUANTITIES,
@@ -24,6 +25,7 @@ typedef struct tt_rows {
     const tt_binning *binning; /* NULL for CSV, which does not hold the whole mesh */
     bool kind_known, grouped;
     tt_mesh_kind kind;
+    double source_rate; /* 0: none */
     int quantity_count;
     const char *names[TT_MAX_QUANTITIES]; /* track_length, flux and the responses */
     bool ended;

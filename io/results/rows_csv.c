@@ -63,7 +63,14 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
     if (rows->kind == TT_TETRAHEDRAL) {
         tt_row_enclose(rows->row, &rows->row[TT_ROW_CORNERS]);
     }
-    return check_row(rows, table, line->number, error);
+    TT_TRY(check_row(rows, table, line->number, error));
+    const double rate = rows->row[TT_ROW_RATE];
+    if (rate <= 0 || (rows->source_rate > 0 && rate != rows->source_rate)) {
+        return TT_TABLE_FAIL(table, line->number, error,
+                             "source_rate must be above 0, and the same in every row");
+    }
+    rows->source_rate = isnan(rate) ? 0 : rate;
+    return TT_OK;
 }
 
 static void release(void *opaque)
@@ -165,6 +172,10 @@ tt_status tt_rows_open_csv(tt_rows *rows, tt_error *error)
         }
     }
     rows->grouped = tt_table_find(table, place_names[TT_ROW_ENERGY]) >= 0;
+    /* A response by that name has a deviation. */
+    if (tt_table_find(table, "source_rate") >= 0 && tt_table_find(table, "source_rate_sd") < 0) {
+        TT_TRY(tt_table_bind(table, "source_rate", TT_ROW_RATE, error));
+    }
     bind_coordinates(rows, table);
     bind_corners(rows, table);
     return bind_quantities(rows, table, error);

@@ -84,7 +84,11 @@ static tt_status create_scratch(hdf5_reader *reader, tt_error *error)
                                       .response_count = stored->response_count,
                                       .responses = stored->responses,
                                       .exact = stored->exact};
-    const tt_status status = tt_tally_create(&options, &reader->scratch, error);
+    const tt_tally_details *known = &reader->result->details;
+    const tt_tally_details details = {.size = sizeof details,
+                                      .response_particles = known->response_particles,
+                                      .source_rate = known->source_rate};
+    const tt_status status = tt_tally_create_with(&options, &details, &reader->scratch, error);
     tt_mesh_destroy(mesh);
     TT_TRY(status);
     for (int64_t n = 0; n < TT_STATE_CHUNK_BINS; n++) {
@@ -107,6 +111,7 @@ tt_status tt_rows_open_hdf5(tt_rows *rows, tt_error *error)
     const tt_tally_options *options = &reader->result->info.options;
     reader->binning = tt_binning_of(options);
     rows->binning = &reader->binning;
+    rows->source_rate = reader->result->details.source_rate;
     rows->kind_known = true;
     rows->kind = reader->binning.mesh->kind;
     rows->grouped = options->groups > 0;

@@ -42,6 +42,7 @@ static tt_status list_axes(collector *work, tt_error *error)
             }
         }
     }
+    view->source_rate = cut->rows.source_rate;
     view->mesh_kind = cut->rows.kind;
     for (int a = 0; a < 3; a++) {
         view->origin[a] = cut->origin[a];

@@ -173,6 +173,7 @@ tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
     TT_NEED(tally, error);
     tt_write_job job = {.tally = tally,
                         .binning = tt_binning_of(tt_tally_describe(tally)),
+                        .source_rate = tt_tally_describe_details(tally)->source_rate,
                         .options = options ? *options : (tt_write_options){0}};
     TT_TRY(tt_results_check(job.binning.options, count, paths, options, error));
     TT_TRY(tt_tally_counts(tally, &job.counts, error));

@@ -65,8 +65,9 @@ static void write_name(tt_output *output, const char *name, const char *suffix)
     tt_output_print(output, "%s%s", suffix, quote);
 }
 
-static void write_header(const tt_binning *binning, tt_output *output)
+static void write_header(const tt_write_job *job, tt_output *output)
 {
+    const tt_binning *binning = &job->binning;
     const tt_mesh_kind kind = binning->mesh->kind;
     tt_output_print(output, "i,j,k,group,x,y,z,volume,track_length,track_length_sd,flux,flux_sd,"
                             "rel_err");
@@ -83,7 +84,8 @@ static void write_header(const tt_binning *binning, tt_output *output)
     for (int n = 0; n < TT_CORNER_VALUES && binning->tetrahedra; n++) {
         tt_output_print(output, ",%s", tt_corner_names[n]);
     }
-    tt_output_print(output, "%s\n", binning->options->groups > 0 ? ",energy_low,energy_high" : "");
+    tt_output_print(output, "%s", binning->options->groups > 0 ? ",energy_low,energy_high" : "");
+    tt_output_print(output, "%s\n", job->source_rate > 0 ? ",source_rate" : "");
 }
 
 /* Most fields repeat the one above, whose digits are then used again. */
@@ -178,6 +180,9 @@ static void format_row(const tt_write_job *job, row_text *row, int64_t bin, cons
         put(row, options->energy_edges[index[TT_GROUP]]);
         put(row, options->energy_edges[index[TT_GROUP] + 1]);
     }
+    if (job->source_rate > 0) {
+        put(row, job->source_rate);
+    }
     row->end[-1] = '\n';
 }
 
@@ -215,7 +220,14 @@ static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t 
 
 tt_status tt_write_csv(const tt_write_job *job, tt_output *output, tt_error *error)
 {
-    write_header(&job->binning, output);
+    for (int32_t column = 1; column < job->binning.columns && job->source_rate > 0; column++) {
+        if (strcasecmp(tt_column_name(job->binning.options, column), "source_rate") == 0) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "the response 'source_rate' has the name of another column of the "
+                           "result; rename it");
+        }
+    }
+    write_header(job, output);
     const size_t values = (size_t)CHUNK_BINS * job->binning.columns;
     int64_t *bins = malloc(CHUNK_BINS * sizeof *bins);
     double *mean = malloc(2 * values * sizeof *mean);

@@ -2,6 +2,7 @@
 #include "io/core.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
+#include "io/results/scaling.h"
 #include "io/results/tetrahedra.h"
 
 const tt_count_attribute tt_count_attributes[] = {
@@ -17,7 +18,7 @@ const tt_count_attribute tt_count_attributes[] = {
 
 static bool needs_second_version(const tt_write_job *job)
 {
-    return job->binning.tetrahedra != NULL;
+    return job->binning.tetrahedra != NULL || tt_has_scaling(tt_tally_describe_details(job->tally));
 }
 
 static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
@@ -31,6 +32,7 @@ static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
     tt_hdf5_put_numbers(file, root, "version", H5T_NATIVE_INT, 2, version);
     tt_hdf5_put_numbers(file, root, "exact", H5T_NATIVE_INT, 1, &exact);
     tt_hdf5_put_text(file, root, "on_edge", tt_edge_rule_name(job->binning.options->edge_rule));
+    tt_scaling_write(tt_tally_describe_details(job->tally), file);
     for (const tt_count_attribute *count = tt_count_attributes; count->name; count++) {
         if (job->options.checkpoint || !count->checkpoint_only) {
             tt_hdf5_put_numbers(file, root, count->name,
@@ -69,7 +71,8 @@ static void write_bins(const tt_binning *binning, tt_hdf5 *file)
     }
 }
 
-static void write_responses(const tt_tally_options *options, tt_hdf5 *file)
+static void write_responses(const tt_tally_options *options, const int32_t *const *particles,
+                            tt_hdf5 *file)
 {
     const hid_t all = tt_hdf5_group(file, file->root, "responses");
     for (int32_t n = 0; n < options->response_count; n++) {
@@ -87,6 +90,9 @@ static void write_responses(const tt_tally_options *options, tt_hdf5 *file)
         if (response->material) {
             tt_hdf5_put_array(file, group, "material", H5T_NATIVE_INT32, rows, response->material);
         }
+        if (particles && particles[n]) {
+            tt_hdf5_put_array(file, group, "particle", H5T_NATIVE_INT32, rows, particles[n]);
+        }
     }
 }
 
@@ -94,7 +100,8 @@ static tt_status write_parts(const tt_write_job *job, tt_hdf5 *file, tt_error *e
 {
     write_attributes(job, file);
     write_bins(&job->binning, file);
-    write_responses(job->binning.options, file);
+    write_responses(job->binning.options, tt_tally_describe_details(job->tally)->response_particles,
+                    file);
     TT_TRY(tt_provenance_write(job->options.provenance, job->tally, file, error));
     int64_t scored_bins = 0;
     TT_TRY(tt_write_state(job->tally, file, &scored_bins, error));

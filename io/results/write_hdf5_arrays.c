@@ -62,9 +62,10 @@ static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error 
             }
             const hid_t dataset = tt_hdf5_dataset(file, group, name, H5T_NATIVE_DOUBLE, &shape);
             free(name);
-            tt_hdf5_put_text(file, dataset, "units",
-                             column == 0 ? "1/cm^2 per source history"
-                                         : "response/cm^2 per source history");
+            char units[48];
+            snprintf(units, sizeof units, "%s/cm^2 per %s", column == 0 ? "1" : "response",
+                     writer->job->source_rate > 0 ? "second" : "source history");
+            tt_hdf5_put_text(file, dataset, "units", units);
             writer->datasets[column][part] = dataset;
         }
     }

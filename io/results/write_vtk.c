@@ -1,6 +1,7 @@
 /* A result as VTK XML: a rectilinear grid, for a curved mesh a structured one, or facets.
  * Each tetrahedron is one facet. */
 #include "io/core.h"
+#include "io/digits.h"
 #include "io/results/facets.h"
 #include "io/results/vtk_grid.h"
 #include "io/results/writers.h"
@@ -55,13 +56,22 @@ static void write_xml(const tt_write_job *job, tt_vtk_file *file)
                     grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big");
     tt_vtk_open_grid(file);
     const int32_t groups = job->binning.options->groups;
-    if (groups > 0) {
+    const bool has_fields = groups > 0 || job->source_rate > 0;
+    tt_output_print(output, "%s", has_fields ? "<FieldData>\n" : "");
+    if (job->source_rate > 0) {
+        char digits[TT_MAX_DIGITS]; /* in any locale */
+        const int length = (int)(tt_put_double(digits, job->source_rate) - digits);
         tt_output_print(output,
-                        "<FieldData>\n<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
+                        "<DataArray Name=\"source_rate\" NumberOfTuples=\"1\" type=\"Float64\" "
+                        "format=\"ascii\">%.*s</DataArray>\n",
+                        length, digits);
+    }
+    if (groups > 0) {
+        tt_output_print(output, "<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
                         groups + 1);
         tt_vtk_end_array(file, "Float64", (groups + 1) * (int64_t)sizeof(double));
-        tt_output_print(output, "</FieldData>\n");
     }
+    tt_output_print(output, "%s", has_fields ? "</FieldData>\n" : "");
     tt_vtk_open_piece(file);
     declare_cell_arrays(job, file);
     tt_output_print(output, "</Piece>\n</%s>\n<AppendedData encoding=\"raw\">\n_", grid);

@@ -11,6 +11,7 @@
 typedef struct tt_write_job {
     tt_tally *tally;
     tt_binning binning;
+    double source_rate; /* 0: none */
     tt_counts counts;
     bool has_errors; /* there are none with one batch */
     tt_write_options options;

@@ -9,8 +9,10 @@
 /* A matrix that is further from a rotation changes lengths by more than an audit allows. */
 #define ORTHONORMAL 1e-10
 
-/* ENDF's numbers. In LINEAR_LOG the value is linear in the logarithm of the energy. */
-enum { HISTOGRAM = 1, LINEAR_LINEAR, LINEAR_LOG, LOG_LINEAR, LOG_LOG };
+/* By ENDF's numbers, which start from 1. */
+static const tt_interpolation endf_rules[] = {TT_HISTOGRAM, TT_LINEAR_LINEAR, TT_LINEAR_LOG,
+                                              TT_LOG_LINEAR, TT_LOG_LOG};
+enum { ENDF_RULES = sizeof endf_rules / sizeof *endf_rules };
 
 static double dot(const double a[3], const double b[3])
 {
@@ -38,16 +40,6 @@ tt_status tt_filters_read_rotation(tt_segment_filters *filters, hid_t filter, tt
     return TT_OK;
 }
 
-static bool is_log_in_energy(int32_t interpolation)
-{
-    return interpolation == LINEAR_LOG || interpolation == LOG_LOG;
-}
-
-static bool is_log_in_value(int32_t interpolation)
-{
-    return interpolation == LOG_LINEAR || interpolation == LOG_LOG;
-}
-
 tt_status tt_filters_read_function(tt_segment_filters *filters, hid_t filter, tt_error *error)
 {
     int64_t values;
@@ -57,19 +49,20 @@ tt_status tt_filters_read_function(tt_segment_filters *filters, hid_t filter, tt
     int32_t rule = 0;
     const bool stated = tt_hdf5_get_numbers(dataset, "interpolation", H5T_NATIVE_INT32, 1, &rule);
     H5Dclose(dataset);
-    rule = filters->interpolation = stated ? rule : LINEAR_LINEAR;
+    const bool is_endf = stated && rule >= 1 && rule <= ENDF_RULES;
+    filters->interpolation = is_endf ? endf_rules[rule - 1] : TT_LINEAR_LINEAR;
     bool sound = values >= 2 && values == filters->points;
     bool has_logarithms = true;
     for (int64_t n = 0; sound && n < values; n++) {
         sound = isfinite(filters->energy[n]) && isfinite(filters->value[n]) &&
                 (n == 0 || filters->energy[n] > filters->energy[n - 1]);
-        has_logarithms &= (!is_log_in_energy(rule) || filters->energy[n] > 0) &&
-                          (!is_log_in_value(rule) || filters->value[n] > 0);
+        has_logarithms &=
+            tt_law_admits(tt_law_of(filters->interpolation), filters->energy[n], filters->value[n]);
     }
     if (!sound) {
         return TT_FAIL(error, TT_BAD_INPUT, "its energy function is damaged");
     }
-    if (rule < HISTOGRAM || rule > LOG_LOG) {
+    if (stated && !is_endf) {
         return TT_FAIL(error, TT_BAD_INPUT, "its energy function is quadratic or cubic");
     }
     return has_logarithms ? TT_OK
@@ -142,13 +135,11 @@ static double function_at(const tt_segment_filters *filters, double energy)
     if (at < 0) {
         return 0;
     }
-    const int32_t rule = filters->interpolation;
     const double *x = &filters->energy[at];
     const double *y = &filters->value[at];
-    const double share = rule == HISTOGRAM        ? 0
-                         : is_log_in_energy(rule) ? log(energy / x[0]) / log(x[1] / x[0])
-                                                  : (energy - x[0]) / (x[1] - x[0]);
-    return is_log_in_value(rule) ? y[0] * pow(y[1] / y[0], share) : y[0] + share * (y[1] - y[0]);
+    const tt_interval interval =
+        tt_interval_between(tt_law_of(filters->interpolation), x[0], y[0], x[1], y[1]);
+    return tt_interval_value(&interval, energy, &(tt_shared_log){0, 0});
 }
 
 static int64_t find_material(const tt_segment_filters *filters, int32_t id)

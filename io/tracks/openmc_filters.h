@@ -15,7 +15,7 @@ typedef struct tt_segment_filters {
     double rotation[3][3], translation[3]; /* the mesh sees rotation (r - translation) */
     int64_t points;                        /* of an energy function */
     double *energy, *value;
-    int32_t interpolation;
+    tt_interpolation interpolation;
     int64_t material_count;
     tt_material_bin *materials; /* by rising id */
 } tt_segment_filters;

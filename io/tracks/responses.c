@@ -1,8 +1,10 @@
-/* Response files: ranges or points of energy, optionally by material, and a column a response. */
+/* Response files: ranges or points of energy, optionally by material and particle, and a column
+ * for each response. */
 #include "io/core.h"
 #include "io/text/cells.h"
 #include "io/text/number.h"
-#include "io/text/table.h"
+#include "io/tracks/particles.h"
+#include "io/tracks/response_particles.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -12,17 +14,19 @@
 
 enum { MAX_ROWS = 1 << 22, MAX_NAME_BYTES = 100 };
 /* Where a row keeps its values. */
-enum { LINE, MATERIAL, ENERGY, ENERGY_HIGH, FIRST_VALUE };
+enum { LINE, PARTICLE, MATERIAL, ENERGY, ENERGY_HIGH, FIRST_VALUE };
 
 /* In MeV a neutron table starts near 1e-9 and ends by 1e4; in eV it starts at 1e-5 or above. */
 #define HIGHEST_START_IN_MEV 1e-6
 #define HIGHEST_END_IN_MEV 1e4
 
-static const char *const key_names[] = {"material", "energy", "energy_low", "energy_high", NULL};
+static const char *const key_names[] = {"material",    "energy",   "energy_low",
+                                        "energy_high", "particle", NULL};
 
 typedef struct sheet {
     tt_table *table;
     bool ranges, by_material;
+    tt_particle_column particles;
     const tt_unit *units[FIRST_VALUE]; /* NULL where none is stated */
     int count;
     const char *names[TT_MAX_RESPONSES];
@@ -108,7 +112,8 @@ static tt_status bind_values(sheet *file, const tt_response_list *list, tt_error
     tt_table *table = file->table;
     for (int column = 0; column < table->column_count; column++) {
         const char *name = table->names[column];
-        if (table->slots[column] >= 0 || name[0] == '\0' || is_note(table, column)) {
+        if (table->slots[column] >= 0 || name[0] == '\0' || column == file->particles.column ||
+            is_note(table, column)) {
             continue;
         }
         if (list->response_count + file->count == TT_MAX_RESPONSES ||
@@ -174,6 +179,7 @@ static tt_status add_row(sheet *file, const tt_line *line, tt_error *error)
     double *row = memset(row_of(file, file->rows++), 0, row_bytes);
     row[LINE] = (double)line->number;
     TT_TRY(tt_table_parse(file->table, line, row, error));
+    row[PARTICLE] = tt_particle_column_read(&file->particles, file->table, line);
     for (int slot = ENERGY; slot <= ENERGY_HIGH; slot++) {
         if (file->units[slot] != NULL) {
             row[slot] = tt_shift_decimal(row[slot], file->units[slot]->exponent);
@@ -182,11 +188,15 @@ static tt_status add_row(sheet *file, const tt_line *line, tt_error *error)
     return check_row(file, row, error);
 }
 
-static int by_material_and_energy(const void *left, const void *right)
+static int by_table_and_energy(const void *left, const void *right)
 {
     const double *a = left;
     const double *b = right;
-    const int key = a[MATERIAL] != b[MATERIAL] ? MATERIAL : a[ENERGY] != b[ENERGY] ? ENERGY : LINE;
+    int key = PARTICLE;
+    while (key <= ENERGY && a[key] == b[key]) {
+        key++;
+    }
+    key = key <= ENERGY ? key : LINE;
     return (a[key] > b[key]) - (a[key] < b[key]);
 }
 
@@ -194,11 +204,11 @@ static int by_material_and_energy(const void *left, const void *right)
 static tt_status check_overlaps(sheet *file, tt_error *error)
 {
     qsort(file->cells, file->rows, (FIRST_VALUE + file->count) * sizeof(double),
-          by_material_and_energy);
+          by_table_and_energy);
     for (int64_t index = 1; index < file->rows; index++) {
         const double *below = row_of(file, index - 1);
         const double *row = row_of(file, index);
-        if (row[MATERIAL] == below[MATERIAL] &&
+        if (row[PARTICLE] == below[PARTICLE] && row[MATERIAL] == below[MATERIAL] &&
             (file->ranges ? row[ENERGY] < below[ENERGY_HIGH] : row[ENERGY] == below[ENERGY])) {
             return TT_TABLE_FAIL(file->table, (int64_t)row[LINE], error,
                                  "energy %g is already covered by line %.0f", row[ENERGY],
@@ -208,7 +218,27 @@ static tt_status check_overlaps(sheet *file, tt_error *error)
     return TT_OK;
 }
 
-static tt_status read_sheet(sheet *file, const tt_response_list *list, tt_error *error)
+static bool is_by_particle(const sheet *file)
+{
+    return file->particles.takes_all && file->particles.column >= 0;
+}
+
+/* A tally of one kind needs that kind's rows alone, as a plain table. */
+static void keep_one_particle(sheet *file)
+{
+    int64_t kept = 0;
+    for (int64_t index = 0; index < file->rows; index++) {
+        double *row = row_of(file, index);
+        if (!file->particles.is_mixed || row[PARTICLE] == file->particles.wanted) {
+            row[PARTICLE] = TT_ALL_PARTICLES;
+            memmove(row_of(file, kept++), row, (FIRST_VALUE + file->count) * sizeof *row);
+        }
+    }
+    file->rows = kept;
+}
+
+static tt_status read_sheet(sheet *file, const tt_response_list *list, const char *particle,
+                            tt_error *error)
 {
     tt_table *table = file->table;
     TT_TRY(bind_keys(file, error));
@@ -216,6 +246,7 @@ static tt_status read_sheet(sheet *file, const tt_response_list *list, tt_error 
     if (table->row_count == 0) {
         return TT_TABLE_FAIL(table, table->header_line, error, "no rows follow the header");
     }
+    TT_TRY(tt_particle_column_find(&file->particles, table, particle, error));
     TT_TRY(bind_values(file, list, error));
     do {
         for (int row = 0; row < table->row_count; row++) {
@@ -223,29 +254,37 @@ static tt_status read_sheet(sheet *file, const tt_response_list *list, tt_error 
         }
         TT_TRY(tt_table_read_rows(table, error));
     } while (table->row_count > 0);
+    TT_TRY(tt_particle_column_check(&file->particles, table, error));
+    if (!is_by_particle(file)) {
+        keep_one_particle(file);
+    }
     return check_overlaps(file, error);
 }
 
 /* A response's arrays and name share one allocation, which starts at `energy`. */
-static tt_status make_response(const sheet *file, int index, tt_response *response, tt_error *error)
+static tt_status make_response(const sheet *file, int index, tt_response *response,
+                               const int32_t **particles, tt_error *error)
 {
     const int64_t rows = file->rows;
     const size_t name_bytes = strlen(file->names[index]) + 1;
-    double *energy = malloc(rows * (3 * sizeof(double) + sizeof(int32_t)) + name_bytes);
+    double *energy = malloc(rows * (3 * sizeof(double) + 2 * sizeof(int32_t)) + name_bytes);
     if (energy == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
     double *energy_high = energy + rows;
     double *value = energy_high + rows;
     int32_t *material = (int32_t *)(value + rows);
+    int32_t *particle = material + rows;
     for (int64_t at = 0; at < rows; at++) {
         const double *row = row_of(file, at);
         energy[at] = row[ENERGY];
         energy_high[at] = row[ENERGY_HIGH];
         value[at] = row[FIRST_VALUE + index];
         material[at] = (int32_t)row[MATERIAL];
+        particle[at] = (int32_t)row[PARTICLE];
     }
-    *response = (tt_response){.name = memcpy(material + rows, file->names[index], name_bytes),
+    *particles = is_by_particle(file) ? particle : NULL;
+    *response = (tt_response){.name = memcpy(particle + rows, file->names[index], name_bytes),
                               .rows = rows,
                               .energy = energy,
                               .energy_high = file->ranges ? energy_high : NULL,
@@ -288,8 +327,9 @@ static void doubt_unit(const sheet *file, char *warning, size_t size)
              column);
 }
 
-tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *path, char *warning,
-                                         size_t size, tt_error *error)
+tt_status tt_response_list_read_for(tt_response_list *list, const char *path, const char *particle,
+                                    const int32_t *particles[TT_MAX_RESPONSES], char *warning,
+                                    size_t size, tt_error *error)
 {
     size = warning != NULL ? size : 0;
     if (size > 0) {
@@ -297,12 +337,14 @@ tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *pat
     }
     TT_NEED(list, error);
     TT_NEED(path, error);
+    TT_NEED(particles, error);
     sheet file = {0};
     TT_TRY(tt_table_open(path, key_names, &file.table, error));
     const int32_t before = list->response_count;
-    tt_status status = read_sheet(&file, list, error);
+    tt_status status = read_sheet(&file, list, particle, error);
     for (int index = 0; index < file.count && status == TT_OK; index++) {
-        status = make_response(&file, index, &list->responses[list->response_count], error);
+        status = make_response(&file, index, &list->responses[list->response_count],
+                               &particles[list->response_count], error);
         list->response_count += status == TT_OK;
     }
     if (status != TT_OK) {
@@ -313,6 +355,13 @@ tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *pat
     free(file.cells);
     tt_table_close(file.table);
     return status;
+}
+
+tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *path, char *warning,
+                                         size_t size, tt_error *error)
+{
+    const int32_t *particles[TT_MAX_RESPONSES];
+    return tt_response_list_read_for(list, path, NULL, particles, warning, size, error);
 }
 
 tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)

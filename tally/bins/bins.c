@@ -2,12 +2,12 @@
 
 #include "core/error.h"
 
-tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options, tt_tuning tuning,
-                         tt_error *error)
+tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options,
+                         const tt_tally_details *details, tt_tuning tuning, tt_error *error)
 {
     *bins = (tt_bins){.grid = tt_mesh_grid(options->mesh, options->edge_rule)};
     TT_TRY(tt_filters_create(&bins->filters, options, error));
-    TT_TRY(tt_responses_create(&bins->responses, options, error));
+    TT_TRY(tt_responses_create(&bins->responses, options, details, error));
     return tt_layout_create(&bins->layout, options->mesh, bins->filters.bins,
                             1 + options->response_count, tuning, error);
 }

@@ -16,8 +16,8 @@ typedef struct tt_bins {
 } tt_bins;
 
 /* The options must outlive the bins. Free them whether or not this succeeds. */
-tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options, tt_tuning tuning,
-                         tt_error *error);
+tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options,
+                         const tt_tally_details *details, tt_tuning tuning, tt_error *error);
 void tt_bins_free(tt_bins *bins);
 /* Copies the tables into a device block, and gives bins that point to them there. */
 tt_status tt_bins_upload(const tt_bins *bins, tt_bins *uploaded, tt_block *tables, void *stream,

@@ -16,6 +16,7 @@ enum { EDGE_FILTER_BITS = 14 };
 
 struct tt_energy_watch {
     const tt_tally_options *options;
+    bool is_by_particle;
     double lowest, highest, lowest_on_edge;
     double *edges; /* rising */
     size_t edge_count;
@@ -85,6 +86,7 @@ tt_status tt_energy_watch_create(const tt_tally *tally, tt_energy_watch **watch,
         return TT_OUT_OF_MEMORY(error);
     }
     made->options = tt_tally_describe(tally);
+    made->is_by_particle = tt_tally_describe_details(tally)->response_particles != NULL;
     made->lowest = made->lowest_on_edge = INFINITY;
     made->highest = -INFINITY;
     const tt_status status = list_edges(made, error);
@@ -242,7 +244,8 @@ bool tt_energy_watch_warning(const tt_energy_watch *watch, const tt_counts *coun
     check_groups(&check);
     const int64_t in_groups = counts->segments - counts->segments_outside_energy;
     if (in_groups > 0 && counts->segments_without_response >= in_groups) {
-        ADD_TEXT(&check, "every segment misses a response's energies (eV or MeV?) or materials\n");
+        ADD_TEXT(&check, "every segment misses a response's energies (eV or MeV?)%s\n",
+                 watch->is_by_particle ? ", materials or particles" : " or materials");
     }
     for (int32_t n = 0; n < watch->options->response_count && check.text[0] == '\0'; n++) {
         check_response(&check, &watch->options->responses[n],

@@ -22,7 +22,8 @@ TT_INLINE tt_segment segment_of(const tt_feeder *feeder, const tt_step *step)
                         .length = step->length,
                         .energy = feeder->held.energy != NULL ? step->energy : 0,
                         .weight = step->weight,
-                        .material = step->material};
+                        .material = step->material,
+                        .particle = step->particle};
 }
 
 TT_OUTLINE tt_status refuse_step(const tt_feeder *feeder, const tt_step *step, tt_error *error)

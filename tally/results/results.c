@@ -20,6 +20,12 @@ static tt_status check_estimates(const tt_tally *tally, bool underflowed, tt_err
     return underflowed ? tt_refuse_underflow(error) : TT_OK;
 }
 
+/* What turns an estimate per source history into the one that is reported. */
+static double scale_of(const tt_tally *tally)
+{
+    return tally->details.source_rate > 0 ? tally->details.source_rate : 1;
+}
+
 static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t group,
                            int32_t column, tt_error *error)
 {
@@ -64,9 +70,9 @@ tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32
             const int64_t place = tt_place_of_bin(layout, &view->pages, address, column);
             const tt_estimate bin = tt_estimate_at(&estimator, place);
             underflowed |= bin.underflowed;
-            mean[row * box->count[0] + i] = bin.mean;
+            mean[row * box->count[0] + i] = bin.mean * scale_of(tally);
             if (deviation != NULL) {
-                deviation[row * box->count[0] + i] = bin.deviation;
+                deviation[row * box->count[0] + i] = bin.deviation * scale_of(tally);
             }
         }
     }
@@ -93,9 +99,9 @@ tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins
             const int64_t place = tt_place_of_bin(layout, &view->pages, address, column);
             const tt_estimate bin = tt_estimate_at(&estimator, place);
             underflowed |= bin.underflowed;
-            mean[n * layout->columns + column] = bin.mean;
+            mean[n * layout->columns + column] = bin.mean * scale_of(tally);
             if (deviation != NULL) {
-                deviation[n * layout->columns + column] = bin.deviation;
+                deviation[n * layout->columns + column] = bin.deviation * scale_of(tally);
             }
         }
     }

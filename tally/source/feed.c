@@ -6,12 +6,13 @@
 
 #include <math.h>
 
-tt_intake tt_intake_for(const tt_tally_options *options)
+tt_intake tt_intake_for(const tt_tally_options *options, const tt_tally_details *details)
 {
     unsigned fields = TT_WEIGHT | (options->groups > 0 ? TT_ENERGY : 0);
     for (int n = 0; n < options->response_count; n++) {
         fields |= TT_ENERGY | (options->responses[n].material != NULL ? TT_MATERIAL : 0);
     }
+    fields |= details->response_particles != NULL ? TT_PARTICLE : 0;
     return (tt_intake){.fields = fields};
 }
 

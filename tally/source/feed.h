@@ -21,7 +21,7 @@ typedef struct tt_intake {
     double segments_per_history; /* as last seen in a run */
 } tt_intake;
 
-tt_intake tt_intake_for(const tt_tally_options *options);
+tt_intake tt_intake_for(const tt_tally_options *options, const tt_tally_details *details);
 void tt_intake_free(tt_intake *intake);
 /* The caller's segments without the arrays that the tally does not use. */
 tt_status tt_select_fields(const tt_intake *intake, const tt_extended_segments *given,

@@ -125,6 +125,18 @@ def check_series() -> None:
     assert numpy.array_equal(fluxes[2], cell_array(read_vtk("last.vtr"), "flux"))
 
 
+def check_source_rate() -> None:
+    run("--cube 3,2 -o plain.vtr --and --cube 3,2 --source-rate 2.5e8 -o rate.vtr -o rate.h5")
+    plain, scaled = read_vtk("plain.vtr"), read_vtk("rate.vtr")
+    assert scaled.GetFieldData().GetArray("source_rate").GetValue(0) == 2.5e8
+    assert numpy.allclose(cell_array(scaled, "flux"), 2.5e8 * cell_array(plain, "flux"), 1e-13, 0)
+    assert numpy.allclose(cell_array(scaled, "flux_rel_err"), cell_array(plain, "flux_rel_err"))
+    with h5py.File("rate.h5") as file:
+        assert file.attrs["source_rate"] == 2.5e8 and file.attrs["version"][0] == 2
+        assert file["results/flux_sd"].attrs["units"] == "1/cm^2 per second"
+        assert numpy.array_equal(file["results/flux"][0].ravel(), cell_array(scaled, "flux"))
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
@@ -136,6 +148,7 @@ def main() -> None:
         check_facets("--r 0:7:3 --theta 0,1,pi --phi 0,4,2pi", 3 * (8 + 17) * (31 + 18))
         check_facets("--x -4,-1,0.5,6 --y -5:5:4 --z -3:7:5", 3 * 4 * 5)
         check_series()
+        check_source_rate()
 
 
 if __name__ == "__main__":

@@ -29,7 +29,8 @@ LANE_FUNCTION bool look_up_laws(const tt_worker *worker, int response, int count
             laws->low[n] = interval->low;
             laws->energy[n] = segment.energy;
         } else {
-            laws->value[n] = tt_plain_value(interval, segment.energy, &covered[n]);
+            laws->value[n] =
+                tt_covered_value(interval, segment.energy, &(tt_shared_log){0, 0}, &covered[n]);
             laws->slope[n] = 0;
             laws->low[n] = laws->energy[n] = 1;
         }
@@ -54,7 +55,7 @@ LANE_FUNCTION void find_factors(tt_worker *worker)
             }
 #pragma omp simd
             for (int n = 0; n < count; n++) {
-                laws.value[n] = tt_power_law(laws.value[n], laws.slope[n], laws.energy[n]);
+                laws.value[n] = tt_exponential(laws.value[n], laws.slope[n], laws.energy[n]);
             }
         }
         double *factor = bundle->factor[1 + response];
