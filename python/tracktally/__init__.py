@@ -12,7 +12,7 @@ from ._library import Error, InputError, ResourceError, kernels, version
 from ._load import load
 from ._mesh import Even, Mesh, MeshWarning
 from ._result import Result
-from ._tally import EnergyWarning, Estimate, Response, Tally
+from ._tally import EnergyWarning, Estimate, Particle, Response, Tally
 
 __version__ = version()
 __all__ = [
@@ -23,6 +23,7 @@ __all__ = [
     "InputError",
     "Mesh",
     "MeshWarning",
+    "Particle",
     "ResourceError",
     "Response",
     "Result",

@@ -36,6 +36,14 @@ def count(name: str, value: float) -> int:
     return int(array)
 
 
+def positive(name: str, value: float) -> float:
+    """One number above 0."""
+    array = numbers(name, value)
+    if array.ndim != 0 or not array > 0:
+        raise InputError(f"{name} must be one number above 0, not {value}")
+    return float(array)
+
+
 def shaped(name: str, array: Array, shape: tuple[int, ...]) -> Array:
     """An array of `shape`, from one of that shape or from one row that stands for all."""
     if array.shape not in (shape, shape[1:]):

@@ -37,6 +37,8 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
             wanted = [*_INDICES, *_PLACES, *(_ENERGIES if _ENERGIES[0] in columns else ())]
             spans = [prefix + name for name in COORDINATES[kind] for prefix in ("", "d")]
             wanted += _CORNERS if kind == "tetrahedral" else spans
+            has_rate = "source_rate" in columns and "source_rate" not in responses
+            wanted += ["source_rate"] if has_rate else []
             deviations = [f"{name}_sd" for name in ("flux", *responses)]
             wanted = list(dict.fromkeys([*wanted, "flux", *responses, *deviations]))
             places = {name: _find_column(path, columns, name) for name in wanted}
@@ -61,6 +63,7 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
         responses={
             name: Estimate(grid[column], grid[f"{column}_sd"]) for column, name in responses.items()
         },
+        source_rate=_find_rate(path, table["source_rate"]) if has_rate else None,
     )
 
 
@@ -135,6 +138,12 @@ def _arrange(path: Path, table: dict[str, Array]) -> dict[str, Array]:
             "load an .h5 result instead"
         )
     return {name: values[order].reshape(shape) for name, values in table.items()}
+
+
+def _find_rate(path: Path, rates: Array) -> float:
+    if rates[0] <= 0 or np.any(rates != rates[0]):
+        raise InputError(f"{path}: source_rate must be above 0, and the same in every row")
+    return float(rates[0])
 
 
 def _find_edges(kind: str, grid: dict[str, Array]) -> dict[str, Array]:

@@ -100,4 +100,5 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         batches=batches,
         vertices=vertices,
         connectivity=connectivity,
+        source_rate=np.asarray(file.attrs.get("source_rate")).item(),
     )

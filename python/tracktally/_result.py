@@ -16,7 +16,7 @@ _AXIS_UNITS = {"energy": "eV", "theta": "rad", "phi": "rad", "cell": "", "j": ""
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """Arrays per source history, indexed as `axes` says. One batch gives deviations of NaN."""
+    """Arrays in `units`, indexed as `axes` says. One batch gives deviations of NaN."""
 
     kind: str
     origin: tuple[float, ...]
@@ -29,6 +29,7 @@ class Result:
     # Of tetrahedra, which have no edges in space.
     vertices: Array | None = field(default=None, repr=False)
     connectivity: Array | None = field(default=None, repr=False)
+    source_rate: float | None = None
 
     @property
     def axes(self) -> tuple[str, ...]:
@@ -43,5 +44,6 @@ class Result:
     @property
     def units(self) -> dict[str, str]:
         """The unit of the flux and of each response."""
-        responses = dict.fromkeys(self.responses, "response/cm^2 per source history")
-        return {"flux": "1/cm^2 per source history", **responses}
+        per = "source history" if self.source_rate is None else "second"
+        responses = dict.fromkeys(self.responses, f"response/cm^2 per {per}")
+        return {"flux": f"1/cm^2 per {per}", **responses}

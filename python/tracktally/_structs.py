@@ -21,6 +21,14 @@ class tt_segments(Structure):
     ]
 
 
+class tt_extended_segments(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("segments", tt_segments),
+        *_each(c_void_p, "time time_end particle"),
+    ]
+
+
 class tt_axis(Structure):
     _fields_ = [("count", c_int64), ("low", c_double), ("high", c_double), ("edges", c_void_p)]
 
@@ -66,6 +74,15 @@ class tt_tally_options(Structure):
         ("storage", c_int),
         ("stream", c_void_p),
         ("profile", c_bool),
+    ]
+
+
+class tt_tally_details(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("interpolation", c_int),
+        ("response_particles", c_void_p),
+        ("source_rate", c_double),
     ]
 
 

@@ -4,8 +4,9 @@ import math
 import threading
 import warnings
 from collections.abc import Sequence
-from ctypes import addressof, byref, c_void_p, create_string_buffer
+from ctypes import addressof, byref, c_void_p, create_string_buffer, sizeof
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,23 +16,35 @@ from . import _arrays
 from ._arrays import Array
 from ._library import InputError, call, create, library
 from ._mesh import Mesh, box_ranges
-from ._structs import tt_box, tt_counts, tt_response, tt_segments, tt_summary, tt_tally_options
+from ._structs import tt_box, tt_counts, tt_extended_segments, tt_response, tt_segments, tt_summary
+from ._structs import tt_tally_details, tt_tally_options
 
 _EDGE_RULES = ("upper", "lower")
 _STORAGES = ("auto", "dense", "sparse")
-_INTEGER_COLUMNS = {"material": np.int32, "history": np.int64}
+_INTERPOLATIONS = ("log-log", "linear-linear", "linear-log", "log-linear", "histogram")
+_INTEGER_COLUMNS = {"material": np.int32, "particle": np.int32, "history": np.int64}
 
 
 class EnergyWarning(RuntimeWarning):
     """Energies seem to be in MeV, or lie exactly on an edge while no `on_edge` was chosen."""
 
 
+class Particle(IntEnum):
+    """The PDG codes of common particles. Any other code will do as well."""
+
+    NEUTRON = 2112
+    PHOTON = 22
+    ELECTRON = 11
+    POSITRON = -11
+    PROTON = 2212
+
+
 @dataclass(frozen=True, eq=False)
 class Response:
-    """A factor on the track length, by energy and optionally material; zero where it has no row.
+    """A factor on the track length, by energy, material and particle; zero where it has no row.
 
     With `energy_high`, a row's value holds from `energy` to `energy_high`. Without it, rows are
-    points, joined log-log.
+    points, joined by the tally's `interpolation`. `particle` holds PDG codes.
     """
 
     name: str
@@ -39,10 +52,11 @@ class Response:
     value: ArrayLike
     energy_high: ArrayLike | None = None
     material: ArrayLike | None = None
+    particle: ArrayLike | None = None
 
 
 class Estimate(NamedTuple):
-    """Arrays [group, i, j, k] per source history. A Tally of one batch has deviations of 0."""
+    """Arrays [group, i, j, k] per source history or second. One batch has deviations of 0."""
 
     mean: Array
     deviation: Array
@@ -61,6 +75,8 @@ class Tally:
         exact: bool = False,
         on_edge: str | None = None,
         storage: str = "auto",
+        interpolation: str = "log-log",
+        source_rate: float | None = None,
     ) -> None:
         options = tt_tally_options(
             mesh=mesh._handle,
@@ -74,12 +90,22 @@ class Tally:
             options.groups, options.energy_edges = edges.size - 1, edges.ctypes.data
         tables = [_response_columns(response) for response in responses]
         structs = (tt_response * len(tables))()
+        particles = (c_void_p * len(tables))()
         for n, (response, table) in enumerate(zip(responses, tables)):
-            name, rows = response.name.encode(), table["energy"].size
-            structs[n] = tt_response(name, rows, **_arrays.addresses(table))
+            columns = _arrays.addresses(table)
+            particles[n] = columns.pop("particle", None)
+            structs[n] = tt_response(response.name.encode(), table["energy"].size, **columns)
         options.response_count, options.responses = len(structs), addressof(structs)
+        details = tt_tally_details(
+            size=sizeof(tt_tally_details),
+            interpolation=_choice("interpolation", interpolation, _INTERPOLATIONS),
+            response_particles=addressof(particles),
+            source_rate=0 if source_rate is None else _arrays.positive("source_rate", source_rate),
+        )
 
-        self._handle = create(library.tt_tally_create, library.tt_tally_destroy, byref(options))
+        self._handle = create(
+            library.tt_tally_create_with, library.tt_tally_destroy, byref(options), byref(details)
+        )
         self._lock = threading.Lock()  # C runs without the interpreter's lock
         self._mesh = mesh
         self._groups: int = max(options.groups, 1)
@@ -103,6 +129,7 @@ class Tally:
         weight: ArrayLike | None = None,
         material: ArrayLike | None = None,
         history: ArrayLike | None = None,
+        particle: ArrayLike | None = None,
     ) -> None:
         """Adds n segments to the open batch or, after `plan`, to the batches of their `history`.
 
@@ -122,11 +149,19 @@ class Tally:
         arrays |= _optional_columns(
             len(starts), energy=energy, weight=weight, material=material, history=history
         )
-        function = library.tt_tally_score if history is None else library.tt_tally_score_histories
-        segments = byref(tt_segments(len(starts), **_arrays.addresses(arrays)))
+        further = _optional_columns(len(starts), particle=particle)
+        segments = tt_segments(len(starts), **_arrays.addresses(arrays))
+        extended = tt_extended_segments(
+            sizeof(tt_extended_segments), segments, **_arrays.addresses(further)
+        )
+        function = (
+            library.tt_tally_score_extended
+            if history is None
+            else library.tt_tally_score_histories_extended
+        )
         with self._lock:
-            call(function, self._handle, segments)
-            call(library.tt_energy_watch_add, self._energies, segments)
+            call(function, self._handle, byref(extended))
+            call(library.tt_energy_watch_add, self._energies, byref(segments))
         self._warn_of_idle_gpu()
 
     def end_batch(self, histories: int) -> None:
@@ -247,7 +282,10 @@ def _response_columns(response: Response) -> dict[str, Array]:
         energy = _arrays.sequence("energy", response.energy, least=1)
         value = _arrays.column("value", response.value, energy.size)
         return {"energy": energy, "value": value} | _optional_columns(
-            energy.size, energy_high=response.energy_high, material=response.material
+            energy.size,
+            energy_high=response.energy_high,
+            material=response.material,
+            particle=response.particle,
         )
     except InputError as error:
         raise InputError(f"response {response.name!r}: {error}") from None
