@@ -3,6 +3,7 @@
 #include "cli/ranks/ranks.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 static struct {
     double first_time, first_done; /* the estimate of the time left counts from the first report */
     double last_time;
+    const char *unit; /* of that report; another starts the estimate afresh */
     bool is_drawn;
 } bar;
 
@@ -30,7 +32,8 @@ bool progress_is_watched(void)
 void progress_show(double done, double total, const char *unit)
 {
     const double now = clock_seconds();
-    if (bar.first_time == 0) {
+    if (bar.unit == NULL || strcmp(bar.unit, unit) != 0) {
+        bar.unit = unit;
         bar.first_time = now;
         bar.first_done = done;
     }

@@ -674,6 +674,10 @@ static void reading_tracks(void **state)
     REFUSED(tt_track_reader_select(reader, 0, 1, e), "before the first chunk");
     tt_track_reader_destroy(reader);
 
+    REFUSED(tt_tracks_convert(NULL, NULL, "c.h5", NULL, e), "no track file");
+    REFUSED(tt_tracks_convert(&options, NULL, NULL, NULL, e), "`path`");
+    REFUSED(tt_tracks_convert(&options, &(tt_track_details){0}, "c.h5", NULL, e), "size");
+
     static tt_response_list list;
     REFUSED(tt_response_list_read(NULL, "t.csv", e), "`list`");
     REFUSED(tt_response_list_read(&list, NULL, e), "`path`");

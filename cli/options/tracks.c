@@ -1,5 +1,7 @@
 #include "cli/options/tracks.h"
 
+#include "cli/progress.h"
+
 const option_row track_rows[] = {
     {"histories", "N", "source histories, with those that left no segment (default: count)", false},
     {"particle", "NAME", "the kind to take from files that have several, or all", false},
@@ -12,6 +14,12 @@ const option_row track_rows[] = {
     {0},
 };
 
+static void show_progress(void *context, double done, double total, const char *unit)
+{
+    (void)context;
+    progress_show(done, total, unit);
+}
+
 tt_status track_options_from(const command_line *line, tt_track_options *options,
                              tt_track_details *details, tt_error *error)
 {
@@ -23,7 +31,8 @@ tt_status track_options_from(const command_line *line, tt_track_options *options
                                   .length_unit = option_text(line, "length-unit"),
                                   .energy_unit = option_text(line, "energy-unit"),
                                   .time_unit = option_text(line, "time-unit"),
-                                  .statepoint = option_text(line, "statepoint")};
+                                  .statepoint = option_text(line, "statepoint"),
+                                  .progress = show_progress};
     TRY(option_count(line, "histories", 1, TT_MAX_HISTORIES, &options->histories, error));
     TRY(option_count(line, "batches", 1, TT_MAX_HISTORIES, &options->batches, error));
     return option_count(line, "inactive", 0, TT_MAX_HISTORIES, &options->inactive, error);

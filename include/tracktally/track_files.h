@@ -37,6 +37,10 @@ typedef struct tt_track_details {
     int32_t particle_count;
     /* Positions then never fall, even within a batch: files are sorted, and a pipe must be. */
     bool by_history;
+    /* Called now and then while files are opened or converted. `total` is 0 if it is unknown, and
+     * `unit`, such as "MB", is constant text. */
+    void (*progress)(void *context, double done, double total, const char *unit);
+    void *progress_context;
 } tt_track_details;
 
 enum { TT_ALL_PARTICLES = 0 };
@@ -126,6 +130,21 @@ TT_API tt_status tt_track_writer_append_extended(tt_track_writer *writer,
 TT_API tt_status tt_track_writer_finish(tt_track_writer *writer, tt_error *error);
 /* Frees the writer, and removes what it wrote unless it was finished. */
 TT_API void tt_track_writer_destroy(tt_track_writer *writer);
+
+/* ---- Converting tracks ---- */
+
+typedef struct tt_conversion {
+    int64_t histories, segments;
+    unsigned fields;    /* the optional arrays that the file has */
+    char particle[128]; /* its kinds, as tt_track_reader_particle spells them */
+    char warning[4096]; /* what was assumed or left out; empty if nothing */
+} tt_conversion;
+
+/* Writes tracks as one .h5 file that tallies as they do, with energies and times whether or not
+ * they are needed, and every kind of particle unless one is chosen. `details` and `conversion` may
+ * be NULL. A failure leaves the path untouched. */
+TT_API tt_status tt_tracks_convert(const tt_track_options *options, const tt_track_details *details,
+                                   const char *path, tt_conversion *conversion, tt_error *error);
 
 /* ---- Response files ---- */
 

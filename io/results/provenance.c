@@ -3,6 +3,7 @@
 #include "io/core.h"
 #include "io/fingerprint.h"
 #include "io/paths.h"
+#include "io/tracks/columns.h"
 #include "io/tracks/empty_file.h"
 
 #include <inttypes.h>
@@ -98,6 +99,47 @@ tt_status tt_provenance_of_walk(const tt_walk *walk, int64_t first_history, int6
                          provenance);
 }
 
+static tt_status add_stored(tt_provenance *provenance, hid_t file, const char *path,
+                            tt_error *error)
+{
+    tt_provenance *stored = calloc(1, sizeof *stored);
+    if (!stored) {
+        return TT_OUT_OF_MEMORY(error);
+    }
+    tt_status status = tt_provenance_read(stored, file) && !stored->problem
+                           ? TT_OK
+                           : TT_FAIL(error, TT_BAD_INPUT, "%s: its provenance is damaged", path);
+    provenance->streamed |= stored->count == 0;
+    for (int64_t n = 0; n < stored->count && status == TT_OK; n++) {
+        status = tt_provenance_add(provenance, &stored->origins[n], error);
+    }
+    tt_provenance_destroy(stored);
+    return status;
+}
+
+/* A converted file stands for the files that it was made from. */
+static tt_status add_sources(tt_provenance *provenance, const char *path, bool *is_converted,
+                             tt_error *error)
+{
+    TT_HDF5_GUARD;
+    hid_t file;
+    *is_converted = false;
+    if (!(tt_has_extension(path, ".h5") || tt_has_extension(path, ".hdf5")) ||
+        tt_hdf5_open(path, &file, NULL) != TT_OK) {
+        return TT_OK;
+    }
+    char *filetype = tt_hdf5_get_text(file, "filetype");
+    int32_t version[2] = {0};
+    tt_hdf5_get_numbers(file, "version", H5T_NATIVE_INT32, 2, version);
+    *is_converted = filetype && strcmp(filetype, TT_TRACKS_FILETYPE) == 0 &&
+                    version[0] == TT_TRACKS_MAJOR_VERSION &&
+                    H5Lexists(file, "provenance", H5P_DEFAULT) > 0;
+    free(filetype);
+    const tt_status status = *is_converted ? add_stored(provenance, file, path, error) : TT_OK;
+    tt_hdf5_close(file);
+    return status;
+}
+
 static tt_status add_files(tt_provenance *provenance, int count, const char *const *paths,
                            tt_error *error)
 {
@@ -108,6 +150,11 @@ static tt_status add_files(tt_provenance *provenance, int count, const char *con
             continue;
         }
         if (tt_track_file_is_empty(paths[n])) {
+            continue;
+        }
+        bool is_converted;
+        TT_TRY(add_sources(provenance, paths[n], &is_converted, error));
+        if (is_converted) {
             continue;
         }
         tt_origin origin = {.file = basename(paths[n])};

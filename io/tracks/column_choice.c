@@ -391,7 +391,8 @@ static tt_status choose_particle(const chooser *work, tt_error *error)
 tt_status tt_columns_choose(const tt_column_options *options, const tt_headings *headings,
                             tt_column_choice *choice, tt_error *error)
 {
-    *choice = (tt_column_choice){.edge_rule = options->edge_rule};
+    *choice =
+        (tt_column_choice){.edge_rule = options->edge_rule, .marks_points = options->keeps_all};
     chooser work = {.options = options, .headings = headings, .choice = choice};
     TT_TRY(find_all(&work, error));
     choose_roles(&work);

@@ -26,6 +26,7 @@ typedef struct tt_column_choice {
     /* Why the file's energies or times are left out although all is to be kept; or empty. */
     char left_out[TT_DIMENSIONS][320];
     tt_edge_rule edge_rule;
+    bool marks_points; /* for a conversion, which does not know the edge rule */
 } tt_column_choice;
 
 /* The message of a failure lacks the file's name. */

@@ -166,7 +166,7 @@ static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link,
     return (tracks->names[tracks->name_count++] = strdup(name)) != NULL ? 0 : -1;
 }
 
-static tt_status choose_columns(hdf5_tracks *tracks, tt_error *error)
+static tt_status choose_columns(hdf5_tracks *tracks, const tt_converted *converted, tt_error *error)
 {
     tt_row_file *file = &tracks->base;
     if (H5Literate(tracks->file, H5_INDEX_NAME, H5_ITER_INC, NULL, list_dataset, tracks) < 0) {
@@ -176,7 +176,8 @@ static tt_status choose_columns(hdf5_tracks *tracks, tt_error *error)
     }
     const tt_headings headings = {.count = tracks->name_count,
                                   .names = (const char *const *)tracks->names,
-                                  .units = (const char *const *)tracks->units};
+                                  .units = (const char *const *)tracks->units,
+                                  .is_energy_optional = converted->is_energy_optional};
     tt_column_options options = *file->options;
     options.needed |= TT_HISTORY;
     tt_error fault;
@@ -220,8 +221,8 @@ static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options,
-                              tt_row_file **file, tt_error *error)
+tt_status tt_hdf5_tracks_open(const char *path, const tt_converted *converted,
+                              const tt_column_options *options, tt_row_file **file, tt_error *error)
 {
     TT_HDF5_GUARD;
     hdf5_tracks *tracks = calloc(1, sizeof *tracks);
@@ -238,6 +239,13 @@ tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options
     tracks->base.options = options;
     TT_TRY(tt_hdf5_open(path, &tracks->file, error));
     TT_TRY(read_attributes(tracks, error));
-    TT_TRY(choose_columns(tracks, error));
-    return open_columns(tracks, error);
+    TT_TRY(choose_columns(tracks, converted, error));
+    TT_TRY(open_columns(tracks, error));
+    if (converted->window.histories > 0) {
+        tracks->base.first_history += converted->window.skipped;
+        tracks->base.histories = converted->window.histories;
+        tracks->block_start = converted->window.first_row;
+        tracks->rows = converted->window.end_row;
+    }
+    return TT_OK;
 }

@@ -11,7 +11,8 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
     const tt_column_options *options = &numbering->reader->columns;
     *rows = NULL;
     if (file->input->format == TT_OUR_HDF5) {
-        TT_TRY(tt_hdf5_tracks_open(file->input->path, options, rows, error));
+        TT_TRY(
+            tt_hdf5_tracks_open(file->input->path, &file->input->converted, options, rows, error));
     } else {
         TT_TRY(tt_text_tracks_open(file->input->path, options, rows, error));
     }
@@ -31,6 +32,13 @@ tt_status tt_numbering_open(const tt_numbering *numbering, tt_numbered_file *fil
             (*rows)->name, unit->name, tt_unit_option(unit->dimension));
     }
     numbering->reader->assumes_ev |= (*rows)->choice.assumes[TT_OF_ENERGY];
+    numbering->reader->is_energy_optional |= (*rows)->choice.is_energy_optional;
+    for (tt_dimension dimension = 0; dimension < TT_DIMENSIONS; dimension++) {
+        if (*(*rows)->choice.left_out[dimension] != '\0') {
+            snprintf(numbering->reader->left_out[dimension], sizeof *numbering->reader->left_out,
+                     "%s: %s", (*rows)->name, (*rows)->choice.left_out[dimension]);
+        }
+    }
     file->place_word = (*rows)->place_word;
     file->grouped = (*rows)->fields & TT_HISTORY;
     file->first_history = (*rows)->first_history;
@@ -168,7 +176,7 @@ static tt_status meet_pipe_block(tt_numbering *numbering, tt_numbered_file *file
     }
     if (numbering->reader->info.batches == 1 && (!file->grouped || numbering->given == 0)) {
         file->placement = TT_ANYWHERE;
-        numbering->reader->is_untied = true;
+        numbering->reader->tied_batches = 1;
     }
     return TT_OK;
 }
@@ -190,6 +198,9 @@ tt_status tt_numbering_place(tt_numbering *numbering, tt_numbered_file *file, tt
     const bool pipe = file->input->format == TT_PIPE;
     if (pipe && rows->row_count > 0) {
         TT_TRY(meet_pipe_block(numbering, file, rows, error));
+    }
+    if (numbering->reader->keeps_numbers) {
+        return TT_OK;
     }
     if (ranks_by_set(file)) {
         keep_wanted(file, rows);

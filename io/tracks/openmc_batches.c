@@ -79,38 +79,11 @@ static void warn_about_ids(tt_track_reader *reader, const tt_openmc_index *index
     }
 }
 
-/* What the options, or the statepoint, say of the run. */
-typedef struct stated_run {
-    int64_t inactive, last_batch, histories;
-} stated_run;
-
-static tt_status read_stated_run(const char *path, const tt_track_options *options,
-                                 stated_run *stated, tt_error *error)
-{
-    *stated = (stated_run){options->inactive, INT64_MAX, options->histories};
-    if (path == NULL) {
-        return TT_OK;
-    }
-    tt_statepoint statepoint;
-    const tt_status status = tt_statepoint_open(&statepoint, path, error);
-    *stated = (stated_run){statepoint.inactive, statepoint.last_batch, statepoint.histories};
-    tt_statepoint_close(&statepoint);
-    TT_TRY(status);
-    if ((options->inactive > 0 && options->inactive != stated->inactive) ||
-        (options->histories > 0 && options->histories != stated->histories)) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s has %" PRId64 " inactive batches and %" PRId64
-                       " active histories; leave out --inactive and --histories",
-                       path, stated->inactive, stated->histories);
-    }
-    return TT_OK;
-}
-
 #define RERUN "raise max_tracks, which counts secondaries too, and run OpenMC again"
 
 /* OpenMC writes a dataset for every source particle, also for one that goes nowhere. */
 static tt_status check_histories(const tt_openmc_batches *run, const tt_track_reader *reader,
-                                 const stated_run *stated, bool odd_ids, tt_error *error)
+                                 const tt_stated_run *stated, bool odd_ids, tt_error *error)
 {
     const char *path = reader->inputs->path;
     if (reader->statepoint != NULL && (run->sources != stated->histories || !run->even || odd_ids ||
@@ -196,8 +169,9 @@ tt_status tt_openmc_plan(tt_openmc_batches *run, tt_track_reader *reader, tt_ope
                          const tt_track_options *options, tt_openmc_track *track, tt_error *error)
 {
     const char *path = reader->inputs->path;
-    stated_run stated;
-    TT_TRY(read_stated_run(reader->statepoint, options, &stated, error));
+    tt_stated_run stated;
+    TT_TRY(tt_read_stated_run(reader->statepoint, options, &stated, error));
+    reader->inactive = stated.inactive;
     TT_TRY(tt_openmc_index_create(index, reader, tt_min(stated.inactive, INT32_MAX) + 1,
                                   stated.last_batch, error));
     if (index->datasets == 0) {

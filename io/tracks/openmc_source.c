@@ -33,7 +33,7 @@ static tt_status open_run(tt_track_reader *reader, const tt_track_options *optio
     const unsigned used = reader->columns.keeps_all ? ~0U : reader->columns.needed;
     reader->chunk.fields = TT_ALL_FIELDS | (used & (TT_TIME | TT_PARTICLE));
     TT_TRY(tt_openmc_plan(&source->run, reader, &source->index, options, &source->track, error));
-    reader->is_untied = source->run.shared_bank;
+    reader->tied_batches = source->run.shared_bank ? source->run.batches : 0;
     if (reader->columns.wanted.has_unchosen) {
         TT_TRY(tt_openmc_read(&source->index, 0, false, &source->track, error));
         source->only_kind = source->track.kinds[0];
@@ -183,13 +183,20 @@ static void locate_flight(const tt_track_reader *reader, int64_t index, char *te
 
 static tt_status name_histories(tt_track_reader *reader, tt_error *error)
 {
-    const tt_runs *set = &((const openmc_source *)reader->state)->index.set;
+    const openmc_source *source = reader->state;
+    const tt_runs *set = &source->index.set;
     for (const tt_run *run = set->runs; run < set->runs + set->count; run++) {
-        const tt_history_identity identity = {.number = run->rank,
+        if (source->run.shared_bank && run > set->runs &&
+            tt_run_batch(run - 1) == tt_run_batch(run)) {
+            continue; /* all of a batch lies at its first position */
+        }
+        const int64_t position =
+            tt_openmc_position(&source->run, reader, &source->index, run->rank);
+        const tt_history_identity identity = {.number = position,
                                               .batch = tt_run_batch(run),
                                               .generation = run->group & UINT32_MAX,
                                               .particle = run->first};
-        TT_TRY(tt_history_names_add(&reader->names, run->rank, identity, error));
+        TT_TRY(tt_history_names_add(&reader->names, position, identity, error));
     }
     return TT_OK;
 }

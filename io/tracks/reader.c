@@ -16,16 +16,18 @@
 
 enum { DEFAULT_BATCHES = 10 };
 
+typedef enum reader_purpose { TO_TALLY, TO_AUDIT, TO_CONVERT } reader_purpose;
+
 static tt_status identify_hdf5(tt_track_input *input, tt_error *error)
 {
     TT_HDF5_GUARD;
     hid_t file;
     TT_TRY(tt_hdf5_open(input->path, &file, error));
     char *filetype = tt_hdf5_get_text(file, "filetype");
-    tt_hdf5_close(file);
     tt_status status = TT_OK;
     if (filetype != NULL && strcmp(filetype, TT_TRACKS_FILETYPE) == 0) {
         input->format = TT_OUR_HDF5;
+        status = tt_converted_read(&input->converted, file, input->path, error);
     } else if (filetype != NULL && strcmp(filetype, "track") == 0) {
         input->format = TT_OPENMC;
     } else {
@@ -35,6 +37,7 @@ static tt_status identify_hdf5(tt_track_input *input, tt_error *error)
                          input->path, filetype != NULL ? filetype : "");
     }
     free(filetype);
+    tt_hdf5_close(file);
     return status;
 }
 
@@ -78,6 +81,11 @@ static tt_status list_inputs(tt_track_reader *reader, const tt_track_options *op
                            "of %s and %s only one is OpenMC's, so their batches don't match; "
                            "tally them apart",
                            reader->inputs->path, input->path);
+        }
+        reader->refuses_mix |= input->format == TT_OPENMC || input->converted.needs_particle;
+        if (input->converted.warning != NULL) {
+            tt_track_reader_warn(reader, "when %s was converted, %s", input->path,
+                                 input->converted.warning);
         }
         reader->has_pipe |= input->format == TT_PIPE;
         reader->info.bytes += input->bytes;
@@ -129,10 +137,14 @@ static tt_status check_options_fit(const tt_track_reader *reader, const tt_track
                              : reader->statepoint != NULL ? "--statepoint"
                              : options->inactive > 0      ? "--inactive"
                                                           : NULL;
-        return misfit == NULL
-                   ? TT_OK
-                   : TT_FAIL(error, TT_BAD_INPUT, "%s needs OpenMC's track file, and %s is not one",
-                             misfit, name);
+        for (int32_t index = 0; index < reader->input_count && misfit != NULL; index++) {
+            if (reader->audits || !reader->inputs[index].converted.is_openmc) {
+                return TT_FAIL(error, TT_BAD_INPUT,
+                               "%s needs OpenMC's track file, and %s is not one", misfit,
+                               tt_input_name(reader->inputs[index].path));
+            }
+        }
+        return TT_OK;
     }
     const char *misfit = reader->columns.text != NULL ? "--columns" : NULL;
     for (tt_dimension dimension = 0; dimension < TT_DIMENSIONS; dimension++) {
@@ -147,7 +159,8 @@ static tt_status check_options_fit(const tt_track_reader *reader, const tt_track
 }
 
 static tt_status open_reader(tt_track_reader *reader, const tt_track_options *options,
-                             const tt_track_details *details, tt_error *error)
+                             const tt_track_details *details, reader_purpose purpose,
+                             tt_error *error)
 {
     if (options == NULL || options->path_count < 1 || options->paths == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "no track file is given");
@@ -158,9 +171,16 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
     }
     TT_NEED_SIZE(details, tt_track_details, error);
     reader->statepoint = details->statepoint;
-    reader->by_history = details->by_history;
-    TT_TRY(tt_column_options_parse(&reader->columns, details, options->particle, error));
+    reader->progress = details->progress;
+    reader->progress_context = details->progress_context;
+    const bool converts = purpose == TO_CONVERT;
+    const char *particle = options->particle == NULL && converts ? "all" : options->particle;
+    TT_TRY(tt_column_options_parse(&reader->columns, details, particle, error));
+    reader->columns.keeps_all = converts;
     TT_TRY(list_inputs(reader, options, error));
+    reader->by_history = details->by_history || (converts && !reader->has_pipe);
+    reader->keeps_numbers =
+        converts && reader->has_pipe && reader->input_count == 1 && options->histories == 0;
     TT_TRY(check_options_fit(reader, options, error));
     const bool openmc = reader->inputs->format == TT_OPENMC;
     if (!openmc) { /* OpenMC's files show a repeat by the names of their tracks */
@@ -171,7 +191,7 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
 }
 
 static tt_status create(const tt_track_options *options, const tt_track_details *details,
-                        bool audits, tt_track_reader **reader, tt_error *error)
+                        reader_purpose purpose, tt_track_reader **reader, tt_error *error)
 {
     if (reader == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "there is no place for the reader: it is NULL");
@@ -180,8 +200,10 @@ static tt_status create(const tt_track_options *options, const tt_track_details 
     if (*reader == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
-    **reader = (tt_track_reader){.audits = audits, .end = INT64_MAX};
-    const tt_status status = open_reader(*reader, options, details, error);
+    **reader = (tt_track_reader){.audits = purpose == TO_AUDIT, .end = INT64_MAX};
+    const tt_track_details none = {.size = sizeof none};
+    const tt_status status =
+        open_reader(*reader, options, details != NULL ? details : &none, purpose, error);
     if (status != TT_OK) {
         tt_track_reader_destroy(*reader);
         *reader = NULL;
@@ -195,15 +217,21 @@ tt_status tt_track_reader_create_for_audit(const tt_track_options *options, cons
 {
     const tt_track_details details = {
         .size = sizeof details, .statepoint = statepoint, .needed = needed};
-    return create(options, &details, true, reader, error);
+    return create(options, &details, TO_AUDIT, reader, error);
 }
 
 tt_status tt_track_reader_create_with(const tt_track_options *options,
                                       const tt_track_details *details, tt_track_reader **reader,
                                       tt_error *error)
 {
-    const tt_track_details none = {.size = sizeof none};
-    return create(options, details != NULL ? details : &none, false, reader, error);
+    return create(options, details, TO_TALLY, reader, error);
+}
+
+tt_status tt_track_reader_create_to_convert(const tt_track_options *options,
+                                            const tt_track_details *details,
+                                            tt_track_reader **reader, tt_error *error)
+{
+    return create(options, details, TO_CONVERT, reader, error);
 }
 
 tt_status tt_track_reader_create(const tt_track_options *options, tt_track_reader **reader,
@@ -222,6 +250,7 @@ void tt_track_reader_destroy(tt_track_reader *reader)
     }
     for (int32_t index = 0; index < reader->input_count; index++) {
         free(reader->inputs[index].path);
+        free(reader->inputs[index].converted.warning);
     }
     free(reader->inputs);
     tt_column_options_free(&reader->columns);
@@ -243,6 +272,7 @@ tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64
                        "--batches %" PRId64 " is more than the %" PRId64 " histories of %s", asked,
                        histories, name);
     }
+    reader->has_own_batches = asked > 0 || natural > 0;
     reader->info.histories = histories;
     reader->info.batches = asked > 0     ? asked
                            : natural > 0 ? natural
@@ -272,6 +302,14 @@ void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
     reader->info.warning = reader->warning;
 }
 
+void tt_track_reader_show(const tt_track_reader *reader, double done, double total,
+                          const char *unit)
+{
+    if (reader->progress != NULL) {
+        reader->progress(reader->progress_context, done, total, unit);
+    }
+}
+
 tt_track_info tt_track_reader_info(const tt_track_reader *reader)
 {
     return reader != NULL ? reader->info : (tt_track_info){0};
@@ -293,7 +331,17 @@ const char *tt_track_reader_particle_of(const tt_track_reader *reader, int32_t c
 
 int tt_track_reader_ties_histories(const tt_track_reader *reader)
 {
-    return reader != NULL && !reader->is_untied;
+    return reader != NULL && reader->tied_batches == 0;
+}
+
+tt_status tt_track_reader_name_histories(tt_track_reader *reader, tt_error *error)
+{
+    const tt_status status =
+        reader->names.count == 0 ? reader->source->name_histories(reader, error) : TT_OK;
+    if (status != TT_OK) {
+        tt_history_names_free(&reader->names);
+    }
+    return status;
 }
 
 tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
@@ -301,7 +349,7 @@ tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
 {
     TT_NEED(reader, error);
     TT_NEED(identity, error);
-    if (reader->is_untied) {
+    if (reader->tied_batches > 0) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s ties its segments to batches, but not to histories",
                        tt_input_name(reader->inputs->path));
     }
@@ -310,13 +358,7 @@ tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
                        "position %" PRId64 " is not among %" PRId64 " histories", position,
                        reader->info.histories);
     }
-    if (reader->names.count == 0) {
-        const tt_status status = reader->source->name_histories(reader, error);
-        if (status != TT_OK) {
-            tt_history_names_free(&reader->names);
-            return status;
-        }
-    }
+    TT_TRY(tt_track_reader_name_histories(reader, error));
     *identity = tt_history_names_find(&reader->names, position);
     return TT_OK;
 }

@@ -3,6 +3,7 @@
 #ifndef TT_IO_TRACKS_ROW_FILE_H
 #define TT_IO_TRACKS_ROW_FILE_H
 
+#include "io/tracks/converted.h"
 #include "io/tracks/steps.h"
 
 typedef struct tt_row_file tt_row_file;
@@ -33,12 +34,13 @@ struct tt_row_file {
     int32_t kinds[TT_BLOCK_ROWS]; /* if there is a particle column */
 };
 
-/* The path and options must outlive the file. Close `*file` unless it is NULL, also after a
+/* The arguments must outlive the file. Close `*file` unless it is NULL, also after a
  * failure. */
 tt_status tt_text_tracks_open(const char *path, const tt_column_options *options,
                               tt_row_file **file, tt_error *error);
-tt_status tt_hdf5_tracks_open(const char *path, const tt_column_options *options,
-                              tt_row_file **file, tt_error *error);
+tt_status tt_hdf5_tracks_open(const char *path, const tt_converted *converted,
+                              const tt_column_options *options, tt_row_file **file,
+                              tt_error *error);
 
 /* Fills the chunk, but for its histories, with the segments of `chunk->count` listed rows. */
 tt_status tt_row_file_read(tt_row_file *file, const int32_t *rows, tt_array_buffer *chunk,

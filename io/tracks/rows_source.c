@@ -1,6 +1,7 @@
 /* Reads files of rows batch after batch, keeping to the positions and the kind wanted. The files
  * are taken a group at a time: one file, or all if they share a numbering. */
 #include "io/core.h"
+#include "io/tracks/converted_batches.h"
 #include "io/tracks/row_sorter.h"
 #include "io/tracks/survey.h"
 
@@ -47,6 +48,7 @@ static tt_status open_rows(tt_track_reader *reader, const tt_track_options *opti
     if (source->numbering.files == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
+    TT_TRY(tt_narrow_to_stated_run(reader, options, error));
     return tt_survey(&source->numbering, options->batches, error);
 }
 

@@ -78,6 +78,28 @@ void tt_statepoint_close(tt_statepoint *statepoint)
     free(statepoint->tally_ids);
 }
 
+tt_status tt_read_stated_run(const char *path, const tt_track_options *options,
+                             tt_stated_run *stated, tt_error *error)
+{
+    *stated = (tt_stated_run){options->inactive, INT64_MAX, options->histories};
+    if (path == NULL) {
+        return TT_OK;
+    }
+    tt_statepoint statepoint;
+    const tt_status status = tt_statepoint_open(&statepoint, path, error);
+    *stated = (tt_stated_run){statepoint.inactive, statepoint.last_batch, statepoint.histories};
+    tt_statepoint_close(&statepoint);
+    TT_TRY(status);
+    if ((options->inactive > 0 && options->inactive != stated->inactive) ||
+        (options->histories > 0 && options->histories != stated->histories)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s has %" PRId64 " inactive batches and %" PRId64
+                       " active histories; leave out --inactive and --histories",
+                       path, stated->inactive, stated->histories);
+    }
+    return TT_OK;
+}
+
 /* Where a word stands in a dataset of words; -1 if nowhere. */
 static int64_t find_word(hid_t group, const char *name, const char *word, int64_t *count)
 {

@@ -24,6 +24,14 @@ typedef struct tt_flux_tally {
     double *means; /* by row */
 } tt_flux_tally;
 
+/* What the options, or the statepoint, say of the run. */
+typedef struct tt_stated_run {
+    int64_t inactive, last_batch, histories;
+} tt_stated_run;
+
+/* `path` may be NULL. Fails if the two disagree. */
+tt_status tt_read_stated_run(const char *path, const tt_track_options *options,
+                             tt_stated_run *stated, tt_error *error);
 /* Close the statepoint whatever the outcome. */
 tt_status tt_statepoint_open(tt_statepoint *statepoint, const char *path, tt_error *error);
 void tt_statepoint_close(tt_statepoint *statepoint);

@@ -5,14 +5,16 @@
 #define POINT_SHARE 0x1p-60
 /* In cm: the square of a shorter chord loses digits. */
 #define SHORTEST_CHORD 1e-150
+/* As u and v, this marks a converted step whose direction is still to be chosen. */
+#define POINT_MARK DBL_TRUE_MIN
 
 enum { STEPS_WORTH_THREADS = 2048 };
 
 /* Along z, a point on a plane or a cylinder scores by the edge rule. */
-static void head_along_z(tt_segment *step, tt_edge_rule rule)
+static void head_along_z(const tt_column_choice *choice, tt_segment *step)
 {
-    step->direction[0] = step->direction[1] = 0;
-    step->direction[2] = rule == TT_EDGE_LOWER ? -1 : 1;
+    step->direction[0] = step->direction[1] = choice->marks_points ? POINT_MARK : 0;
+    step->direction[2] = choice->edge_rule == TT_EDGE_LOWER ? -1 : 1;
 }
 
 /* Whether a path is shorter than its chord by more than four digits, or two decimals of the file's
@@ -53,7 +55,7 @@ static tt_status join_ends(const tt_column_choice *choice, tt_segment *step,
     *lengths = (tt_step_lengths){.path = path, .chord = chord};
     step->length = path;
     if (chord < SHORTEST_CHORD || chord < path * POINT_SHARE) {
-        head_along_z(step, choice->edge_rule);
+        head_along_z(choice, step);
         step->length *= POINT_SHARE;
         step->weight /= POINT_SHARE;
         step->length = has_path ? step->length : 0;
@@ -83,8 +85,9 @@ static tt_status convert(const tt_column_choice *choice, tt_segment *step, tt_st
     if (choice->ends) {
         return join_ends(choice, step, lengths, error);
     }
-    if (step->length == 0 && !tt_is_unit(step->direction)) {
-        head_along_z(step, choice->edge_rule);
+    if ((step->length == 0 && !tt_is_unit(step->direction)) ||
+        (step->direction[0] == POINT_MARK && step->direction[1] == POINT_MARK)) {
+        head_along_z(choice, step);
     }
     return TT_OK;
 }
@@ -103,7 +106,7 @@ tt_status tt_steps_convert(const tt_column_choice *choice, const tt_array_buffer
     const bool threaded = converts_all && steps.count > STEPS_WORTH_THREADS;
 #pragma omp parallel for reduction(min : bad) reduction(+ : path, chord) if (threaded)
     for (int64_t index = 0; index < steps.count; index++) {
-        if (!converts_all && steps.length[index] != 0) {
+        if (!converts_all && steps.length[index] != 0 && steps.u[index] != POINT_MARK) {
             continue;
         }
         tt_segment step = tt_timed_segment_in(&steps, index);

@@ -1,6 +1,7 @@
 #include "io/tracks/survey.h"
 
 #include "io/core.h"
+#include "io/tracks/converted_batches.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -16,6 +17,10 @@ static tt_status scan(tt_numbering *numbering, tt_numbered_file *file, scan_purp
     tt_status status = tt_numbering_open(numbering, file, &rows, error);
     while (status == TT_OK && (status = rows->next_block(rows, error)) == TT_OK &&
            rows->row_count > 0) {
+        if (!numbering->reader->has_begun) {
+            tt_track_reader_show(numbering->reader, (double)rows->bytes_read / 1e6,
+                                 (double)file->input->bytes / 1e6, "MB counted");
+        }
         status = purpose == TAKE_CENSUS ? tt_census_add(&file->census, rows, error)
                                         : tt_numbering_place(numbering, file, rows, error);
     }
@@ -70,7 +75,11 @@ tt_status tt_survey_name_histories(tt_numbering *numbering, tt_history_names *na
 {
     const int32_t count = numbering->shared ? 1 : numbering->reader->input_count;
     for (const tt_numbered_file *file = numbering->files; file < numbering->files + count; file++) {
-        if (file->placement == TT_BY_NUMBER && file->end > file->start) {
+        const tt_track_input *input = file->input;
+        if (input->converted.has_names && file->placement == TT_BY_NUMBER) {
+            TT_TRY(tt_converted_name_histories(&input->converted, input->path, file->start, names,
+                                               error));
+        } else if (file->placement == TT_BY_NUMBER && file->end > file->start) {
             const tt_history_identity identity = {.number = file->start - file->shift};
             TT_TRY(tt_history_names_add(names, file->start, identity, error));
         } else if (file->placement == TT_BY_RANK && file->input->format != TT_PIPE) {
@@ -196,8 +205,10 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
     const int64_t histories =
         numbering->given > 0 ? numbering->given : tt_min(numbering->next_start, TT_MAX_HISTORIES);
     const bool loose = !grouped && numbering->next_start > histories && asked_batches <= 1;
-    TT_TRY(tt_track_reader_plan(reader, histories, asked_batches, loose ? 1 : 0, error));
-    reader->is_untied |= loose;
+    const int64_t natural = loose ? 1 : tt_converted_batches(numbering, histories);
+    TT_TRY(tt_track_reader_plan(reader, histories, asked_batches, natural, error));
+    reader->tied_batches = loose;
+    TT_TRY(tt_check_tied_batches(numbering, error));
     for (tt_numbered_file *file = numbering->files; file < end; file++) {
         if (loose) {
             file->placement = TT_ANYWHERE;
@@ -236,6 +247,11 @@ static tt_status report_kinds(tt_numbering *numbering, tt_error *error)
     }
     if (!reader->columns.wanted.has_unchosen) {
         return TT_OK;
+    }
+    if (kinds.count > 1 && reader->refuses_mix) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s: the run mixes particles (%s); choose one, or all, with --particle",
+                       tt_input_name(reader->inputs->path), names);
     }
     if (kinds.count > 1) {
         tt_track_reader_warn(reader,
@@ -324,8 +340,9 @@ tt_status tt_survey(tt_numbering *numbering, int64_t asked_batches, tt_error *er
         return tt_survey_report(numbering, error);
     }
     reader->info.batches = 1;
-    reader->is_untied |= numbering->given == 0;
-    return numbering->given == 0
-               ? TT_OK
-               : tt_track_reader_plan(reader, numbering->given, asked_batches, 0, error);
+    reader->tied_batches = numbering->given == 0;
+    if (numbering->given > 0) {
+        TT_TRY(tt_track_reader_plan(reader, numbering->given, asked_batches, 0, error));
+    }
+    return tt_check_tied_batches(numbering, error);
 }

@@ -27,6 +27,13 @@ void tt_track_datasets_add(tt_track_datasets *tracks, int field)
                                            tt_column_type(field), &shape);
 }
 
+void tt_track_datasets_remove(tt_track_datasets *tracks, int field)
+{
+    tracks->file.failed |= H5Dclose(tracks->field[field]) < 0 ||
+                           H5Ldelete(tracks->file.root, tt_field_name(field), H5P_DEFAULT) < 0;
+    tracks->field[field] = 0;
+}
+
 void tt_track_datasets_put_unit(tt_track_datasets *tracks, int field)
 {
     static const char *const units[TT_STORED_FIELDS] = {

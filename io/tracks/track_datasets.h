@@ -17,6 +17,7 @@ void tt_track_datasets_create(tt_track_datasets *tracks, tt_output *output);
 void tt_track_datasets_put_version(tt_track_datasets *tracks, bool misleads, bool adds);
 void tt_track_datasets_put_histories(tt_track_datasets *tracks, int64_t first, int64_t count);
 void tt_track_datasets_add(tt_track_datasets *tracks, int field);
+void tt_track_datasets_remove(tt_track_datasets *tracks, int field);
 void tt_track_datasets_put_unit(tt_track_datasets *tracks, int field);
 /* Appends to every dataset that has been added. */
 void tt_track_datasets_append(tt_track_datasets *tracks, const tt_arrays *rows);
