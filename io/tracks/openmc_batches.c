@@ -36,6 +36,10 @@ static tt_status count_sources(tt_openmc_batches *run, tt_openmc_index *index,
         for (int64_t n = 0; run->shared_bank && n < size_of(ids); n++) {
             TT_TRY(tt_openmc_read(index, ids->rank + n, false, track, error));
             run->sources -= tt_is_secondary(track);
+            if ((ids->rank + n) % TT_TRACKS_PER_REPORT == 0) {
+                tt_track_reader_show(index->reader, (double)(ids->rank + n),
+                                     (double)index->datasets, "tracks counted");
+            }
         }
         if (at + 1 == index->set.count || tt_run_batch(ids + 1) != tt_run_batch(ids)) {
             per_batch = run->batches++ == 0 ? run->sources : per_batch;

@@ -2,6 +2,7 @@
 
 #include "io/core.h"
 #include "io/hdf5.h"
+#include "io/tracks/openmc_addresses.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -50,36 +51,56 @@ static void write_name(int64_t group, int64_t id, char name[NAME_BYTES])
              group & UINT32_MAX, id);
 }
 
+/* Takes only what write_name gives. */
 static bool read_name(const char *name, int64_t *group, int64_t *id)
 {
+    static const char prefix[] = "track";
+    if (strncmp(name, prefix, sizeof prefix - 1) != 0) {
+        return false;
+    }
     int64_t parts[3];
-    const char *at = name;
+    const char *at = name + sizeof prefix - 1;
     for (int part = 0; part < 3; part++) {
-        at = strchr(at, '_');
-        parts[part] = at != NULL ? strtoll(++at, NULL, 10) : -1;
-        if (parts[part] < 1 || parts[part] > (part < 2 ? INT32_MAX : TT_MAX_HISTORIES)) {
+        if (at[0] != '_' || at[1] < '1' || at[1] > '9') {
             return false;
         }
+        char *end;
+        parts[part] = strtoll(at + 1, &end, 10);
+        if (parts[part] > (part < 2 ? INT32_MAX : TT_MAX_HISTORIES)) {
+            return false;
+        }
+        at = end;
     }
     *group = parts[0] << 32 | parts[1];
     *id = parts[2];
-    char again[NAME_BYTES];
-    write_name(*group, *id, again);
-    return strcmp(name, again) == 0;
+    return *at == '\0';
+}
+
+static uint64_t address_of(hid_t root, const H5L_info_t *link)
+{
+#if H5Literate_vers >= 2
+    haddr_t address = HADDR_UNDEF;
+    H5VLnative_token_to_addr(root, link->u.token, &address);
+    return address;
+#else
+    (void)root;
+    return link->u.address;
+#endif
 }
 
 typedef struct listing {
     tt_openmc_index *index;
     int32_t file;
     int64_t first_batch, last_batch;
+    int64_t names; /* of all files so far */
+    tt_link_list links;
     tt_error *error;
 } listing;
 
 /* Returns a tt_status, and HDF5 stops at any but 0. */
 static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link, void *data)
 {
-    (void)root;
-    const listing *list = data;
+    listing *list = data;
     int64_t group;
     int64_t id;
     if (link->type != H5L_TYPE_HARD || !read_name(name, &group, &id)) {
@@ -87,12 +108,16 @@ static herr_t list_dataset(hid_t root, const char *name, const H5L_info_t *link,
                        "%s: \"%.60s\" is not a dataset named track_BATCH_GENERATION_ID",
                        list->index->inputs[list->file].path, name);
     }
+    if (++list->names % TT_TRACKS_PER_REPORT == 0) {
+        tt_track_reader_show(list->index->reader, (double)list->names, 0, "tracks listed");
+    }
     list->index->first_file_datasets += list->file == 0;
     list->index->has_later_batches |= group >> 32 > list->last_batch;
     if (group >> 32 < list->first_batch || group >> 32 > list->last_batch) {
         return TT_OK;
     }
-    return (herr_t)tt_runs_add(&list->index->set, group, list->file, id, list->error);
+    const tt_link found = {group, id, address_of(root, link), list->file};
+    return (herr_t)tt_link_list_add(&list->links, &found, &list->index->set, list->error);
 }
 
 static tt_status list_file(listing *list)
@@ -119,17 +144,24 @@ static tt_status list_file(listing *list)
 tt_status tt_openmc_index_create(tt_openmc_index *index, const tt_track_reader *reader,
                                  int64_t first_batch, int64_t last_batch, tt_error *error)
 {
-    *index = (tt_openmc_index){.inputs = reader->inputs, .state_type = tt_state_type_create()};
+    *index = (tt_openmc_index){
+        .reader = reader, .inputs = reader->inputs, .state_type = tt_state_type_create()};
     index->files = calloc(reader->input_count, sizeof *index->files);
     if (index->files == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
     index->file_count = reader->input_count;
-    for (int32_t file = 0; file < index->file_count; file++) {
-        TT_TRY(list_file(&(listing){index, file, first_batch, last_batch, error}));
+    listing list = {index, .first_batch = first_batch, .last_batch = last_batch, .error = error};
+    tt_status status = TT_OK;
+    for (; list.file < index->file_count && status == TT_OK; list.file++) {
+        status = list_file(&list);
     }
-    index->datasets = tt_runs_finish(&index->set);
-    return TT_OK;
+    if (status == TT_OK) {
+        index->datasets = tt_runs_finish(&index->set);
+        status = tt_link_list_order(&list.links, &index->set, &index->addresses, error);
+    }
+    free(list.links.links);
+    return status;
 }
 
 void tt_openmc_index_free(tt_openmc_index *index)
@@ -142,6 +174,8 @@ void tt_openmc_index_free(tt_openmc_index *index)
     if (index->state_type > 0) {
         H5Tclose(index->state_type);
     }
+    tt_direct_close(index->direct.file);
+    free(index->addresses);
     free(index->files);
     tt_runs_free(&index->set);
 }
@@ -160,10 +194,30 @@ void tt_openmc_locate(const tt_openmc_index *index, const tt_openmc_track *track
     snprintf(text, size, "%s, %s", index->inputs[track->run->file].path, name);
 }
 
+static bool open_direct(tt_openmc_index *index, int64_t n, int32_t file, tt_direct_dataset *dataset)
+{
+    if (index->direct.input != &index->inputs[file]) {
+        tt_direct_close(index->direct.file);
+        index->direct.input = &index->inputs[file];
+        index->direct.file = tt_direct_open(index->direct.input->path);
+    }
+    return index->direct.file != NULL &&
+           tt_direct_open_dataset(index->direct.file, index->addresses[n], dataset) &&
+           dataset->type.size <= sizeof index->direct.type;
+}
+
 tt_status tt_openmc_read(tt_openmc_index *index, int64_t n, bool states, tt_openmc_track *track,
                          tt_error *error)
 {
     tt_openmc_seek(index, n, track);
+    tt_direct_dataset direct;
+    const bool is_plain = open_direct(index, n, track->run->file, &direct);
+    if (is_plain && direct.type.size == index->direct.type_size &&
+        memcmp(direct.type.data, index->direct.type, direct.type.size) == 0 &&
+        tt_openmc_track_read_direct(index->direct.file, &direct, states, track)) {
+        return TT_OK;
+    }
+    index->reads_by_libhdf5++;
     TT_TRY(open_file(index, track->run->file, error));
     char name[NAME_BYTES];
     write_name(track->run->group, track->id, name);
@@ -171,6 +225,10 @@ tt_status tt_openmc_read(tt_openmc_index *index, int64_t n, bool states, tt_open
     const char *fault;
     const tt_status status =
         tt_openmc_track_read(dataset, index->state_type, states, track, &fault);
+    if (status == TT_OK && is_plain && tt_openmc_holds_states(dataset, index->state_type)) {
+        index->direct.type_size = direct.type.size;
+        memcpy(index->direct.type, direct.type.data, direct.type.size);
+    }
     H5Dclose(dataset);
     if (status == TT_BAD_INPUT) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: %s %s", index->inputs[track->run->file].path, name,

@@ -5,14 +5,26 @@
 #include "io/tracks/openmc_track.h"
 #include "io/tracks/reader.h"
 
+enum { TT_ENCODED_TYPE_BYTES = 1024, TT_TRACKS_PER_REPORT = 4096 };
+
 /* Dataset track_BATCH_GENERATION_ID is number ID in group BATCH << 32 | GENERATION. */
 typedef struct tt_openmc_index {
+    const tt_track_reader *reader;
     const tt_track_input *inputs;
     int32_t file_count;
     hid_t *files; /* each is opened when needed */
     int32_t last_opened;
     hid_t state_type;
     tt_runs set;
+    uint64_t *addresses; /* of each dataset's header */
+    struct {
+        tt_direct_file *file; /* NULL if it is not one for direct reading */
+        const tt_track_input *input;
+        /* The encoding of a type that libhdf5 has found to be `state_type`. */
+        uint8_t type[TT_ENCODED_TYPE_BYTES];
+        size_t type_size;
+    } direct;
+    int64_t reads_by_libhdf5;
     int64_t datasets;
     int64_t first_file_datasets; /* of all its batches */
     bool has_later_batches;      /* than those listed */

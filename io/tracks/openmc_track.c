@@ -68,6 +68,29 @@ static bool has_sound_records(hid_t dataset, hid_t state_type)
     return sound;
 }
 
+static bool make_room(tt_openmc_track *track, int64_t rows)
+{
+    track->offsets = enlarge(track->offsets, &track->particle_capacity, 2 * track->particles + 1,
+                             sizeof(int32_t));
+    track->states = enlarge(track->states, &track->state_capacity, rows + 1, sizeof(tt_state));
+    if (track->offsets == NULL || track->states == NULL) {
+        return false;
+    }
+    track->kinds = track->offsets + track->particles + 1;
+    return true;
+}
+
+/* Checks the offsets, and turns the kinds into PDG codes. */
+static bool accept_particles(tt_openmc_track *track, int64_t rows)
+{
+    bool good = track->offsets[0] == 0 && track->offsets[track->particles] == rows;
+    for (int32_t particle = 0; particle < track->particles && good; particle++) {
+        good = track->offsets[particle] <= track->offsets[particle + 1];
+        track->kinds[particle] = tt_particle_stored(track->kinds[particle]);
+    }
+    return good;
+}
+
 tt_status tt_openmc_track_read(hid_t dataset, hid_t state_type, bool states, tt_openmc_track *track,
                                const char **fault)
 {
@@ -81,22 +104,14 @@ tt_status tt_openmc_track_read(hid_t dataset, hid_t state_type, bool states, tt_
         track->particles < 1 || track->particles > MAX_STATES) {
         return TT_BAD_INPUT;
     }
-    const int32_t count = track->particles;
-    track->offsets =
-        enlarge(track->offsets, &track->particle_capacity, 2 * count + 1, sizeof(int32_t));
-    track->states = enlarge(track->states, &track->state_capacity, rows + 1, sizeof(tt_state));
-    if (track->offsets == NULL || track->states == NULL) {
+    if (!make_room(track, rows)) {
         return TT_NO_RESOURCE;
     }
-    track->kinds = track->offsets + count + 1;
+    const int32_t count = track->particles;
     bool good =
         tt_hdf5_get_numbers(dataset, "offsets", H5T_NATIVE_INT32, count + 1, track->offsets) &&
         tt_hdf5_get_numbers(dataset, "particles", H5T_NATIVE_INT32, count, track->kinds) &&
-        track->offsets[0] == 0 && track->offsets[count] == rows;
-    for (int32_t particle = 0; particle < count && good; particle++) {
-        good = track->offsets[particle] <= track->offsets[particle + 1];
-        track->kinds[particle] = tt_particle_stored(track->kinds[particle]);
-    }
+        accept_particles(track, rows);
     if (good && states) {
         /* A member that the file lacks then reads as NaN, and is refused. */
         memset(track->states, 0xff, rows * sizeof(tt_state));
@@ -105,6 +120,27 @@ tt_status tt_openmc_track_read(hid_t dataset, hid_t state_type, bool states, tt_
                H5Dread(dataset, state_type, H5S_ALL, H5S_ALL, H5P_DEFAULT, track->states) >= 0;
     }
     return good ? TT_OK : TT_BAD_INPUT;
+}
+
+bool tt_openmc_holds_states(hid_t dataset, hid_t state_type)
+{
+    const hid_t type = H5Dget_type(dataset);
+    const bool is_same = H5Tequal(type, state_type) > 0;
+    H5Tclose(type);
+    return is_same;
+}
+
+bool tt_openmc_track_read_direct(tt_direct_file *file, const tt_direct_dataset *dataset,
+                                 bool states, tt_openmc_track *track)
+{
+    const int64_t rows = dataset->rows;
+    return rows <= MAX_STATES && dataset->size == rows * sizeof(tt_state) &&
+           tt_direct_get_integers(dataset, "n_particles", 1, &track->particles) &&
+           track->particles >= 1 && track->particles <= MAX_STATES && make_room(track, rows) &&
+           tt_direct_get_integers(dataset, "offsets", track->particles + 1, track->offsets) &&
+           tt_direct_get_integers(dataset, "particles", track->particles, track->kinds) &&
+           accept_particles(track, rows) &&
+           (!states || tt_direct_read(file, dataset, track->states));
 }
 
 void tt_openmc_track_free(tt_openmc_track *track)

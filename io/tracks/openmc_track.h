@@ -2,6 +2,7 @@
 #ifndef TT_IO_TRACKS_OPENMC_TRACK_H
 #define TT_IO_TRACKS_OPENMC_TRACK_H
 
+#include "io/hdf5_direct.h"
 #include "io/tracks/runs.h"
 
 #include <hdf5.h>
@@ -28,6 +29,11 @@ hid_t tt_state_type_create(void);
 /* Reads the particles and, if asked, the states. On bad input, `fault` says what is damaged. */
 tt_status tt_openmc_track_read(hid_t dataset, hid_t state_type, bool states, tt_openmc_track *track,
                                const char **fault);
+/* Whether the dataset's records are tt_state, byte for byte. */
+bool tt_openmc_holds_states(hid_t dataset, hid_t state_type);
+/* tt_openmc_track_read for a dataset of such records. False leaves it to that call. */
+bool tt_openmc_track_read_direct(tt_direct_file *file, const tt_direct_dataset *dataset,
+                                 bool states, tt_openmc_track *track);
 void tt_openmc_track_free(tt_openmc_track *track);
 
 #endif
