@@ -81,9 +81,9 @@ static void write_run(int track_batches, double strength, double fault)
 static void real_runs_agree(void **state)
 {
     (void)state;
-    static const char *const runs[] = {"eigenvalue",    "never_split",   "periodic",
-                                       "periodic_cold", "periodic_late", "photons",
-                                       "spherical",     "split",         "ww_shared_bank"};
+    static const char *const runs[] = {
+        "eigenvalue", "never_split", "periodic", "periodic_cold", "periodic_late",
+        "photons",    "spherical",   "split",    "tetrahedra",    "ww_shared_bank"};
     for (size_t run = 0; run < sizeof runs / sizeof *runs; run++) {
         const command_result *result = expect_status(
             0, "cd \"$TT_ROOT/tests/openmc/%s\" && tracktally audit tracks.h5 statepoint.h5",
@@ -115,6 +115,30 @@ static void one_wrong_bin_is_found(void **state)
     expect_text(out, "DISAGREES in 1 of 12 bins\n  worst bin i=1 j=0 k=0 group=1");
     expect_text(out, "to tracks: 1.000000375");
     expect_status(0, "tracktally audit t.h5 s.h5 --rtol 1e-5");
+}
+
+static void the_nudge_on_tetrahedra_hides_no_fault(void **state)
+{
+    (void)state;
+    expect_status(0, "cp \"$TT_ROOT\"/tests/openmc/tetrahedra/* .");
+    const hid_t file = H5Fopen("statepoint.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    int64_t count;
+    double *sums = tt_dataset_numbers(file, "tallies/tally 1/results", &count);
+    int64_t cell = 1;
+    while (sums[2 * cell] == 0) {
+        cell++;
+    }
+    sums[2 * cell] *= 1 + 1e-6;
+    for (int64_t n = 0; n < count; n++) {
+        sums[n] *= 3e9; /* a source strength, to be inferred */
+    }
+    const hid_t results = H5Dopen2(file, "tallies/tally 1/results", H5P_DEFAULT);
+    assert_true(H5Dwrite(results, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, sums) >= 0);
+    H5Dclose(results);
+    H5Fclose(file);
+    free(sums);
+    expect_text(expect_status(1, "tracktally audit tracks.h5 statepoint.h5")->out,
+                "DISAGREES in 1 of");
 }
 
 static void missing_histories_are_not_a_disagreement(void **state)
@@ -259,6 +283,7 @@ int main(void)
         cmocka_unit_test(real_runs_agree),
         cmocka_unit_test(filters_and_the_strength_are_followed),
         cmocka_unit_test(one_wrong_bin_is_found),
+        cmocka_unit_test(the_nudge_on_tetrahedra_hides_no_fault),
         cmocka_unit_test(missing_histories_are_not_a_disagreement),
         cmocka_unit_test(an_energy_function_follows_its_interpolation),
         cmocka_unit_test(each_material_has_its_bins),

@@ -32,9 +32,9 @@ typedef struct check {
     bool scored;
     int64_t counts[3], voxels, groups, bins;
     double *reported, *recomputed;
-    /* On tetrahedra, the same again with OpenMC's nudge; else NULL, and `recomputed`. */
-    tt_tally *nudged_tally;
-    double *nudged;
+    /* On tetrahedra, how far OpenMC's nudges may move each bin; else NULL. */
+    tt_tally *nudge_tally;
+    double *nudges;
 } check;
 
 typedef struct auditor {
@@ -91,7 +91,7 @@ static tt_status create_tally(check *task, int64_t groups, const char *kernel, t
                                       .edge_rule = TT_EDGE_LOWER};
     tt_status status = TT_OK;
     if (tt_mesh_tetrahedra(flux->mesh) != NULL) {
-        status = tt_tally_create(&options, &task->nudged_tally, error);
+        status = tt_tally_create(&options, &task->nudge_tally, error);
     }
     if (status == TT_OK) {
         status = tt_tally_create(&options, &task->tally, error);
@@ -116,12 +116,12 @@ static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particl
     }
     task->voxels = task->counts[0] * task->counts[1] * task->counts[2];
     task->bins = task->voxels * all_groups;
-    task->reported = calloc((task->nudged_tally != NULL ? 3 : 2) * task->bins, sizeof(double));
+    task->reported = calloc((task->nudge_tally != NULL ? 3 : 2) * task->bins, sizeof(double));
     if (task->reported == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
     task->recomputed = task->reported + task->bins;
-    task->nudged = task->recomputed + (task->nudged_tally != NULL ? task->bins : 0);
+    task->nudges = task->nudge_tally != NULL ? task->recomputed + task->bins : NULL;
     for (int64_t bin = 0; bin < task->bins; bin++) {
         const int64_t group = bin / task->voxels;
         task->reported[bin] = flux->means[bin % task->voxels * flux->voxel_stride +
@@ -169,8 +169,7 @@ static bool takes(const check *task, int32_t kind)
 static tt_status score_kept(const check *task, const tt_segments *segments, tt_error *error)
 {
     TT_TRY(tt_tally_score(task->tally, segments, error));
-    return task->nudged_tally != NULL ? tt_score_nudged(task->nudged_tally, segments, error)
-                                      : TT_OK;
+    return task->nudge_tally != NULL ? tt_score_nudges(task->nudge_tally, segments, error) : TT_OK;
 }
 
 static tt_status read_scores(const check *task, tt_tally *tally, int64_t histories, double *scores,
@@ -216,8 +215,8 @@ static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind,
         }
         task->scored = true;
         TT_TRY(read_scores(task, task->tally, info.histories, task->recomputed, error));
-        if (task->nudged_tally != NULL) {
-            TT_TRY(read_scores(task, task->nudged_tally, info.histories, task->nudged, error));
+        if (task->nudge_tally != NULL) {
+            TT_TRY(read_scores(task, task->nudge_tally, info.histories, task->nudges, error));
         }
     }
     return TT_OK;
@@ -246,39 +245,58 @@ static int by_value(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+static double nudge_of(const check *task, int64_t bin)
+{
+    return task->nudges != NULL ? task->nudges[bin] : 0;
+}
+
+/* Where the most ranges meet: at 1 if it can be, or else their median. Sorts both arrays. */
+static double shared_ratio(double *lows, double *highs, int64_t count)
+{
+    qsort(lows, count, sizeof *lows, by_value);
+    qsort(highs, count, sizeof *highs, by_value);
+    int64_t most = 1;
+    double ratio = 1;
+    for (int64_t last = 0, first = 0; last < count; last++) {
+        while (highs[first] < lows[last]) {
+            first++;
+        }
+        if (last - first + 1 > most) {
+            most = last - first + 1;
+            const double low = lows[last] * (1 - SAME_RATIO / 2);
+            const double high = highs[first] * (1 + SAME_RATIO / 2);
+            const double median = (lows[(first + last) / 2] + highs[(first + last) / 2]) / 2;
+            ratio = low <= 1 && high >= 1             ? 1
+                    : low <= median && high >= median ? median
+                                                      : (low + high) / 2;
+        }
+    }
+    return ratio;
+}
+
 /* OpenMC multiplies a fixed source's tallies by its strength, which it does not store. That is
  * the ratio that most bins share; a fault in a tally moves each bin by a ratio of its own. */
 static tt_status infer_strength(const auditor *work, double *strength, tt_error *error)
 {
-    double *ratios = malloc(MAX_RATIOS * sizeof *ratios);
-    if (ratios == NULL) {
+    double *lows = malloc(sizeof *lows * 2 * MAX_RATIOS);
+    if (lows == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
+    double *highs = lows + MAX_RATIOS;
     int64_t count = 0;
     for (int32_t at = 0; at < work->audit->finding_count; at++) {
         const check *task = &work->checks[at];
         const int64_t most = tt_min(MAX_RATIOS, count + MAX_RATIOS / 16);
-        const int ways = task->nudged_tally != NULL ? 2 : 1;
-        for (int64_t n = 0; n < ways * task->bins && count < most; n++) {
-            const double *ours = n % ways == 0 ? task->recomputed : task->nudged;
-            ratios[count] = task->reported[n / ways] / ours[n / ways];
-            count += ratios[count] > 0 && isfinite(ratios[count]);
+        for (int64_t bin = 0; bin < task->bins && count < most; bin++) {
+            const double ratio = task->reported[bin] / task->recomputed[bin];
+            const double doubt = SAME_RATIO / 2 + nudge_of(task, bin) / fabs(task->recomputed[bin]);
+            lows[count] = ratio * (1 - doubt);
+            highs[count] = ratio * (1 + doubt);
+            count += ratio > 0 && doubt < 1 && isfinite(highs[count]);
         }
     }
-    qsort(ratios, count, sizeof *ratios, by_value);
-    int64_t widest = 1;
-    *strength = 1;
-    for (int64_t low = 0, high = 0; high < count; high++) {
-        while (ratios[high] > ratios[low] * (1 + SAME_RATIO)) {
-            low++;
-        }
-        if (high - low + 1 > widest) {
-            widest = high - low + 1;
-            *strength = ratios[(low + high) / 2];
-        }
-    }
-    *strength = fabs(*strength - 1) <= SAME_RATIO ? 1 : *strength;
-    free(ratios);
+    *strength = shared_ratio(lows, highs, count);
+    free(lows);
     return TT_OK;
 }
 
@@ -289,10 +307,9 @@ static void compare(const check *task, double strength, double tolerance, tt_aud
         largest = fmax(largest, fabs(strength * task->recomputed[bin]));
     }
     for (int64_t bin = 0; bin < task->bins; bin++) {
-        const double nudge = strength * fabs(task->nudged[bin] - task->recomputed[bin]);
         tt_agreement_add(&finding->agreement, bin, task->reported[bin],
                          strength * task->recomputed[bin], tolerance,
-                         ROUNDING_FLOOR * largest + nudge);
+                         ROUNDING_FLOOR * largest + strength * nudge_of(task, bin));
     }
     int64_t rest = tt_max(finding->agreement.worst_bin, 0);
     for (int axis = 0; axis < 3; axis++) {
@@ -379,7 +396,7 @@ static void free_work(auditor *work)
 {
     for (int32_t at = 0; at < work->audit->finding_count; at++) {
         tt_tally_destroy(work->checks[at].tally);
-        tt_tally_destroy(work->checks[at].nudged_tally);
+        tt_tally_destroy(work->checks[at].nudge_tally);
         free(work->checks[at].reported);
     }
     for (int32_t at = 0; work->tallies != NULL && at < work->statepoint.tally_count; at++) {

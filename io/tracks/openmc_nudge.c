@@ -2,11 +2,13 @@
 
 #include "io/core.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-#define NUDGE 1e-8
+/* On either side of an end, which may lie in a face: twice the nudge, in cm. */
+#define REACH 2e-8
 
-tt_status tt_score_nudged(tt_tally *tally, const tt_segments *segments, tt_error *error)
+tt_status tt_score_nudges(tt_tally *tally, const tt_segments *segments, tt_error *error)
 {
     enum { X, Y, Z, LENGTH, WEIGHT, ARRAYS };
     const int64_t count = segments->count;
@@ -14,22 +16,24 @@ tt_status tt_score_nudged(tt_tally *tally, const tt_segments *segments, tt_error
     if (values == NULL) {
         return TT_OUT_OF_MEMORY(error);
     }
-    for (int64_t n = 0; n < count; n++) {
-        const double length = segments->length[n];
-        const double weight = segments->weight != NULL ? segments->weight[n] : 1;
-        values[X * count + n] = segments->x[n] - NUDGE * segments->u[n];
-        values[Y * count + n] = segments->y[n] - NUDGE * segments->v[n];
-        values[Z * count + n] = segments->z[n] - NUDGE * segments->w[n];
-        values[LENGTH * count + n] = length + 2 * NUDGE;
-        values[WEIGHT * count + n] = weight * (length / (length + 2 * NUDGE));
+    tt_segments stubs = *segments;
+    stubs.x = &values[X * count];
+    stubs.y = &values[Y * count];
+    stubs.z = &values[Z * count];
+    stubs.length = &values[LENGTH * count];
+    stubs.weight = &values[WEIGHT * count];
+    tt_status status = TT_OK;
+    for (int end = 0; end < 2 && status == TT_OK; end++) {
+        for (int64_t n = 0; n < count; n++) {
+            const double along = end * segments->length[n] - REACH;
+            values[X * count + n] = segments->x[n] + along * segments->u[n];
+            values[Y * count + n] = segments->y[n] + along * segments->v[n];
+            values[Z * count + n] = segments->z[n] + along * segments->w[n];
+            values[LENGTH * count + n] = 2 * REACH;
+            values[WEIGHT * count + n] = segments->weight != NULL ? fabs(segments->weight[n]) : 1;
+        }
+        status = tt_tally_score(tally, &stubs, error);
     }
-    tt_segments nudged = *segments;
-    nudged.x = &values[X * count];
-    nudged.y = &values[Y * count];
-    nudged.z = &values[Z * count];
-    nudged.length = &values[LENGTH * count];
-    nudged.weight = &values[WEIGHT * count];
-    const tt_status status = tt_tally_score(tally, &nudged, error);
     free(values);
     return status;
 }
