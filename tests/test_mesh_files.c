@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include <cmocka.h>
 
@@ -84,8 +85,9 @@ static void cut_everywhere(const char *name, size_t step)
 {
     size_t size;
     const char *bytes = load_sample(name, &size);
+    save_mesh(bytes, size);
     for (size_t kept = size; kept < size + 1; kept -= step) {
-        save_mesh(bytes, kept);
+        assert_int_equal(truncate("mesh", (off_t)kept), 0);
         tt_mesh *mesh;
         tt_error error;
         if (tt_mesh_read("mesh", NULL, &mesh, &error) == TT_OK) {
@@ -210,8 +212,9 @@ static void faults_are_named_with_their_place(void **state)
     expect_refusal("pipe", "must be a file");
     write_text_file("-it's $x.inp", "*NODE\n");
     expect_refusal("-it's $x.inp", "meshio convert './-it'\\''s $x.inp' './-it'\\''s $x.vtk'");
-    expect_status(0, "echo '*NODE' | tee a.inp a.vtk");
+    expect_status(0, "echo '*NODE' | tee a.inp a.vtk b.unv");
     expect_refusal("a.inp", "meshio convert a.inp a_converted.vtk");
+    expect_refusal("b.unv", "gmsh b.unv -save -o b.vtk");
 }
 
 static void moab_tables_are_checked(void **state)

@@ -48,7 +48,9 @@ static tt_status read_format(gmsh_reader *reader, tt_error *error)
     if (!reader->has_blocks && *version.start != '2') {
         return version.end == file->end
                    ? TT_SCAN_EXPECTED(file, "the version", error)
-                   : tt_refuse_mesh_format(file->path, "is of a Gmsh version other than 2 and 4.1",
+                   : tt_refuse_mesh_format(file->path,
+                                           "is of a version other than 2 and 4.1, which Gmsh saves "
+                                           "with -format msh41",
                                            error);
     }
     int64_t is_binary;

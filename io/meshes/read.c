@@ -34,6 +34,10 @@ tt_status tt_refuse_mesh_format(const char *path, const char *what, tt_error *er
     const bool is_taken = access(to, F_OK) == 0; /* meshio would write over it */
     quote_path(path, "", strlen(path), from, sizeof from);
     quote_path(path, is_taken ? "_converted.vtk" : ".vtk", stem, to, sizeof to);
+    if (tt_has_extension(path, ".unv")) { /* SALOME's, which meshio does not read */
+        return TT_FAIL(error, TT_BAD_INPUT, "%s %s; convert it with: gmsh %s -save -o %s", path,
+                       what, from, to);
+    }
     return TT_FAIL(error, TT_BAD_INPUT, "%s %s; convert it with: meshio convert %s %s", path, what,
                    from, to);
 }
