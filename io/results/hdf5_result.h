@@ -36,6 +36,10 @@ struct tt_result {
     const int32_t *particles[TT_MAX_RESPONSES];
 };
 
+/* tt_result_open, but quicker if the result has the tetrahedra of `likely`, which may be NULL. */
+tt_status tt_result_open_on(const char *path, const tt_mesh *likely, tt_result **result,
+                            tt_error *error);
+
 /* Reads the next chunk of the state from `*row` on, and moves that on. None marks the end. */
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
                                tt_state_chunk *chunk, tt_error *error);

@@ -99,6 +99,12 @@ static tt_status admit(merger *merge, int input, const tt_result *result, tt_pro
     return TT_OK;
 }
 
+static tt_status open_input(const merger *merge, int input, tt_result **result, tt_error *error)
+{
+    const tt_mesh *mesh = merge->tally ? tt_tally_describe(merge->tally)->mesh : NULL;
+    return tt_result_open_on(merge->paths[input], mesh, result, error);
+}
+
 static tt_status check_input(merger *merge, int input, tt_error *error)
 {
     const char *path = merge->paths[input];
@@ -108,7 +114,7 @@ static tt_status check_input(merger *merge, int input, tt_error *error)
                        path);
     }
     tt_result *result = NULL;
-    TT_TRY(tt_result_open(path, &result, error));
+    TT_TRY(open_input(merge, input, &result, error));
     tt_provenance *own = calloc(1, sizeof *own);
     const tt_status status =
         own ? admit(merge, input, result, own, error) : TT_OUT_OF_MEMORY(error);
@@ -155,7 +161,7 @@ static tt_status merge_all(merger *merge, int count, tt_error *error)
     }
     for (int n = 0; n < count; n++) {
         tt_result *result = NULL;
-        TT_TRY(tt_result_open(merge->paths[n], &result, error));
+        TT_TRY(open_input(merge, n, &result, error));
         const tt_status status = tt_result_add_to(result, merge->tally, error);
         tt_result_close(result);
         TT_TRY(status);

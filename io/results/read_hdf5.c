@@ -99,11 +99,11 @@ static bool read_axes(tt_result *result, hid_t group)
     return sound;
 }
 
-static tt_status read_mesh(tt_result *result, tt_error *error)
+static tt_status read_mesh(tt_result *result, const tt_mesh *likely, tt_error *error)
 {
     const hid_t group = H5Gopen2(result->file, "mesh", H5P_DEFAULT);
     if (has_text(group, "kind", tt_mesh_kind_name(TT_TETRAHEDRAL))) {
-        TT_TRY(tt_read_tetrahedra(group, result->path, &result->mesh, error));
+        TT_TRY(tt_read_tetrahedra(group, result->path, likely, &result->mesh, error));
     } else if (!read_axes(result, group)) {
         return TT_DAMAGED_RESULT(result, "mesh", error);
     }
@@ -158,7 +158,7 @@ static bool read_responses(tt_result *result)
     return sound;
 }
 
-static tt_status load(tt_result *result, const char *path, tt_error *error)
+static tt_status load(tt_result *result, const char *path, const tt_mesh *likely, tt_error *error)
 {
     TT_HDF5_GUARD;
     TT_TRY(tt_hdf5_open(path, &result->file, error));
@@ -168,7 +168,7 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
         return TT_OUT_OF_MEMORY(error);
     }
     TT_TRY(check_version(result, error));
-    TT_TRY(read_mesh(result, error));
+    TT_TRY(read_mesh(result, likely, error));
     const char *damaged =
         !read_attributes(result)                           ? "counts"
         : !read_groups(result)                             ? "energy groups"
@@ -181,11 +181,17 @@ static tt_status load(tt_result *result, const char *path, tt_error *error)
 
 tt_status tt_result_open(const char *path, tt_result **result, tt_error *error)
 {
+    return tt_result_open_on(path, NULL, result, error);
+}
+
+tt_status tt_result_open_on(const char *path, const tt_mesh *likely, tt_result **result,
+                            tt_error *error)
+{
     TT_NEED(result, error);
     *result = NULL;
     TT_NEED(path, error);
     *result = calloc(1, sizeof **result);
-    const tt_status status = *result ? load(*result, path, error) : TT_OUT_OF_MEMORY(error);
+    const tt_status status = *result ? load(*result, path, likely, error) : TT_OUT_OF_MEMORY(error);
     if (status != TT_OK) {
         tt_result_close(*result);
         *result = NULL;

@@ -8,9 +8,9 @@
 #include <string.h>
 #include <strings.h>
 
-tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error)
+static tt_status open_on(tt_rows *rows, const char *path, const tt_mesh *likely, tt_error *error)
 {
-    *rows = (tt_rows){.path = path};
+    *rows = (tt_rows){.path = path, .likely_mesh = likely};
     for (int n = 0; n < TT_MAX_ROW; n++) {
         rows->row[n] = NAN;
     }
@@ -22,6 +22,23 @@ tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error)
                ? tt_rows_open_hdf5(rows, error)
                : tt_rows_open_csv(rows, error));
     return tt_rows_next(rows, error);
+}
+
+tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error)
+{
+    return open_on(rows, path, NULL, error);
+}
+
+tt_status tt_rows_reopen(tt_rows *rows, const char *path, tt_error *error)
+{
+    tt_mesh *kept = NULL;
+    if (rows->reader && rows->binning && rows->binning->tetrahedra) {
+        TT_TRY(tt_mesh_copy(rows->binning->options->mesh, &kept, error));
+    }
+    tt_rows_close(rows);
+    const tt_status status = open_on(rows, path, kept, error);
+    tt_mesh_destroy(kept);
+    return status;
 }
 
 void tt_rows_close(tt_rows *rows)

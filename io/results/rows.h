@@ -22,7 +22,8 @@ enum {
 
 typedef struct tt_rows {
     const char *path;
-    const tt_binning *binning; /* NULL for CSV, which does not hold the whole mesh */
+    const tt_binning *binning;  /* NULL for CSV, which does not hold the whole mesh */
+    const tt_mesh *likely_mesh; /* while it opens */
     bool kind_known, grouped;
     tt_mesh_kind kind;
     double source_rate; /* 0: none */
@@ -38,6 +39,8 @@ typedef struct tt_rows {
 
 /* Opens a result and reads its first row. Close it whatever happens. */
 tt_status tt_rows_open(tt_rows *rows, const char *path, tt_error *error);
+/* The same for rows that are zeroed or open, without building their tetrahedra again. */
+tt_status tt_rows_reopen(tt_rows *rows, const char *path, tt_error *error);
 /* Reads the rest into memory, and goes on in order of bins. */
 tt_status tt_rows_sort(tt_rows *rows, tt_error *error);
 void tt_rows_close(tt_rows *rows);

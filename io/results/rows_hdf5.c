@@ -57,8 +57,8 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
         const int64_t at = first + (quantity == 0 ? 0 : quantity - 1);
         const double volume = quantity == 0 ? 1 : rows->row[TT_ROW_VOLUME];
         double *score = &rows->row[TT_ROW_SCORES + 2 * quantity];
-        score[0] = reader->mean[at] / volume;
-        score[1] = has_errors ? reader->deviation[at] / volume : NAN;
+        score[0] = tt_per_volume(reader->mean[at], volume);
+        score[1] = has_errors ? tt_per_volume(reader->deviation[at], volume) : NAN;
     }
     return TT_OK;
 }
@@ -107,7 +107,7 @@ tt_status tt_rows_open_hdf5(tt_rows *rows, tt_error *error)
     rows->reader = reader;
     rows->next = next_row;
     rows->release = release;
-    TT_TRY(tt_result_open(rows->path, &reader->result, error));
+    TT_TRY(tt_result_open_on(rows->path, rows->likely_mesh, &reader->result, error));
     const tt_tally_options *options = &reader->result->info.options;
     reader->binning = tt_binning_of(options);
     rows->binning = &reader->binning;

@@ -99,12 +99,23 @@ void tt_write_tetrahedra(const tt_mesh *mesh, tt_hdf5 *file, hid_t group)
     }
 }
 
-tt_status tt_read_tetrahedra(hid_t group, const char *path, tt_mesh **mesh, tt_error *error)
+static bool has_arrays_of(const tt_mesh_draft *draft, const tt_tetrahedra *mesh)
+{
+    return mesh != NULL && draft->vertex_count == mesh->vertex_count &&
+           draft->cell_count == mesh->cell_count &&
+           memcmp(draft->vertices, mesh->vertices, mesh->vertex_count * sizeof(double[3])) == 0 &&
+           memcmp(draft->corners, mesh->cells, mesh->cell_count * sizeof(int64_t[4])) == 0;
+}
+
+tt_status tt_read_tetrahedra(hid_t group, const char *path, const tt_mesh *likely, tt_mesh **mesh,
+                             tt_error *error)
 {
     tt_mesh_draft draft = {.path = path};
     tt_status status = tt_draft_read_group(&draft, group, error);
     if (status == TT_OK) {
-        status = tt_draft_finish(&draft, mesh, error);
+        status = has_arrays_of(&draft, tt_mesh_tetrahedra(likely))
+                     ? tt_mesh_copy(likely, mesh, error)
+                     : tt_draft_finish(&draft, mesh, error);
     }
     tt_draft_free(&draft);
     return status;

@@ -18,6 +18,8 @@ void tt_cell_right_handed(const tt_tetrahedra *mesh, int64_t cell, int64_t verti
 
 /* These take a result's group /mesh, and need a TT_HDF5_GUARD. */
 void tt_write_tetrahedra(const tt_mesh *mesh, tt_hdf5 *file, hid_t group);
-tt_status tt_read_tetrahedra(hid_t group, const char *path, tt_mesh **mesh, tt_error *error);
+/* Shares `likely`, which may be NULL, if it has the same arrays: a mesh takes seconds to build. */
+tt_status tt_read_tetrahedra(hid_t group, const char *path, const tt_mesh *likely, tt_mesh **mesh,
+                             tt_error *error);
 
 #endif

@@ -47,8 +47,7 @@ bool tt_cut_takes_row(const tt_cut *cut)
 static tt_status open_rows(const chooser *choice, tt_error *error)
 {
     tt_rows *rows = &choice->cut->rows;
-    tt_rows_close(rows);
-    TT_TRY(tt_rows_open(rows, choice->path, error));
+    TT_TRY(tt_rows_reopen(rows, choice->path, error));
     if (!rows->kind_known) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s lacks the centres or widths of its voxels, such as x and dx, or the "
