@@ -229,6 +229,17 @@ static void ranks_with_different_copies_of_a_file_are_refused(void **state)
                 "t.csv: rank 2 cannot read");
 }
 
+static void ranks_share_tetrahedra_if_their_copies_are_the_same(void **state)
+{
+    (void)state;
+    require_mpi();
+    expect_status(0, "cp \"$TT_ROOT/tests/meshes/text_22_groups.msh\" m.msh && mkdir a b && "
+                     "cp m.msh a && sed 's/^3 0 2 3/3 0 2 4/' m.msh >b/m.msh");
+    expect_the_bytes_of_one_rank(3, "run --histories 301 --batches 7 --mesh m.msh");
+    expect_once(run_on_two_disks(2, "run --histories 9 --mesh m.msh -o f.csv"),
+                "ranks 0 and 2 differ in their copies of m.msh");
+}
+
 static void ranks_may_differ_only_in_how_they_work(void **state)
 {
     (void)state;
@@ -308,6 +319,7 @@ int main(void)
         IN_SCRATCH(a_failure_ends_all_with_one_message),
         IN_SCRATCH(a_checkpoint_moves_between_rank_counts),
         IN_SCRATCH(ranks_with_different_copies_of_a_file_are_refused),
+        IN_SCRATCH(ranks_share_tetrahedra_if_their_copies_are_the_same),
         IN_SCRATCH(ranks_may_differ_only_in_how_they_work),
         IN_SCRATCH(a_launch_is_told_from_a_plain_start),
         IN_SCRATCH(tasks_of_srun_without_mpi_get_one_warning),

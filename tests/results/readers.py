@@ -19,6 +19,7 @@ except ImportError as missing:
     sys.exit(77)
 
 COMMAND = Path(os.environ.get("TT_BUILD", "build"), "tracktally").resolve()
+BOX = Path(__file__).resolve().parents[1] / "meshes/text_20.vtk"
 RESPONSE = "µSv/h <a&'b'>"
 DATASETS = {"flux": "flux", RESPONSE: RESPONSE.replace("/", "%2F")}
 MESHES = [
@@ -41,6 +42,18 @@ def read_vtk(path: str) -> Any:
     reader.SetFileName(path)
     reader.Update()
     return reader.GetOutput()
+
+
+def read_with_volumes(path: str) -> Any:
+    sizes = vtkFiltersVerdict.vtkCellSizeFilter()
+    sizes.SetInputData(read_vtk(path))
+    sizes.Update()
+    return sizes.GetOutput()
+
+
+def centres_of(grid: Any, corner_count: int) -> Any:
+    corners = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).reshape(-1, corner_count)
+    return vtk_to_numpy(grid.GetPoints().GetData())[corners].mean(axis=1)
 
 
 def cell_array(grid: Any, name: str) -> Any:
@@ -96,16 +109,12 @@ def check_facets(mesh: str, facets: int) -> None:
     run(f"{mesh} --energy 1,2e6,1e7 -o a.csv -o a.vtu")
     with open("a.csv", newline="", encoding="utf-8") as table:
         rows = list(csv.DictReader(table))
-    sizes = vtkFiltersVerdict.vtkCellSizeFilter()
-    sizes.SetInputData(read_vtk("a.vtu"))
-    sizes.Update()
-    grid = sizes.GetOutput()
+    grid = read_with_volumes("a.vtu")
     assert grid.GetNumberOfCells() == facets
     volumes = cell_array(grid, "Volume")
     assert volumes.min() > 0
     indices = numpy.stack([cell_array(grid, index) for index in "ijk"], axis=1)
-    corners = vtk_to_numpy(grid.GetCells().GetConnectivityArray()).reshape(-1, 8)
-    centres = vtk_to_numpy(grid.GetPoints().GetData())[corners].mean(axis=1)
+    centres = centres_of(grid, 8)
     for row in rows:
         own = (indices == [int(row[index]) for index in "ijk"]).all(axis=1)
         assert 0.99 < volumes[own].sum() / float(row["volume"]) < 1 + 1e-9, row
@@ -114,6 +123,24 @@ def check_facets(mesh: str, facets: int) -> None:
         assert numpy.allclose(errors, float(row["rel_err"]), 1e-14, 0)
         distances = numpy.linalg.norm(centres[own] - [float(row[axis]) for axis in "xyz"], axis=1)
         assert distances.min() < 0.6, row
+
+
+def check_tetrahedra() -> None:
+    """Cells keep their order, and get a positive volume however the file turns them."""
+    Path("box.vtk").write_text(BOX.read_text().replace("4 7 4 6 2", "4 4 7 6 2"))
+    run("--mesh box.vtk --source point:0.5,1,1 -o a.csv -o a.h5 -o a.vtu")
+    with open("a.csv", newline="", encoding="utf-8") as table:
+        rows = list(csv.DictReader(table))
+    grid = read_with_volumes("a.vtu")
+    assert numpy.allclose(cell_array(grid, "Volume"), numpy.ones(6), 1e-14, 0)
+    flux = from_rows(rows, (1, 1, 1, 6), "flux")
+    assert numpy.array_equal(cell_array(grid, "flux"), flux.ravel()) and flux.min() > 0
+    centres = [[float(row[axis]) for axis in "xyz"] for row in rows]
+    assert numpy.array_equal(centres_of(grid, 4), centres)
+    with h5py.File("a.h5") as file:
+        assert numpy.array_equal(file["results/flux"], flux)
+        corners = file["mesh/vertices"][:][file["mesh/connectivity"][:]]
+        assert numpy.array_equal(corners.mean(axis=1), centres)
 
 
 def check_series() -> None:
@@ -147,6 +174,7 @@ def main() -> None:
         check_facets("--r 1:7:3 --phi 0,0.1,2,5 --z -3:7:2 --origin 1,0,2", 3 * (1 + 15 + 23) * 2)
         check_facets("--r 0:7:3 --theta 0,1,pi --phi 0,4,2pi", 3 * (8 + 17) * (31 + 18))
         check_facets("--x -4,-1,0.5,6 --y -5:5:4 --z -3:7:5", 3 * 4 * 5)
+        check_tetrahedra()
         check_series()
         check_source_rate()
 
