@@ -36,9 +36,6 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given,
         TT_TRY(
             tt_kernel_require(options->kernel, tally->bins.grid.kind, &tally->choice.fixed, error));
     }
-    if (home_of(tally) == TT_DEVICE) {
-        TT_TRY(tt_device_current(&tally->device, error));
-    }
     const bool sparse = tt_starts_sparse(options->storage, &tally->batches.store, home_of(tally));
     if (!sparse && tally->choice.fixed != NULL && tally->choice.fixed->prefers_rows) {
         tt_bins_free(&tally->bins);

@@ -26,7 +26,6 @@ struct tt_tally {
     tt_plan plan;
     tt_scored_bins scored;
     tt_profile profile;
-    int device; /* of a tally with a GPU kernel, for threads that the library starts */
     bool has_collector;
     uint64_t collecting; /* atomic: that collector has been fed since its last flush */
 };

@@ -1,6 +1,7 @@
 #include "tally/collector/queue.h"
 
 #include "core/arrays.h"
+#include "core/device.h"
 #include "core/error.h"
 #include "tally/deliver.h"
 #include "tally/planned.h"
@@ -24,7 +25,7 @@ typedef struct part {
 struct tt_queue {
     tt_tally *tally;
     int64_t largest_put;
-    int threads;
+    int threads, device; /* the maker's, as a new thread starts with the defaults */
     pthread_t scorer;
     bool has_scorer;
     pthread_mutex_t lock; /* of all below; never held over copying or scoring */
@@ -40,7 +41,7 @@ static tt_status score_part(const tt_queue *queue, const part *full, tt_error *e
     tt_tally *tally = queue->tally;
     const tt_arrays segments = tt_arrays_in(&full->buffer);
     if (tally->choice.fixed->on_gpu) {
-        TT_TRY(tt_device_select(tally->device, error));
+        TT_TRY(tt_device_select(queue->device, error));
     }
     if (segments.count > 0) {
         TT_TRY(tt_release_held(tally, error));
@@ -112,6 +113,9 @@ tt_status tt_queue_create(tt_tally *tally, int64_t bytes, int64_t largest_put, t
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .filled = PTHREAD_COND_INITIALIZER,
                        .emptied = PTHREAD_COND_INITIALIZER};
+    if (tally->choice.fixed->on_gpu) {
+        TT_TRY(tt_device_current(&made->device, error));
+    }
     TT_TRY(reserve_parts(made, bytes, error));
     made->has_scorer = pthread_create(&made->scorer, NULL, score_parts, made) == 0;
     return made->has_scorer ? TT_OK
