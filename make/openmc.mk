@@ -18,20 +18,22 @@ $(OPENMC_OBJECTS): private TT_CXXFLAGS += -fvisibility=default -DFMT_HEADER_ONLY
 $(BUILD)/openmc-tracktally: $(OPENMC_OBJECTS) $(BUILD)/obj/core.a
 	@echo "  LINK  $@"
 	@$(LINK) -L$(OPENMC_PREFIX)/lib -Wl,-rpath,$(OPENMC_PREFIX)/lib -lopenmc \
-	    $(if $(filter -DOPENMC_MPI,$(OPENMC_FLAGS)),-lmpi) -lstdc++ -ldl $(CORE_LIBS)
+	    $(if $(filter -DOPENMC_MPI,$(OPENMC_FLAGS)),-lmpi) \
+	    $(if $(filter -DOPENMC_DAGMC_ENABLED,$(OPENMC_FLAGS)),-lMOAB) -lstdc++ -ldl $(CORE_LIBS)
 
 openmc: $(BUILD)/openmc-tracktally ## build openmc-tracktally against the OpenMC in OPENMC=PREFIX
 
 OPENMC_PYTHON ?= $(firstword $(wildcard $(OPENMC_PREFIX)/bin/python3) python3)
 openmc-bench: openmc ## set the cost of a mesh tally in openmc-tracktally against OpenMC's own
 	@$(OPENMC_PYTHON) -B hosts/openmc/cost.py $(OPENMC_PREFIX) $(BUILD)/openmc-tracktally \
-	    $(if $(HISTORIES),--histories '$(HISTORIES)')
+	    $(if $(HISTORIES),--histories '$(HISTORIES)') $(OPENMC_BENCH_FLAGS)
 
 FETCHED_OPENMC ?= $(abspath $(BUILD))/openmc-0.16.0
-openmc-check: ## test one model against an OpenMC that micromamba fetches
+openmc-check: ## lint the hook and test one model, against an OpenMC that micromamba fetches
 	@if [ -x $(FETCHED_OPENMC)/bin/openmc ] || micromamba create $(CONDA_FLAGS) \
 	    --prefix $(FETCHED_OPENMC) 'openmc=0.16.0=nodagmc_nompi*'; then \
-	    $(MAKE) --no-print-directory openmc OPENMC=$(FETCHED_OPENMC) && \
+	    $(MAKE) --no-print-directory openmc lint OPENMC=$(FETCHED_OPENMC) \
+	        FILES='$(OPENMC_SOURCES)' && \
 	    TT_BUILD=$(BUILD) TT_OPENMC=$(FETCHED_OPENMC) TT_OPENMC_PYTHON=$(FETCHED_OPENMC)/bin/python3 \
 	    hosts/openmc/tests/run -k test_fixed_source; \
 	else echo "Skipped: micromamba could not install OpenMC."; fi
@@ -43,7 +45,8 @@ export TT_OPENMC = $(OPENMC_PREFIX)
 export TT_OPENMC_PYTHON = $(OPENMC_PYTHON)
 test: openmc
 $(OPENMC_LINT): $(OPENMC_FLAGS_FILE)
-$(OPENMC_LINT): private LINT_CPPFLAGS += $(OPENMC_FLAGS)
+# To clang, an unused template of MOAB 5.6 breaks an assertion of Eigen 5.
+$(OPENMC_LINT): private LINT_CPPFLAGS += $(OPENMC_FLAGS) -DEIGEN_NO_STATIC_ASSERT
 else
 $(OPENMC_LINT): $(BUILD)/lint/%.tidy:
 	@echo "Left out of clang-tidy for want of OPENMC=PREFIX: $*"

@@ -14,7 +14,10 @@ from typing import Any
 import numpy as np
 import openmc
 
+from shaken_cube import shaken_cube, write_vtk
+
 VOXELS, WIDTH, BATCHES = 101, 0.25, 10
+CUT_VOXELS = 26  # along each edge of the mesh of tetrahedra
 
 
 def one_medium(folder: Path, histories: int, mean_free_path: float) -> Any:
@@ -43,10 +46,15 @@ def one_medium(folder: Path, histories: int, mean_free_path: float) -> Any:
     return model
 
 
-def mesh_tally() -> Any:
-    mesh = openmc.RegularMesh()
-    mesh.dimension = [VOXELS] * 3
-    mesh.lower_left, mesh.upper_right = [-VOXELS * WIDTH / 2] * 3, [VOXELS * WIDTH / 2] * 3
+def mesh_tally(folder: Path, tetrahedra: bool) -> Any:
+    reach = VOXELS * WIDTH / 2
+    if tetrahedra:
+        path = write_vtk(folder / "mesh.vtk", *shaken_cube(CUT_VOXELS, reach))
+        mesh = openmc.UnstructuredMesh(path, "moab")
+    else:
+        mesh = openmc.RegularMesh()
+        mesh.dimension = [VOXELS] * 3
+        mesh.lower_left, mesh.upper_right = [-reach] * 3, [reach] * 3
     tally = openmc.Tally()
     tally.filters, tally.scores = [openmc.MeshFilter(mesh)], ["flux"]
     return tally
@@ -74,7 +82,7 @@ def measure(options: argparse.Namespace, mean_free_path: float) -> bool:
         root = Path(scratch)
         model = one_medium(root, int(options.histories), mean_free_path)
         for name in programs:
-            model.tallies = [] if name == "no tally" else [mesh_tally()]
+            model.tallies = [] if name == "no tally" else [mesh_tally(root, options.tetrahedra)]
             (root / name).mkdir()
             model.export_to_model_xml(root / name / "model.xml")
         seconds = np.min([[run(program, root / name) for name, program in programs.items()]
@@ -86,9 +94,10 @@ def measure(options: argparse.Namespace, mean_free_path: float) -> bool:
     print(f"{'seconds':12}{'wall':>10}{'CPU':>10}{'wall cost':>10}{'CPU cost':>10}")
     for name, times, cost in zip(programs, seconds, costs):
         print(f"{name:12}" + "".join(f"{value:10.2f}" for value in (*times, *cost)))
-    print(f"{'our share of the cost':32}" + "".join(f"{s:10.2f}" for s in costs[2] / costs[1]))
+    print(f"{'our share of the cost':32}" + "".join(f"{s:10.3f}" for s in costs[2] / costs[1]))
     # OpenMC may give the first 1e-8 cm of a flight to the next voxel: allow that ten times a bin.
-    allowance = 1e-9 * theirs + 1e-7 / options.histories
+    # In tetrahedra it does so for every flight, and each is far longer than 0.01 cm.
+    allowance = (1e-6 if options.tetrahedra else 1e-9) * theirs + 1e-7 / options.histories
     disagreeing = np.count_nonzero(~(abs(ours - theirs) <= allowance))
     print(f"{disagreeing} of {theirs.size} bins disagree", flush=True)
     return not disagreeing
@@ -101,9 +110,12 @@ def main() -> int:
     parser.add_argument("--histories", type=float, default=1e6)
     parser.add_argument("--mean-free-paths", type=float, nargs="+", default=[1, 3, 10], help="cm")
     parser.add_argument("--repeats", type=int, default=3, help="the fastest one counts")
+    parser.add_argument("--tetrahedra", action="store_true", help="needs an OpenMC with MOAB")
     options = parser.parse_args()
+    cells = (f"{6 * CUT_VOXELS ** 3} tetrahedra" if options.tetrahedra
+             else f"{VOXELS}^3 voxels of {WIDTH} cm")
     print(f"OpenMC {openmc.__version__}, {options.histories:.0f} histories in {BATCHES} batches, "
-          f"{VOXELS}^3 voxels of {WIDTH} cm")
+          f"{cells}")
     agreements = [measure(options, path) for path in options.mean_free_paths]
     return 0 if all(agreements) else 1
 

@@ -2,8 +2,6 @@
 // OpenMC's tallies and filters stay as they are, and it reduces, normalises and writes them itself.
 #include "hooks.h"
 
-#include <dlfcn.h>
-
 #include <cstdio>
 #include <memory>
 #include <stdexcept>
@@ -13,6 +11,7 @@
 #include "openmc/error.h"
 #include "openmc/message_passing.h"
 #include "openmc/settings.h"
+#include "original.h"
 #include "taken_tally.h"
 
 namespace tracktally
@@ -27,16 +26,6 @@ struct Shares {
 static std::vector<std::unique_ptr<TakenTally>> taken_tallies; // by OpenMC's index; null if left
 static Shares untimed, timed;
 static bool batch_is_open;
-
-template <typename Function>
-static Function *original(const char *symbol)
-{
-    void *function = dlsym(RTLD_NEXT, symbol);
-    if (!function) {
-        openmc::fatal_error(std::string("tracktally: this libopenmc lacks ") + symbol);
-    }
-    return reinterpret_cast<Function *>(function);
-}
 
 static Shares share(const std::vector<int> &active)
 {

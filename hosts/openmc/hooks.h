@@ -1,4 +1,4 @@
-// Takes tallies over by standing in for three functions of libopenmc.
+// Takes tallies over by standing in for functions of libopenmc.
 #pragma once
 
 namespace tracktally

@@ -2,6 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <stdexcept>
+
+#include "moab.h"
 
 namespace tracktally
 {
@@ -16,10 +20,10 @@ static bool spans(const std::vector<double> &angles, double whole)
     return angles.front() == 0 && angles.back() == whole;
 }
 
-bool Mesh::is_near(const std::vector<double> &edges, double value)
+bool Mesh::is_near(const std::vector<double> &edges, double value, double reach)
 {
-    auto edge = std::lower_bound(edges.begin(), edges.end(), value - margin);
-    return edge != edges.end() && *edge <= value + margin;
+    auto edge = std::lower_bound(edges.begin(), edges.end(), value - reach);
+    return edge != edges.end() && *edge <= value + reach;
 }
 
 std::string Mesh::obstacle(const openmc::MeshFilter &filter)
@@ -41,19 +45,69 @@ std::string Mesh::obstacle(const openmc::MeshFilter &filter)
                    : "";
     }
     if (dynamic_cast<const openmc::RegularMesh *>(mesh) ||
-        dynamic_cast<const openmc::RectilinearMesh *>(mesh)) {
+        dynamic_cast<const openmc::RectilinearMesh *>(mesh) || is_plain_tetrahedra(*mesh)) {
         return "";
     }
-    return "its mesh is " + mesh->get_mesh_type();
+    return "its mesh is " + mesh->get_mesh_type() + ", but not MOAB's of tetrahedra alone";
 }
 
-Mesh::Mesh(const openmc::MeshFilter &filter)
-    : dimensions_(mesh_of(filter).n_dimension_), translation_(filter.translation())
+static std::shared_ptr<tt_mesh> create_tetrahedra(const openmc::UnstructuredMesh &host)
+{
+    std::vector<double> vertices;
+    for (int n = 0; n < host.n_vertices(); n++) {
+        openmc::Position vertex = host.vertex(n);
+        vertices.insert(vertices.end(), {vertex.x, vertex.y, vertex.z});
+    }
+    std::vector<int64_t> cells;
+    for (int n = 0; n < host.n_bins(); n++) {
+        std::vector<int> corners = host.connectivity(n);
+        cells.insert(cells.end(), corners.begin(), corners.end());
+    }
+    tt_tetrahedra arrays{sizeof arrays, host.n_vertices(), host.n_bins(), vertices.data(),
+                         cells.data()};
+    tt_mesh *made = nullptr;
+    tt_error error;
+    if (tt_mesh_create_tetrahedra(&arrays, &made, &error) != TT_OK) {
+        throw std::runtime_error(error.message);
+    }
+    std::shared_ptr<tt_mesh> mesh(made, tt_mesh_destroy);
+    // Each program would pick its own of the cells.
+    if (tt_mesh_faults(made)->overlapping > 0) {
+        throw std::runtime_error("cells of its mesh overlap");
+    }
+    return mesh;
+}
+
+// Tallies on one mesh share it.
+static std::shared_ptr<tt_mesh> tetrahedra_of(const openmc::UnstructuredMesh &host)
+{
+    static std::map<int, std::weak_ptr<tt_mesh>> by_id;
+    std::shared_ptr<tt_mesh> mesh = by_id[host.id()].lock();
+    if (!mesh) {
+        by_id[host.id()] = mesh = create_tetrahedra(host);
+    }
+    return mesh;
+}
+
+Mesh::Mesh(const openmc::MeshFilter &filter) : translation_(filter.translation())
 {
 #if TT_OPENMC_MINOR >= 16
     rotation_ = filter.rotation();
 #endif
-    const openmc::Mesh *mesh = &mesh_of(filter);
+    if (auto *unstructured = dynamic_cast<const openmc::UnstructuredMesh *>(&mesh_of(filter))) {
+        kind_ = TT_TETRAHEDRAL;
+        mesh_ = tetrahedra_of(*unstructured);
+        // A flight left to OpenMC makes it build its tree, so none is left by mere chance.
+        least_length_ = 0;
+        least_cosine_ = 1e-14;
+    } else {
+        read_structure(mesh_of(filter));
+    }
+}
+
+void Mesh::read_structure(const openmc::Mesh &host)
+{
+    const openmc::Mesh *mesh = &host;
     if (auto *cylinder = dynamic_cast<const openmc::CylindricalMesh *>(mesh)) {
         kind_ = TT_CYLINDRICAL;
         edges_ = cylinder->grid_;
@@ -67,24 +121,40 @@ Mesh::Mesh(const openmc::MeshFilter &filter)
     } else {
         const auto &regular = dynamic_cast<const openmc::RegularMesh &>(*mesh);
         edges_.fill({-unbounded, unbounded});
-        for (int a = 0; a < dimensions_; a++) {
+        for (int a = 0; a < regular.n_dimension_; a++) {
             edges_[a].clear();
             for (int i = 0; i <= regular.shape_[a]; i++) {
                 edges_[a].push_back(regular.positive_grid_boundary({i, i, i}, a));
             }
         }
     }
-}
-
-tt_mesh_options Mesh::options() const
-{
     tt_mesh_options options{};
     options.kind = kind_;
     for (int a = 0; a < 3; a++) {
         options.axis[a].count = static_cast<int64_t>(edges_[a].size()) - 1;
         options.axis[a].edges = edges_[a].data();
     }
-    return options;
+    tt_mesh *made = nullptr;
+    tt_error error;
+    if (tt_mesh_create(&options, &made, &error) != TT_OK) {
+        throw std::runtime_error(error.message);
+    }
+    mesh_.reset(made, tt_mesh_destroy);
+}
+
+// Takes a flight that is parallel to a coordinate plane. Faces of cells often are too.
+bool Mesh::may_run_in_plane(Flight flight) const
+{
+    if (kind_ != TT_CARTESIAN) {
+        return true;
+    }
+    for (int a = 0; a < 3; a++) {
+        if (std::abs(flight.direction[a]) < margin &&
+            is_near(edges_[a], flight.start[a], margin * (1 + flight.length))) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // OpenMC misses crossings of a flight that starts on such a surface, or whose line meets the axis.

@@ -1,8 +1,10 @@
-// One of OpenMC's structured meshes, as its filter places it, in the library's terms.
+// One of OpenMC's meshes, as its filter places it, in the library's terms.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,11 +29,14 @@ class Mesh
     // Why OpenMC must keep the tallies on this filter's mesh, or nothing.
     static std::string obstacle(const openmc::MeshFilter &filter);
 
-    // The filter must have no obstacle.
+    // The filter must have no obstacle. Throws std::runtime_error if the library refuses the mesh.
     explicit Mesh(const openmc::MeshFilter &filter);
 
-    // Valid as long as the mesh. Voxels are numbered as OpenMC numbers them.
-    tt_mesh_options options() const;
+    // Its voxels are numbered as OpenMC numbers them.
+    const tt_mesh *get() const
+    {
+        return mesh_.get();
+    }
     Flight flight(const openmc::Particle &particle) const;
     // Whether OpenMC's tolerances, and not geometry alone, decide where the flight scores.
     bool is_borderline(const Flight &flight) const;
@@ -43,11 +48,14 @@ class Mesh
     // The half-width of the one voxel along an axis that a mesh lacks.
     static constexpr double unbounded = 1e50;
 
-    static bool is_near(const std::vector<double> &edges, double value);
+    void read_structure(const openmc::Mesh &host);
+    static bool is_near(const std::vector<double> &edges, double value, double reach = margin);
+    bool may_run_in_plane(Flight flight) const;
     bool touches_curved_surface(Flight flight) const;
 
     tt_mesh_kind kind_ = TT_CARTESIAN;
-    int dimensions_;
+    std::shared_ptr<tt_mesh> mesh_;
+    double least_length_ = margin, least_cosine_ = margin; // of a flight that is not borderline
     std::array<std::vector<double>, 3> edges_;
     openmc::Position translation_, origin_;
     std::vector<double> rotation_;
@@ -76,15 +84,15 @@ inline bool Mesh::is_borderline(const Flight &flight) const
 {
     const openmc::Direction &u = flight.direction;
     // OpenMC does not normalise a direction, which a rounded rotation matrix stretches.
-    if (!(flight.length > margin && flight.length < unbounded && std::abs(u.dot(u) - 1) < 1e-12)) {
+    if (!(flight.length > least_length_ && flight.length < unbounded &&
+          std::abs(u.dot(u) - 1) < 1e-12)) {
         return true;
     }
-    // It may run within a mesh plane.
-    if (std::abs(u.x) < margin || (dimensions_ > 1 && std::abs(u.y) < margin) ||
-        (dimensions_ > 2 && std::abs(u.z) < margin)) {
+    if (std::min({std::abs(u.x), std::abs(u.y), std::abs(u.z)}) < least_cosine_ &&
+        may_run_in_plane(flight)) {
         return true;
     }
-    return kind_ != TT_CARTESIAN && touches_curved_surface(flight);
+    return (kind_ == TT_CYLINDRICAL || kind_ == TT_SPHERICAL) && touches_curved_surface(flight);
 }
 
 } // namespace tracktally

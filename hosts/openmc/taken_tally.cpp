@@ -16,22 +16,17 @@ static void require(tt_status status, const tt_error &error)
     }
 }
 
-static tt_tally *create_tally(const Mesh &host_mesh, int64_t groups)
+static tt_tally *create_tally(const Mesh &mesh, int64_t groups)
 {
     if (groups > TT_MAX_GROUPS) {
         throw std::runtime_error("its filters other than the mesh have more than " +
                                  std::to_string(TT_MAX_GROUPS) + " bins together");
     }
-    tt_error error;
-    tt_mesh_options mesh_options = host_mesh.options();
-    tt_mesh *mesh = nullptr;
-    require(tt_mesh_create(&mesh_options, &mesh, &error), error);
-
     // Group g takes the "energies" from g to g + 1.
     std::vector<double> edges(groups + 1);
     std::iota(edges.begin(), edges.end(), 0.0);
     tt_tally_options options{};
-    options.mesh = mesh;
+    options.mesh = mesh.get();
     options.kernel = "openmp";
     options.storage = TT_STORAGE_DENSE;
     if (groups > 1) {
@@ -39,9 +34,8 @@ static tt_tally *create_tally(const Mesh &host_mesh, int64_t groups)
         options.energy_edges = edges.data();
     }
     tt_tally *tally = nullptr;
-    tt_status status = tt_tally_create(&options, &tally, &error);
-    tt_mesh_destroy(mesh);
-    require(status, error);
+    tt_error error;
+    require(tt_tally_create(&options, &tally, &error), error);
     return tally;
 }
 
@@ -144,7 +138,7 @@ void TakenTally::feed(openmc::Particle &particle, tt_step &step, size_t filter, 
 
 void TakenTally::take_batch(double *sums, int64_t voxel_stride, int64_t group_stride)
 {
-    tt_mesh_options mesh = mesh_.options();
+    const tt_mesh_options &mesh = *tt_mesh_describe(mesh_.get());
     int64_t row = voxel_stride * mesh.axis[0].count;
     tt_batch_arrays arrays{
         sizeof arrays, &sums, {voxel_stride, row, row * mesh.axis[1].count, group_stride}};

@@ -21,9 +21,12 @@ import openmc
 
 import models
 from models import TAKEN, flux, regular
+from shaken_cube import shaken_cube, write_vtk
 
 PREFIX, PROGRAM = (Path(argument).resolve() for argument in sys.argv[1:3])
-HAS_MPI = "MPI::" in (PREFIX / "lib/cmake/OpenMC/OpenMCTargets.cmake").read_text()
+BUILT_WITH = (PREFIX / "lib/cmake/OpenMC/OpenMCTargets.cmake").read_text()
+HAS_MPI, HAS_MOAB = "MPI::" in BUILT_WITH, "dagmc" in BUILT_WITH
+BUILDS_TREE = "Building adaptive k-d tree"
 
 
 def datasets(path: Path) -> dict[str, Any]:
@@ -45,6 +48,7 @@ class Comparison(unittest.TestCase):
         self.folder = Path(folder.name)
         warnings.simplefilter("ignore", openmc.IDWarning)  # of equal filters, which it merges
         openmc.reset_auto_ids()
+        self.tolerance = 1e-12  # of a bin, as a share of the largest
         self.use(models.build(models.multigroup_materials(self.folder), multigroup=True))
 
     def use(self, model: Any) -> None:
@@ -68,6 +72,27 @@ class Comparison(unittest.TestCase):
             regular((3, 3, 3), 10), lower, upper_bound_ratio=4.0, energy_bounds=[0, 2e7])
         self.settings.weight_window_checkpoints = {"surface": True, "collision": True}
         self.settings.particles = 200
+
+    def unstructured(self, vertices: Any, cells: Any, **options: Any) -> Any:
+        if not HAS_MOAB:
+            self.skipTest("this OpenMC has no MOAB")
+        self.tolerance = 1e-7  # OpenMC moves every crossing of a face by 1e-8 cm
+        path = self.folder / f"mesh{len(list(self.folder.glob('*.vtk')))}.vtk"
+        return openmc.UnstructuredMesh(write_vtk(path, vertices, cells), "moab", **options)
+
+    def use_tetrahedra(self) -> Any:
+        """A cube with a hollow, given in mm, and with a vertex at the point source."""
+        vertices, cells = shaken_cube(4, 80)
+        vertices[len(vertices) // 2] = 0
+        solid = np.linalg.norm(vertices[cells].mean(axis=1) - [40, 0, 0], axis=1) > 30
+        mesh = self.unstructured(vertices, cells[solid], length_multiplier=0.1)
+        moved = openmc.MeshFilter(mesh)
+        moved.translation = (0.7, -1.1, 2.0)
+        groups, times = openmc.EnergyFilter(models.GROUP_EDGES), openmc.TimeFilter([0, 1e-8, 1])
+        self.model.tallies = [flux(TAKEN, mesh), flux(TAKEN, groups, moved),
+                              flux(TAKEN, times, mesh, groups)]
+        self.settings.particles = 100
+        return mesh
 
     def launch(self, name: str, program: Path, *arguments: str, ranks: int = 1) -> str:
         folder = self.folder / name
@@ -109,7 +134,7 @@ class Comparison(unittest.TestCase):
                     for power in range(expected.shape[2]):
                         sums = expected[..., power]
                         np.testing.assert_allclose(ours[name][..., power], sums, rtol=1e-9,
-                                                   atol=1e-12 * abs(sums).max())
+                                                   atol=self.tolerance * abs(sums).max())
                 elif np.asarray(expected).dtype.kind == "f":
                     np.testing.assert_allclose(ours[name], expected, rtol=1e-9)
                 else:
@@ -138,6 +163,14 @@ class Comparison(unittest.TestCase):
         nested = openmc.CellFilter([core, *universe.cells.values()])  # a flight matches two
         self.model.tallies = models.mesh_tallies() + [flux(TAKEN, nested, regular((8, 8, 2), 10))]
         self.compare()
+
+    def test_beam_between_planes(self) -> None:
+        self.settings.source = self.settings.source[2]
+        self.settings.source[0].space = openmc.stats.Box((-7, -7, -9), (7, 7, -9))
+        self.model.tallies = [flux(TAKEN, regular((5, 8, 3)))]
+        self.compare()
+        left = re.findall(r"left (\d+) borderline", self.launch("ours", PROGRAM))
+        self.assertLess(int(left[0]), self.settings.particles / 10)
 
     def test_event_based(self) -> None:
         self.compare("--event")
@@ -221,6 +254,28 @@ class Comparison(unittest.TestCase):
         times = openmc.TimeFilter(np.linspace(0, 1, 50002))
         groups = openmc.EnergyFilter(models.GROUP_EDGES)
         self.model.tallies = [flux("more than 100000", regular((1, 1, 1)), groups, times)]
+        self.compare()
+
+    def test_tetrahedra(self) -> None:
+        mesh = self.use_tetrahedra()
+        self.settings.source = [self.settings.source[0], openmc.IndependentSource(
+            space=openmc.stats.MeshSpatial(mesh), energy=self.settings.source[0].energy)]
+        self.compare(ranks=2 if HAS_MPI else 1)
+        self.assertNotIn(BUILDS_TREE, self.launch("ours", PROGRAM))
+
+    def test_tetrahedra_with_a_beam_in_a_face(self) -> None:
+        self.use_tetrahedra()
+        self.settings.source[2].space = openmc.stats.Point((-8, 1, -9))
+        self.compare()
+        self.assertEqual(self.launch("ours", PROGRAM).count(BUILDS_TREE), 1)
+
+    def test_tetrahedra_that_openmc_scores_too(self) -> None:
+        mesh = self.use_tetrahedra()
+        self.settings.source = self.settings.source[:2]
+        vertices, cells = shaken_cube(1, 5)
+        twice = self.unstructured(np.vstack([vertices, vertices + 1]), np.vstack([cells, cells + 8]))
+        self.model.tallies += [flux("estimator", mesh, estimator="collision"),
+                               flux("overlap", twice)]
         self.compare()
 
     @unittest.skipUnless(HAS_MPI, "this OpenMC has no MPI")

@@ -141,6 +141,10 @@ def filter_tallies(model: Any) -> list[Any]:
         source_on_edge = openmc.EnergyFilter([1.0, 1e3, 1e5, 2e6, 3e6])
         taken += [(mesh, source_on_edge), (dose, particles, mesh), (mesh, signed),
                   (groups, mesh, dose, particles)]
+        for rule in sorted(openmc.EnergyFunctionFilter.INTERPOLATION_SCHEMES.values()):
+            table = openmc.EnergyFunctionFilter([1.0, 1e2, 1e4, 3e6, 2e7], [2.0, 1.0, 5.0, 40.0, 60.0])
+            table.interpolation = rule
+            taken.append((mesh, table))
     return [flux(TAKEN, *filters) for filters in taken] + [
         flux(TAKEN, mesh, groups, higher_moments=True),
         flux("no mesh", groups),
