@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "tally/source/gather.h"
 #include "tally/source/runs.h"
+#include "tally/source/sift.h"
 #include "tally/source/upload.h"
 #include "tally/store/passes.h"
 
@@ -54,5 +55,13 @@ tt_status tt_queue_run_check(const tt_batch_map *map, const tt_arrays *segments,
 tt_status tt_queue_run_search(const tt_run_query *query, tt_run *run, void *stream, tt_error *error)
 {
     (void)query, (void)run, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_queue_sifting(const tt_sifting *sifting, const tt_arrays *segments, tt_labels labels,
+                           const tt_array_buffer *pieces, tt_sift_answer *answer, void *stream,
+                           tt_error *error)
+{
+    (void)sifting, (void)segments, (void)labels, (void)pieces, (void)answer, (void)stream;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }

@@ -163,6 +163,23 @@ static tt_status own_response_details(tt_tally_details *copy, const int32_t *con
     return TT_OK;
 }
 
+static tt_status check_filters(const tt_tally_details *details, tt_error *error)
+{
+    if (details->time_bins < 0 || details->time_bins > TT_MAX_TIME_BINS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%d time bins: the limit is %d", details->time_bins,
+                       TT_MAX_TIME_BINS);
+    }
+    if (details->material_bins < 0 || details->material_bins > TT_MAX_MATERIAL_BINS) {
+        return TT_FAIL(error, TT_BAD_INPUT, "%d material bins: the limit is %d",
+                       details->material_bins, TT_MAX_MATERIAL_BINS);
+    }
+    if ((details->time_bins > 0 && details->time_edges == NULL) ||
+        (details->material_bins > 0 && details->materials == NULL)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "time or material bins are counted but not given");
+    }
+    return TT_OK;
+}
+
 tt_status tt_details_copy(tt_tally_details *copy, const tt_tally_details *details,
                           const tt_tally_options *options, tt_error *error)
 {
@@ -172,13 +189,22 @@ tt_status tt_details_copy(tt_tally_details *copy, const tt_tally_details *detail
     }
     TT_NEED_SIZE(details, tt_tally_details, error);
     TT_TRY(tt_check_source_rate(details->source_rate, error));
+    TT_TRY(check_filters(details, error));
+    bool complete = true;
+    const size_t time_edges = details->time_bins > 0 ? (size_t)details->time_bins + 1 : 0;
     *copy = *details;
     copy->response_particles = NULL;
-    return own_response_details(copy, details->response_particles, options, error);
+    copy->time_edges = duplicate(details->time_edges, time_edges * sizeof(double), &complete);
+    copy->materials =
+        duplicate(details->materials, (size_t)details->material_bins * sizeof(int32_t), &complete);
+    return complete ? own_response_details(copy, details->response_particles, options, error)
+                    : TT_OUT_OF_MEMORY(error);
 }
 
 void tt_details_free(tt_tally_details *copy)
 {
+    free((void *)copy->time_edges);
+    free((void *)copy->materials);
     free((void *)copy->response_particles);
     *copy = (tt_tally_details){0};
 }

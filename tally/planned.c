@@ -12,8 +12,10 @@ static tt_status score_copies(tt_tally *tally, const tt_kernel *kernel, const tt
     tt_batches *batches = &tally->batches;
     TT_TRY(tt_finish_deliveries(tally, error));
     const tt_counts before = batches->counts;
+    const tt_filter_counts outside = batches->outside;
     for (bool repeat = true; repeat;) {
         batches->counts = before;
+        batches->outside = outside;
         TT_TRY(tt_ready_copies(batches, pass, error));
         TT_TRY(tt_deliver(tally, kernel, feed, &tally->plan.map, error));
         TT_TRY(tt_finish_deliveries(tally, error));

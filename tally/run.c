@@ -51,6 +51,9 @@ tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_histo
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a walk has no kinds of particle, which a response by particle needs");
     }
+    if (tally->details.time_bins > 0 && tt_walk_host_model(walk)->speed == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "time bins need a walk with a speed");
+    }
     const tt_plan *plan = &tally->plan;
     if (plan->map.batches > 0 && count > plan->map.histories - plan->position) {
         return TT_FAIL(error, TT_BAD_INPUT, "the plan has only %" PRId64 " histories left",

@@ -17,6 +17,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
     const tt_block *open = &store->pool.sums[TT_OPEN_SUM];
     const size_t saved_bytes = store->pool.written[TT_OPEN_SUM] ? open->bytes : 0;
     const tt_counts counts = tally->batches.counts;
+    const tt_filter_counts outside = tally->batches.outside;
     const int64_t bad_label = tally->workspaces.bad_label;
     const int64_t additions = tally->batches.additions;
     TT_TRY(tt_memory_copy(TT_DEVICE, tally->batches.snapshot.data, TT_DEVICE, open->data,
@@ -30,6 +31,7 @@ static tt_status score_or_undo(tt_tally *tally, const tt_kernel *kernel, const t
         return status;
     }
     tally->batches.counts = counts;
+    tally->batches.outside = outside;
     tally->batches.additions = additions;
     if (store->exact) {
         TT_TRY(tt_store_erase(store, TT_OPEN_LOSSES, error));

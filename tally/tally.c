@@ -32,6 +32,7 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given,
     tally->workspaces = (tt_workspaces){.stream = options->stream, .bad_label = -1};
     tally->batches = (tt_batches){.snapshot.memory = TT_DEVICE, .profile = &tally->profile};
     TT_TRY(lay_out(tally, error));
+    tally->workspaces.sifted = tt_sifts(&tally->bins.sieve);
     if (strcmp(options->kernel, "auto") != 0) {
         TT_TRY(
             tt_kernel_require(options->kernel, tally->bins.grid.kind, &tally->choice.fixed, error));

@@ -16,11 +16,12 @@ tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
         return tt_check_range(&tally->batches, error);
     }
     const int64_t index = label & ((INT64_C(1) << TT_INDEX_BITS) - 1);
-    tt_describe_error(error, TT_BAD_INPUT,
-                      "segment %" PRId64 " of device call %" PRId64 " since the last wait was "
-                      "skipped: values must be finite, the length not negative and the direction a "
-                      "unit vector",
-                      index, (label >> TT_INDEX_BITS) + 1);
+    tt_describe_error(
+        error, TT_BAD_INPUT,
+        "segment %" PRId64 " of device call %" PRId64 " since the last wait was "
+        "skipped: values must be finite, the length%s not negative and the direction a "
+        "unit vector",
+        index, (label >> TT_INDEX_BITS) + 1, tally->details.time_bins > 0 ? " and duration" : "");
     if (error != NULL) {
         error->segment = index;
     }

@@ -4,18 +4,21 @@
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
 #include "tests/support/tetrahedra.h"
+#include "tests/support/times.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The last trials are on tetrahedra. */
-enum { TRIALS = 68, TRIALS_ON_AXES = 48, DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
+/* Trials on axes come first, then those on tetrahedra, then both with time and material bins. */
+enum { FIRST_ON_TETRAHEDRA = 48, FIRST_WITH_TIME = 68, TRIALS = 95 };
+enum { DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
 
 typedef struct trial {
     tt_tally_options options;
-    tt_buffer segments;
+    tt_tally_details details;
+    tt_array_buffer segments;
     int64_t histories, batches;
     int64_t longest_call;
     bool planned;
@@ -23,6 +26,8 @@ typedef struct trial {
 } trial;
 
 static const double edges[] = {10, 1e5, 2e6, 5e6, 9e6};
+static const double times[] = {-0.5, 0, 1.5, 2, 6};
+static const int32_t materials[] = {2, 0, 7};
 static const double points[] = {50, 1e6, 4e6, 1e7};
 static const double values[] = {1e-3, 2, 7, 0, 3, 1e4};
 static const tt_response responses[] = {
@@ -37,7 +42,8 @@ static bool one_in(random_stream *stream, int64_t chances)
 
 static tt_mesh *draw_mesh(random_stream *stream, uint64_t seed, const tt_kernel_info *kernel)
 {
-    if (seed >= TRIALS_ON_AXES && kernel_takes(kernel, TT_TETRAHEDRAL)) {
+    if (seed >= FIRST_ON_TETRAHEDRA && (seed < FIRST_WITH_TIME || seed % 3 == 0) &&
+        kernel_takes(kernel, TT_TETRAHEDRAL)) {
         return make_tet_sample(seed % TET_SAMPLES);
     }
     int count = 0;
@@ -71,8 +77,10 @@ static trial draw_trial(uint64_t seed, const tt_kernel_info *kernel)
                              ? lattice_segments(seed, DISTINCT)
                              : random_segments(seed, DISTINCT, one_in(&stream, 2) ? 1.5 : 6, 5);
     const tt_segments once = tt_buffer_segments(&distinct);
-    const int64_t times = seed % 4 == 0 ? many_segments(kernel) / 3 / DISTINCT + 1 : 1;
-    drawn.segments = repeat_segments(&once, times, TT_HOST);
+    const int64_t repeats = seed % 4 == 0 ? many_segments(kernel) / 3 / DISTINCT + 1 : 1;
+    tt_buffer repeated = repeat_segments(&once, repeats, TT_HOST);
+    drawn.segments = with_random_times(&repeated, seed);
+    tt_buffer_free(&repeated);
     tt_buffer_free(&distinct);
     for (int64_t n = 0; n < drawn.segments.count; n++) {
         drawn.segments.history[n] = n / SEGMENTS_PER_HISTORY;
@@ -86,18 +94,24 @@ static trial draw_trial(uint64_t seed, const tt_kernel_info *kernel)
     drawn.longest_call = 2 * drawn.segments.count >> random_integer(&stream, 0, 6);
     drawn.memory =
         kernel->on_gpu ? (tt_memory)random_integer(&stream, TT_HOST, TT_DEVICE) : TT_HOST;
+    drawn.details = (tt_tally_details){.time_edges = times, .materials = materials};
+    if (seed >= FIRST_WITH_TIME) {
+        drawn.details.time_bins = (int32_t)random_integer(&stream, 0, 4);
+        drawn.details.material_bins =
+            (int32_t)random_integer(&stream, drawn.details.time_bins == 0, 3);
+    }
     return drawn;
 }
 
-static void feed_in_calls(tt_tally *tally, const trial *drawn, const tt_segments *all,
+static void feed_in_calls(tt_tally *tally, const trial *drawn, const tt_extended_segments *all,
                           random_stream *stream)
 {
-    for (int64_t first = 0; first < all->count;) {
+    for (int64_t first = 0; first < all->segments.count;) {
         const int64_t count =
-            tt_min(random_integer(stream, 0, drawn->longest_call), all->count - first);
-        const tt_segments call = tt_segments_slice(all, first, count);
-        EXPECT_OK(drawn->planned ? tt_tally_score_histories(tally, &call, &error)
-                                 : tt_tally_score(tally, &call, &error));
+            tt_min(random_integer(stream, 0, drawn->longest_call), all->segments.count - first);
+        const tt_extended_segments call = tt_extended_slice(all, first, count);
+        EXPECT_OK(drawn->planned ? tt_tally_score_histories_extended(tally, &call, &error)
+                                 : tt_tally_score_extended(tally, &call, &error));
         first += count;
     }
 }
@@ -105,9 +119,8 @@ static void feed_in_calls(tt_tally *tally, const trial *drawn, const tt_segments
 static void feed(tt_tally *tally, const trial *drawn, uint64_t seed)
 {
     random_stream stream = {seed};
-    const tt_segments on_host = tt_buffer_segments(&drawn->segments);
-    tt_buffer own = repeat_segments(&on_host, 1, drawn->memory);
-    const tt_segments all = tt_buffer_segments(&own);
+    tt_array_buffer own = copy_arrays(&drawn->segments, drawn->memory);
+    const tt_extended_segments all = extended_in(&own);
     if (drawn->planned) {
         EXPECT_OK(tt_tally_plan(tally, drawn->histories, drawn->batches, 0, &error));
         feed_in_calls(tally, drawn, &all, &stream);
@@ -116,13 +129,13 @@ static void feed(tt_tally *tally, const trial *drawn, uint64_t seed)
     for (int64_t batch = 0; batch < drawn->batches && !drawn->planned; batch++) {
         const int64_t first = tt_batch_start(drawn->histories, drawn->batches, batch);
         const int64_t count = tt_batch_start(drawn->histories, drawn->batches, batch + 1) - first;
-        const tt_segments part =
-            tt_segments_slice(&all, first * SEGMENTS_PER_HISTORY, count * SEGMENTS_PER_HISTORY);
+        const tt_extended_segments part =
+            tt_extended_slice(&all, first * SEGMENTS_PER_HISTORY, count * SEGMENTS_PER_HISTORY);
         feed_in_calls(tally, drawn, &part, &stream);
         EXPECT_OK(tt_tally_end_batch(tally, count, &error));
     }
     EXPECT_OK(tt_tally_wait(tally, &error));
-    tt_buffer_free(&own);
+    tt_array_buffer_free(&own);
 }
 
 static tt_counts counts_of(tt_tally *tally)
@@ -153,6 +166,10 @@ static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, 
     assert_int_equal(got.segments, wanted.segments);
     assert_int_equal(got.segments_outside_energy, wanted.segments_outside_energy);
     assert_int_equal(got.segments_without_response, wanted.segments_without_response);
+    const tt_filter_counts outside = filter_counts_of(reference);
+    assert_int_equal(filter_counts_of(tally).segments_outside_time, outside.segments_outside_time);
+    assert_int_equal(filter_counts_of(tally).segments_outside_materials,
+                     outside.segments_outside_materials);
     const bin_values means = read_cut_means(reference);
     expect_bins(name, read_cut_means(tally), means, exact ? 0 : 1e-10, 0);
     free(means.value);
@@ -168,22 +185,24 @@ static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
     for (uint64_t seed = 0; seed < TRIALS; seed++) {
         trial drawn = draw_trial(seed, kernel);
         drawn.options.kernel = kernel->name;
-        tt_tally *tally = make_tally(&drawn.options);
+        tt_tally *tally = make_detailed_tally(&drawn.options, drawn.details);
         feed(tally, &drawn, seed);
         paths |= tt_tally_paths(tally);
 
         drawn.options.kernel = "sequential";
         drawn.options.storage = TT_STORAGE_DENSE;
-        tt_tally *reference = make_tally(&drawn.options);
-        score_planned(reference, &drawn.segments, drawn.histories, drawn.batches,
-                      drawn.segments.count);
+        tt_tally *reference = make_detailed_tally(&drawn.options, drawn.details);
+        const tt_extended_segments all = extended_in(&drawn.segments);
+        EXPECT_OK(tt_tally_plan(reference, drawn.histories, drawn.batches, 0, &error));
+        EXPECT_OK(tt_tally_score_histories_extended(reference, &all, &error));
+        EXPECT_OK(tt_tally_advance(reference, drawn.histories, &error));
         char name[32];
         snprintf(name, sizeof name, "seed %d", (int)seed);
         expect_same(name, tally, reference, drawn.options.exact);
         tt_tally_destroy(tally);
         tt_tally_destroy(reference);
         tt_mesh_destroy((tt_mesh *)drawn.options.mesh);
-        tt_buffer_free(&drawn.segments);
+        tt_array_buffer_free(&drawn.segments);
     }
     unsigned wanted = TT_SMALL_BATCHES;
     if (strcmp(kernel->name, "cuda-track") == 0 && !inputs_are_shrunk()) {

@@ -186,6 +186,48 @@ static void walks_and_kernels(void **state)
     assert_int_not_equal(tt_device_select(tt_device_count(), NULL), TT_OK);
 }
 
+static void refuse_filters(void)
+{
+    static const double edges[] = {0, 1, 1};
+    static int32_t ids[TT_MAX_MATERIAL_BINS];
+    static double many_edges[1001];
+    for (int32_t n = 0; n < TT_MAX_MATERIAL_BINS; n++) {
+        ids[n] = n;
+        many_edges[n % 1001] = n % 1001;
+    }
+    const struct {
+        tt_tally_details details;
+        const char *cause;
+    } cases[] = {{{.time_bins = -1}, "time bins"},
+                 {{.time_bins = 1}, "not given"},
+                 {{.time_bins = 2, .time_edges = edges}, "time edge 3"},
+                 {{.material_bins = TT_MAX_MATERIAL_BINS + 1}, "limit"},
+                 {{.material_bins = 2, .materials = (const int32_t[]){7, 7}}, "twice"},
+                 {{.time_bins = 1000,
+                   .time_edges = many_edges,
+                   .material_bins = TT_MAX_MATERIAL_BINS,
+                   .materials = ids},
+                  "too many"}};
+    tt_tally *made = NULL;
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        tt_tally_details details = cases[n].details;
+        details.size = sizeof details;
+        REFUSED(tt_tally_create_with(tt_tally_describe(tally), &details, &made, e), cases[n].cause);
+    }
+    const tt_tally_details timed = {.size = sizeof timed, .time_bins = 1, .time_edges = edges};
+    EXPECT_OK(tt_tally_create_with(tt_tally_describe(tally), &timed, &made, &error));
+    REFUSED(tt_tally_score(made, &two, e), "no time");
+    tt_tally_destroy(made);
+    REFUSED(tt_tally_filter_counts(NULL, &(tt_filter_counts){.size = sizeof(tt_filter_counts)}, e),
+            "`tally`");
+    REFUSED(tt_tally_filter_counts(tally, &(tt_filter_counts){0}, e), "size");
+    REFUSED(tt_tally_add_filter_counts(tally, NULL, e), "`counts`");
+    REFUSED(tt_walk_set_speed(NULL, 1, e), "`walk`");
+    REFUSED(tt_walk_set_speed(walk, 0, e), "speed");
+    REFUSED(tt_walk_stream_next_extended(NULL, 1, NULL, e), "`stream`");
+    REFUSED(tt_feeder_add_extended(NULL, NULL, e), "`feeder`");
+}
+
 static void making_and_scoring(void **state)
 {
     (void)state;
@@ -217,6 +259,7 @@ static void making_and_scoring(void **state)
     REFUSED(tt_tally_set_source_rate(NULL, 1, e), "`tally`");
     REFUSED(tt_tally_set_source_rate(tally, 2 * TT_MAX_SOURCE_RATE, e), "source rate");
     assert_null(tt_tally_describe_details(NULL));
+    refuse_filters();
     assert_int_equal(tt_tally_describe_details(tally)->size, sizeof(tt_tally_details));
     REFUSED(tt_tally_score_extended(tally, NULL, e), "`segments`");
     REFUSED(tt_tally_score_extended(tally, &(tt_extended_segments){0}, e), "size");

@@ -14,6 +14,7 @@ enum { SEGMENTS_PER_RUN = 1 << 14, MOST_CACHED = 1 << 17 };
 typedef struct history_run {
     int64_t history, end_history; /* those not yet ended */
     tt_walker paused;             /* the first of them, if its `flight` is above 0 */
+    double clock;                 /* of that history */
     tt_segment *segments;
     int64_t count, capacity;
     int64_t offset; /* in the caller's buffer */
@@ -23,7 +24,8 @@ struct tt_walk_stream {
     const tt_walk *walk;
     int64_t first_history, next_history, end_history, run_length;
     int threads, run_count;
-    history_run runs[]; /* the first `run_count` are under way, in order of histories */
+    tt_array_buffer own; /* for a caller who brings none */
+    history_run runs[];  /* the first `run_count` are under way, in order of histories */
 };
 
 static bool grow(history_run *run)
@@ -46,8 +48,14 @@ TT_INLINE bool walk_run(const tt_walk_model *model, bool has_regions, history_ru
            (run.count < run.capacity || grow(&run))) {
         if (walker.flight == 0) {
             tt_walker_start(&walker, model, has_regions, run.history);
+            run.clock = 0;
         }
-        if (!tt_walker_fly(&walker, model, has_regions, &run.segments[run.count++])) {
+        tt_segment *segment = &run.segments[run.count++];
+        const bool goes_on = tt_walker_fly(&walker, model, has_regions, segment);
+        if (model->speed > 0) {
+            tt_time_flight(model, &run.clock, segment);
+        }
+        if (!goes_on) {
             walker.flight = 0;
             run.history++;
         }
@@ -78,7 +86,7 @@ static tt_status walk_runs(tt_walk_stream *stream, tt_error *error)
 
 /* Gives the first runs their places. A buffer that must grow is sized for later rounds too. */
 static tt_status place_runs(tt_walk_stream *stream, int run_count, int64_t enough,
-                            tt_buffer *buffer, tt_error *error)
+                            tt_array_buffer *buffer, tt_error *error)
 {
     int64_t needed = buffer->count;
     for (int index = 0; index < run_count; index++) {
@@ -89,14 +97,14 @@ static tt_status place_runs(tt_walk_stream *stream, int run_count, int64_t enoug
         const double share_done = (double)(stream->next_history - stream->first_history) /
                                   (double)(stream->end_history - stream->first_history);
         const double foreseen = fmin((double)needed / share_done, (double)tt_max(needed, enough));
-        TT_TRY(tt_buffer_reserve(buffer, (int64_t)fmin(1.1 * foreseen, 0x1p62), error));
+        TT_TRY(tt_array_buffer_reserve(buffer, (int64_t)fmin(1.1 * foreseen, 0x1p62), error));
     }
     buffer->count = needed;
     return TT_OK;
 }
 
 /* Moves what is in order to the buffer: the runs that have ended, and the one that follows them. */
-static tt_status empty_runs(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+static tt_status empty_runs(tt_walk_stream *stream, int64_t enough, tt_array_buffer *buffer,
                             tt_error *error)
 {
     history_run *runs = stream->runs;
@@ -110,7 +118,7 @@ static tt_status empty_runs(tt_walk_stream *stream, int64_t enough, tt_buffer *b
     for (int index = 0; index < ready; index++) {
         const history_run run = runs[index];
         for (int64_t segment = 0; segment < run.count; segment++) {
-            tt_buffer_put(buffer, run.offset + segment, &run.segments[segment]);
+            tt_array_buffer_put(buffer, run.offset + segment, &run.segments[segment]);
         }
         runs[index].count = 0;
     }
@@ -146,11 +154,9 @@ tt_status tt_walk_stream_create(const tt_walk *walk, int64_t first_history, int6
     return TT_OK;
 }
 
-tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+tt_status tt_walk_stream_fill(tt_walk_stream *stream, int64_t enough, tt_array_buffer *buffer,
                               tt_error *error)
 {
-    TT_NEED(stream, error);
-    TT_NEED(buffer, error);
     if (buffer->memory == TT_DEVICE || enough < 1) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a stream of tracks fills a host buffer, with 1 segment or more");
@@ -164,20 +170,49 @@ tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer 
     return TT_OK;
 }
 
+tt_status tt_walk_stream_next(tt_walk_stream *stream, int64_t enough, tt_buffer *buffer,
+                              tt_error *error)
+{
+    TT_NEED(stream, error);
+    TT_NEED(buffer, error);
+    tt_array_buffer wide = tt_array_buffer_of(buffer);
+    const tt_status status = tt_walk_stream_fill(stream, enough, &wide, error);
+    tt_buffer_take(buffer, &wide);
+    return status;
+}
+
+tt_status tt_walk_stream_next_extended(tt_walk_stream *stream, int64_t enough,
+                                       tt_extended_segments *segments, tt_error *error)
+{
+    TT_NEED(stream, error);
+    TT_NEED(segments, error);
+    TT_NEED_SIZE(segments, tt_extended_segments, error);
+    tt_array_buffer_set_fields(&stream->own,
+                               TT_ALL_FIELDS | (stream->walk->model.speed > 0 ? TT_TIME : 0));
+    TT_TRY(tt_walk_stream_fill(stream, enough, &stream->own, error));
+    const tt_arrays arrays = tt_arrays_in(&stream->own);
+    *segments = tt_extended_of(&arrays);
+    return TT_OK;
+}
+
 void tt_walk_stream_destroy(tt_walk_stream *stream)
 {
-    for (int index = 0; stream != NULL && index < stream->threads; index++) {
+    if (stream == NULL) {
+        return;
+    }
+    for (int index = 0; index < stream->threads; index++) {
         free(stream->runs[index].segments);
     }
+    tt_array_buffer_free(&stream->own);
     free(stream);
 }
 
 tt_status tt_walk_on_cpu(const tt_walk *walk, int64_t first_history, int64_t count,
-                         tt_buffer *buffer, tt_error *error)
+                         tt_array_buffer *buffer, tt_error *error)
 {
     tt_walk_stream *stream = NULL;
     TT_TRY(tt_walk_stream_create(walk, first_history, count, &stream, error));
-    const tt_status status = tt_walk_stream_next(stream, INT64_MAX, buffer, error);
+    const tt_status status = tt_walk_stream_fill(stream, INT64_MAX, buffer, error);
     tt_walk_stream_destroy(stream);
     return status;
 }

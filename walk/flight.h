@@ -202,6 +202,7 @@ TT_INLINE bool tt_walker_fly(tt_walker *walker, const tt_walk_model *model, bool
 {
     const uint32_t flight = walker->flight++;
     segment->history = walker->history;
+    segment->particle = segment->outer_bin = 0;
     TT_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         segment->position[axis] = walker->position[axis];
@@ -218,6 +219,13 @@ TT_INLINE bool tt_walker_fly(tt_walker *walker, const tt_walk_model *model, bool
     const double fate = tt_uniform_of(&bits, 1);
     return has_regions ? tt_fly_in_regions(walker, &model->regions, depth, fate, segment)
                        : tt_fly_in_medium(walker, model, depth, fate, segment);
+}
+
+/* Gives a segment its times, and moves its history's clock on. The model must have a speed. */
+TT_INLINE void tt_time_flight(const tt_walk_model *model, double *clock, tt_segment *segment)
+{
+    segment->time = *clock;
+    segment->time_end = *clock += segment->length / model->speed;
 }
 
 #endif

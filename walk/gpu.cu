@@ -17,20 +17,25 @@ enum class pass { count, store };
  * instead of waiting for the longest in its warp. */
 template <pass Pass, bool HasRegions>
 __global__ void walk_histories(tt_walk_model model, int64_t first_history, int64_t count,
-                               int64_t *offsets, tt_buffer buffer)
+                               int64_t *offsets, tt_array_buffer buffer)
 {
     tt_walker walker = {};
     bool flying = false;
     int64_t next_segment = 0;
+    double clock = 0;
     for (int64_t index = tt_thread_index(); index < count;) {
         if (!flying) {
             tt_walker_start(&walker, &model, HasRegions, first_history + index);
             next_segment = Pass == pass::store ? offsets[index] : 0;
+            clock = 0;
         }
         tt_segment segment;
         flying = tt_walker_fly(&walker, &model, HasRegions, &segment);
         if (Pass == pass::store) {
-            tt_buffer_put(&buffer, next_segment, &segment);
+            if (buffer.time != nullptr) {
+                tt_time_flight(&model, &clock, &segment);
+            }
+            tt_array_buffer_put(&buffer, next_segment, &segment);
         }
         next_segment++;
         if (!flying && Pass == pass::count) {
@@ -54,7 +59,7 @@ struct device_block {
 
 template <pass Pass>
 tt_status launch(const tt_walk_model &model, int64_t first_history, int64_t count, int64_t *offsets,
-                 const tt_buffer &buffer, tt_error *error)
+                 const tt_array_buffer &buffer, tt_error *error)
 {
     return tt_launch(model.has_regions ? walk_histories<Pass, true> : walk_histories<Pass, false>,
                      tt_launch_shape{count}, nullptr, error, model, first_history, count, offsets,
@@ -76,7 +81,7 @@ tt_status scan(int64_t *offsets, int64_t count, int64_t *total, tt_error *error)
 } // namespace
 
 tt_status tt_walk_on_gpu(const tt_walk *walk, int64_t first_history, int64_t count,
-                         tt_buffer *buffer, tt_error *error)
+                         tt_array_buffer *buffer, tt_error *error)
 {
     tt_walk_model model;
     device_block tables;
@@ -89,8 +94,8 @@ tt_status tt_walk_on_gpu(const tt_walk *walk, int64_t first_history, int64_t cou
     TT_TRY(launch<pass::count>(model, first_history, count, offsets, *buffer, error));
     TT_TRY(scan(offsets, count, &total, error));
     if (total > buffer->capacity) {
-        tt_buffer_free(buffer); /* it is empty, and the new arrays may need its room */
-        TT_TRY(tt_buffer_reserve(buffer, total + total / 64, error));
+        tt_array_buffer_free(buffer); /* it is empty, and the new arrays may need its room */
+        TT_TRY(tt_array_buffer_reserve(buffer, total + total / 64, error));
     }
     TT_TRY(launch<pass::store>(model, first_history, count, offsets, *buffer, error));
     buffer->count = total;

@@ -37,9 +37,9 @@ tt_status tt_problem_check_ending(const tt_walk_model *model, int32_t materials,
 
 /* Both fill an empty buffer. */
 tt_status tt_walk_on_cpu(const tt_walk *walk, int64_t first_history, int64_t count,
-                         tt_buffer *buffer, tt_error *error);
+                         tt_array_buffer *buffer, tt_error *error);
 tt_status tt_walk_on_gpu(const tt_walk *walk, int64_t first_history, int64_t count,
-                         tt_buffer *buffer, tt_error *error);
+                         tt_array_buffer *buffer, tt_error *error);
 TT_END_C
 
 #endif

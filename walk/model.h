@@ -37,6 +37,7 @@ typedef struct tt_walk_model {
     tt_medium medium; /* without regions */
     double radius;    /* without regions; 0: no sphere */
     tt_regions regions;
+    double speed; /* 0: the walk keeps no time */
 } tt_walk_model;
 
 #endif

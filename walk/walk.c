@@ -7,6 +7,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 tt_walk_options tt_walk_defaults(void)
 {
@@ -101,6 +102,22 @@ tt_status tt_walk_create(const tt_walk_options *options, tt_walk **walk, tt_erro
     return TT_OK;
 }
 
+tt_status tt_walk_set_speed(tt_walk *walk, double speed, tt_error *error)
+{
+    TT_NEED(walk, error);
+    if (!(speed >= TT_SHORTEST && speed <= TT_LONGEST)) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the speed is %g; it must be from %g to %g cm/s", speed,
+                       TT_SHORTEST, TT_LONGEST);
+    }
+    if (walk->model.speed > 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "the walk has a speed already");
+    }
+    walk->model.speed = speed;
+    const size_t used = strlen(walk->description);
+    snprintf(walk->description + used, sizeof walk->description - used, ", speed %.17g", speed);
+    return TT_OK;
+}
+
 void tt_walk_destroy(tt_walk *walk)
 {
     if (walk != NULL) {
@@ -177,23 +194,32 @@ tt_status tt_walk_check_range(int64_t first_history, int64_t count, tt_error *er
     return TT_OK;
 }
 
-tt_status tt_walk_histories(const tt_walk *walk, int64_t first_history, int64_t count,
-                            tt_buffer *buffer, tt_error *error)
+tt_status tt_walk_fill(const tt_walk *walk, int64_t first_history, int64_t count,
+                       tt_array_buffer *buffer, tt_error *error)
 {
-    TT_NEED(walk, error);
-    TT_NEED(buffer, error);
     TT_TRY(tt_walk_check_range(first_history, count, error));
     buffer->count = 0;
     if (count == 0) {
         return TT_OK;
     }
     /* Every history has a segment, so this refuses a hopeless count before any work. */
-    TT_TRY(tt_buffer_reserve(buffer, count, error));
+    TT_TRY(tt_array_buffer_reserve(buffer, count, error));
     const tt_status status = buffer->memory == TT_DEVICE
                                  ? tt_walk_on_gpu(walk, first_history, count, buffer, error)
                                  : tt_walk_on_cpu(walk, first_history, count, buffer, error);
     if (status != TT_OK) {
         buffer->count = 0;
     }
+    return status;
+}
+
+tt_status tt_walk_histories(const tt_walk *walk, int64_t first_history, int64_t count,
+                            tt_buffer *buffer, tt_error *error)
+{
+    TT_NEED(walk, error);
+    TT_NEED(buffer, error);
+    tt_array_buffer wide = tt_array_buffer_of(buffer);
+    const tt_status status = tt_walk_fill(walk, first_history, count, &wide, error);
+    tt_buffer_take(buffer, &wide);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef TT_WALK_WALK_H
 #define TT_WALK_WALK_H
 
-#include "core/qualifiers.h"
+#include "core/arrays.h"
 #include "walk/identity.h"
 #include "walk/model.h"
 
@@ -14,6 +14,11 @@ tt_status tt_walk_upload(const tt_walk *walk, void *stream, tt_walk_model *devic
                          void **allocation, tt_error *error);
 /* Roughly how many segments a history has, to size chunks. At least 1. */
 double tt_walk_expected_segments(const tt_walk *walk);
+/* tt_walk_histories and tt_walk_stream_next. Only a walk with a speed can fill times. */
+tt_status tt_walk_fill(const tt_walk *walk, int64_t first_history, int64_t count,
+                       tt_array_buffer *buffer, tt_error *error);
+tt_status tt_walk_stream_fill(tt_walk_stream *stream, int64_t enough, tt_array_buffer *buffer,
+                              tt_error *error);
 TT_END_C
 
 #endif

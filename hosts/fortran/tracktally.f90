@@ -85,10 +85,11 @@ module tracktally
     end type
 
     type, bind(c) :: tt_step
-        integer(c_size_t) :: size = 88
+        integer(c_size_t) :: size = 104
         real(c_double) :: x = 0, y = 0, z = 0, u = 0, v = 0, w = 0, length = 0
         real(c_double) :: weight = 1, energy = 0
         integer(c_int32_t) :: material = 0, particle = 0
+        real(c_double) :: time = 0, time_end = 0
     end type
 
     type, bind(c) :: tt_batch_arrays

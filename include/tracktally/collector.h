@@ -43,10 +43,11 @@ TT_API void tt_collector_destroy(tt_collector *collector);
 typedef struct tt_step {
     size_t size;
     double x, y, z, u, v, w, length;
-    double weight;    /* no default: 0 scores nothing */
-    double energy;    /* read only for energy groups and responses */
-    int32_t material; /* read only for responses that list materials */
-    int32_t particle; /* a PDG code, read only for responses by particle */
+    double weight;         /* no default: 0 scores nothing */
+    double energy;         /* read only for energy groups and responses */
+    int32_t material;      /* read only for responses that list materials, and material bins */
+    int32_t particle;      /* a PDG code; read only for responses that list particles */
+    double time, time_end; /* read only for time bins */
 } tt_step;
 
 /* One thread's buffer. It takes one call at a time, and lasts from batch to batch. */
@@ -61,6 +62,9 @@ TT_API tt_status tt_feeder_add(tt_feeder *feeder, const tt_step *step, tt_error 
 /* Adds any number of host segments. Bad ones are left out, and the error has the index of the
  * first. All the others are scored. */
 TT_API tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments,
+                                        tt_error *error);
+/* The same, with further arrays. */
+TT_API tt_status tt_feeder_add_extended(tt_feeder *feeder, const tt_extended_segments *segments,
                                         tt_error *error);
 
 /* ---- Handing a batch back, to a code that keeps its own statistics ---- */

@@ -83,6 +83,10 @@ class tt_tally_details(Structure):
         ("interpolation", c_int),
         ("response_particles", c_void_p),
         ("source_rate", c_double),
+        ("time_bins", c_int32),
+        ("time_edges", c_void_p),
+        ("material_bins", c_int32),
+        ("materials", c_void_p),
     ]
 
 

@@ -14,6 +14,7 @@ void tt_batches_free(tt_batches *batches)
 tt_status tt_batches_clear(tt_batches *batches, tt_error *error)
 {
     batches->counts = (tt_counts){0};
+    batches->outside = (tt_filter_counts){0};
     batches->sizes = (tt_sizes){0};
     batches->additions = 0;
     batches->unsquared_histories = 0;

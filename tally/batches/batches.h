@@ -22,6 +22,7 @@ typedef struct tt_batches {
     tt_small_batches small;
     tt_block snapshot; /* of the open sums on a device, while a call may yet be undone */
     tt_counts counts;
+    tt_filter_counts outside;
     tt_sizes sizes;
     tt_profile *profile;
     int64_t additions;           /* to one exact sum at most, since the last carry */

@@ -7,6 +7,12 @@ tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options,
 {
     *bins = (tt_bins){.grid = tt_mesh_grid(options->mesh, options->edge_rule)};
     TT_TRY(tt_filters_create(&bins->filters, options, error));
+    TT_TRY(tt_sieve_create(&bins->sieve, options->mesh, details, error));
+    if (tt_sifts(&bins->sieve)) {
+        TT_TRY(tt_filters_add_outer(
+            &bins->filters, tt_max(details->time_bins, 1) * tt_max(details->material_bins, 1),
+            error));
+    }
     TT_TRY(tt_responses_create(&bins->responses, options, details, error));
     return tt_layout_create(&bins->layout, options->mesh, bins->filters.bins,
                             1 + options->response_count, tuning, error);
@@ -16,6 +22,7 @@ void tt_bins_free(tt_bins *bins)
 {
     tt_layout_free(&bins->layout);
     tt_tables_free(&bins->filters.tables);
+    tt_tables_free(&bins->sieve.tables);
     tt_tables_free(&bins->responses.tables);
 }
 
@@ -64,6 +71,7 @@ static tt_bins pack_bins(table_packer *packer, tt_bins bins)
         bins.layout.offset[a] = pack(packer, bins.layout.offset[a], edges - 1, sizeof(int64_t));
     }
     bins.filters.tables.data = pack(packer, bins.filters.tables.data, bins.filters.tables.bytes, 1);
+    bins.sieve.tables.data = pack(packer, bins.sieve.tables.data, bins.sieve.tables.bytes, 1);
     bins.responses.tables.data =
         pack(packer, bins.responses.tables.data, bins.responses.tables.bytes, 1);
     return bins;

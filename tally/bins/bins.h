@@ -7,12 +7,14 @@
 #include "tally/bins/filters.h"
 #include "tally/bins/layout.h"
 #include "tally/bins/responses.h"
+#include "tally/bins/sieve.h"
 
 typedef struct tt_bins {
     tt_grid grid;
     tt_layout layout;
     tt_filters filters;
     tt_responses responses;
+    tt_sieve sieve;
 } tt_bins;
 
 /* The options must outlive the bins. Free them whether or not this succeeds. */

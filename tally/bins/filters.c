@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static tt_status check_edges(const char *name, const double *edges, int32_t bins, tt_error *error)
+tt_status tt_check_edges(const char *name, const double *edges, int32_t bins, tt_error *error)
 {
     for (int32_t n = 0; n <= bins; n++) {
         if (!tt_is_finite(edges[n])) {
@@ -28,7 +28,7 @@ static tt_status add_filter(tt_filters *filters, tt_filter_kind kind, const char
     if (bins < 1) {
         return TT_OK;
     }
-    TT_TRY(check_edges(name, edges, bins, error));
+    TT_TRY(tt_check_edges(name, edges, bins, error));
     double *thresholds = calloc((size_t)bins + 1, sizeof *thresholds);
     if (thresholds == NULL) {
         return TT_OUT_OF_MEMORY(error);
@@ -50,4 +50,17 @@ tt_status tt_filters_create(tt_filters *filters, const tt_tally_options *options
     *filters = (tt_filters){.bins = 1};
     return add_filter(filters, TT_FILTER_ENERGY, "energy", options->energy_edges, options->groups,
                       options->edge_rule, error);
+}
+
+tt_status tt_filters_add_outer(tt_filters *filters, int64_t bins, tt_error *error)
+{
+    if (bins * filters->bins > TT_MAX_FILTER_BINS) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "too many bins: time bins times material bins times groups is %.3g and the "
+                       "limit is %d; use fewer",
+                       (double)(bins * filters->bins), TT_MAX_FILTER_BINS);
+    }
+    filters->count++;
+    filters->bins *= (int32_t)bins;
+    return TT_OK;
 }

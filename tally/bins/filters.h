@@ -1,7 +1,7 @@
 /* Filters put a segment in one bin each, or in none, and their bins multiply.
  *
  * A new one is a kind, a case of tt_filtered_value and a call in tt_filters_create. Kernels see
- * only the product. */
+ * only the product. The outer bin of sieve.h is its slowest factor. */
 #ifndef TT_TALLY_BINS_FILTERS_H
 #define TT_TALLY_BINS_FILTERS_H
 
@@ -31,7 +31,7 @@ TT_INLINE double tt_filtered_value(const tt_segment *segment, int kind)
 /* From 0 to `bins` - 1, or -1 if a filter leaves the segment out. It need not be valid. */
 TT_INLINE int32_t tt_filter_bin(const tt_filters *filters, const tt_segment *segment)
 {
-    int32_t product = 0;
+    int32_t product = segment->outer_bin;
     TT_UNROLL
     for (int kind = TT_FILTER_KINDS - 1; kind >= 0; kind--) {
         const tt_filter *filter = &filters->filter[kind];
@@ -51,6 +51,9 @@ TT_INLINE int32_t tt_filter_bin(const tt_filters *filters, const tt_segment *seg
 TT_BEGIN_C
 /* Checks the options' filters. Free the tables whether or not this succeeds. */
 tt_status tt_filters_create(tt_filters *filters, const tt_tally_options *options, tt_error *error);
+/* Makes room for the outer bins that segments will carry. */
+tt_status tt_filters_add_outer(tt_filters *filters, int64_t bins, tt_error *error);
+tt_status tt_check_edges(const char *name, const double *edges, int32_t bins, tt_error *error);
 TT_END_C
 
 #endif

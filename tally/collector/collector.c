@@ -76,6 +76,40 @@ static void note_failure(tt_collector *collector, const tt_error *failure)
     pthread_mutex_unlock(&collector->lock);
 }
 
+static tt_status score_pieces(tt_feeder *feeder, tt_error *error)
+{
+    const tt_arrays pieces = tt_arrays_in(&feeder->pieces);
+    feeder->pieces.count = 0;
+    return tt_team_score(feeder->collector->team, feeder->member, &pieces, error);
+}
+
+/* A team goes straight to the kernel, so its members do the sifting that delivery would. */
+static tt_status score_in_team(tt_feeder *feeder, const tt_arrays *segments, tt_error *error)
+{
+    tt_collector *collector = feeder->collector;
+    const tt_bins *bins = &collector->tally->bins;
+    if (!tt_sifts(&bins->sieve)) {
+        return tt_team_score(collector->team, feeder->member, segments, error);
+    }
+    const tt_sifting sifting = {bins->sieve, bins->filters, bins->responses};
+    tt_sifted_counts counted = {0};
+    for (int64_t index = 0; index < segments->count; index++) {
+        const tt_segment segment = tt_timed_segment_in(segments, index);
+        const tt_span span = tt_sift(&sifting, &segment, &counted);
+        for (int32_t number = 0; number < span.pieces; number++) {
+            if (feeder->pieces.count == TT_FEEDER_SEGMENTS) {
+                TT_TRY(score_pieces(feeder, error));
+            }
+            const tt_segment piece = tt_piece_of(&sifting.sieve, &segment, span, number);
+            tt_array_buffer_put(&feeder->pieces, feeder->pieces.count++, &piece);
+        }
+    }
+    pthread_mutex_lock(&collector->lock);
+    tt_add_sifted_counts(&collector->sifted, &counted);
+    pthread_mutex_unlock(&collector->lock);
+    return score_pieces(feeder, error);
+}
+
 tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error)
 {
     tt_collector *collector = feeder->collector;
@@ -85,10 +119,9 @@ tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error)
     }
     feeder->held.count = 0;
     tt_error failure;
-    const tt_status status =
-        collector->team != NULL
-            ? tt_team_score(collector->team, feeder->member, &segments, &failure)
-            : tt_queue_put(collector->queue, &segments, &failure);
+    const tt_status status = collector->team != NULL
+                                 ? score_in_team(feeder, &segments, &failure)
+                                 : tt_queue_put(collector->queue, &segments, &failure);
     if (status != TT_OK) {
         note_failure(collector, &failure);
         tt_describe_error(error, status, "%s", failure.message);
@@ -112,6 +145,9 @@ tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
                                  : tt_queue_finish(collector->queue, &failure)) != TT_OK) {
         note_failure(collector, &failure);
     }
+    tt_add_counts(&collector->tally->batches.counts, &collector->sifted.counts);
+    tt_add_filter_counts(&collector->tally->batches.outside, &collector->sifted.outside);
+    collector->sifted = (tt_sifted_counts){0};
     tt_atomic_store(&collector->tally->collecting, 0);
     const tt_status status = collector->failure.status;
     collector->failure.status = TT_OK;
@@ -122,6 +158,7 @@ static void free_feeder(tt_feeder *feeder)
 {
     if (feeder != NULL) {
         tt_array_buffer_free(&feeder->held);
+        tt_array_buffer_free(&feeder->pieces);
         free(feeder);
     }
 }
@@ -178,6 +215,10 @@ tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error
     *made = (tt_feeder){.held.fields = collector->tally->intake.fields, .collector = collector};
     tt_status status =
         tt_array_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + PADDING_SEGMENTS, error);
+    if (status == TT_OK && collector->team != NULL && tt_sifts(&collector->tally->bins.sieve)) {
+        made->pieces.fields = tt_fields_of_pieces(made->held.fields);
+        status = tt_array_buffer_reserve(&made->pieces, made->held.capacity, error);
+    }
     if (status == TT_OK) {
         pthread_mutex_lock(&collector->lock);
         status = enrol(collector, made, error);

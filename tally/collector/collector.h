@@ -4,6 +4,7 @@
 
 #include "tally/collector/queue.h"
 #include "tally/collector/team.h"
+#include "tally/counts.h"
 
 #include <pthread.h>
 
@@ -12,6 +13,7 @@ enum { TT_FEEDER_SEGMENTS = 1024 };
 /* On cache lines of its own, as it is written for every segment. */
 struct tt_feeder {
     _Alignas(128) tt_array_buffer held; /* checked segments */
+    tt_array_buffer pieces;             /* of those, if a team scores for a tally with a sieve */
     tt_collector *collector;
     int member;
 };
@@ -23,7 +25,8 @@ struct tt_collector {
     pthread_mutex_t lock; /* of all below */
     tt_feeder **feeders;  /* by member; NULL where one has left */
     int members;
-    tt_error failure; /* the first since the last flush */
+    tt_sifted_counts sifted; /* by the feeders, since the last flush */
+    tt_error failure;        /* the first since the last flush */
 };
 
 /* As tt_collector_create, with the length of a team's rounds. */

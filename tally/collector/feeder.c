@@ -23,7 +23,9 @@ TT_INLINE tt_segment segment_of(const tt_feeder *feeder, const tt_step *step)
                         .energy = feeder->held.energy != NULL ? step->energy : 0,
                         .weight = step->weight,
                         .material = step->material,
-                        .particle = step->particle};
+                        .particle = step->particle,
+                        .time = feeder->held.time != NULL ? step->time : 0,
+                        .time_end = feeder->held.time != NULL ? step->time_end : 0};
 }
 
 TT_OUTLINE tt_status refuse_step(const tt_feeder *feeder, const tt_step *step, tt_error *error)
@@ -45,25 +47,25 @@ tt_status tt_feeder_add(tt_feeder *feeder, const tt_step *step, tt_error *error)
     TT_NEED(step, error);
     TT_NEED_SIZE(step, tt_step, error);
     const tt_segment segment = segment_of(feeder, step);
-    return tt_segment_is_valid(&segment) ? hold(feeder, &segment, error)
-                                         : refuse_step(feeder, step, error);
+    return tt_timed_segment_is_valid(&segment) ? hold(feeder, &segment, error)
+                                               : refuse_step(feeder, step, error);
 }
 
-tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments, tt_error *error)
+tt_status tt_feeder_add_extended(tt_feeder *feeder, const tt_extended_segments *segments,
+                                 tt_error *error)
 {
     TT_NEED(feeder, error);
     TT_NEED(segments, error);
-    const tt_extended_segments extended = {.size = sizeof extended, .segments = *segments};
     tt_arrays selected;
-    TT_TRY(tt_select_fields(&feeder->collector->tally->intake, &extended, &selected, error));
+    TT_TRY(tt_select_fields(&feeder->collector->tally->intake, segments, &selected, error));
     if (selected.memory == TT_DEVICE) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "a feeder takes host segments; give device arrays to tt_tally_score");
     }
     int64_t first_bad = -1;
     for (int64_t index = 0; index < selected.count; index++) {
-        const tt_segment segment = tt_segment_in(&selected, index);
-        if (tt_segment_is_valid(&segment)) {
+        const tt_segment segment = tt_timed_segment_in(&selected, index);
+        if (tt_timed_segment_is_valid(&segment)) {
             TT_TRY(hold(feeder, &segment, error));
         } else if (first_bad < 0) {
             first_bad = index;
@@ -72,6 +74,14 @@ tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments,
     if (first_bad < 0) {
         return TT_OK;
     }
-    const tt_segment bad = tt_segment_in(&selected, first_bad);
+    const tt_segment bad = tt_timed_segment_in(&selected, first_bad);
     return tt_segment_refuse(&bad, first_bad, error);
+}
+
+tt_status tt_feeder_add_segments(tt_feeder *feeder, const tt_segments *segments, tt_error *error)
+{
+    TT_NEED(feeder, error);
+    TT_NEED(segments, error);
+    const tt_extended_segments extended = {.size = sizeof extended, .segments = *segments};
+    return tt_feeder_add_extended(feeder, &extended, error);
 }

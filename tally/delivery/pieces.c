@@ -69,8 +69,8 @@ int64_t tt_piece_limit(const tt_delivery *to, int64_t most)
     return may_overflow ? tt_min(most, pool->capacity * SPARSE_SEGMENTS_PER_FRAME) : most;
 }
 
-tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
-                              tt_error *error)
+static tt_status deliver_whole(const tt_delivery *to, const tt_arrays *segments,
+                               int64_t first_label, tt_error *error)
 {
     for (int64_t first = 0; first < segments->count;) {
         const int64_t count =
@@ -82,6 +82,40 @@ tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, 
         first += count;
     }
     return TT_OK;
+}
+
+static tt_status deliver_cut(const void *context, const tt_arrays *pieces, tt_error *error)
+{
+    const tt_delivery *to = context;
+    TT_TRY(tt_profile_lap(&to->tally->profile, "sift", error));
+    return deliver_whole(to, pieces, TT_MOVED_LABEL, error);
+}
+
+tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
+                              tt_error *error)
+{
+    tt_workspace *workspace = to->workspace;
+    const tt_bins *bins = &workspace->bins;
+    if (!tt_sifts(&bins->sieve)) {
+        return deliver_whole(to, segments, first_label, error);
+    }
+    tt_batches *batches = &to->tally->batches;
+    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
+    workspace->unreported = true;
+    tt_report *report = workspace->reports.data;
+    tt_sifted_counts counted = {0};
+    const tt_sifting sifting = {bins->sieve, bins->filters, bins->responses};
+    const tt_sift_target target = {deliver_cut,
+                                   to,
+                                   &counted,
+                                   {&report->bad_segment, first_label},
+                                   to->tally->options.stream,
+                                   tt_store_promised_bytes(&batches->store)};
+    const tt_status status =
+        tt_sift_segments(&workspace->sifter, &sifting, segments, &target, error);
+    tt_add_counts(&batches->counts, &counted.counts);
+    tt_add_filter_counts(&batches->outside, &counted.outside);
+    return status;
 }
 
 int64_t tt_label_of(const tt_delivery *to, int64_t index)

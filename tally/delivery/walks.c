@@ -2,7 +2,6 @@
 
 #include "core/device.h"
 #include "core/error.h"
-#include "core/fields.h"
 #include "tally/delivery/gathering.h"
 #include "walk/walk.h"
 
@@ -17,8 +16,7 @@ enum {
 static tt_status score_walked(tt_delivery *to, int64_t *segments_walked, tt_error *error)
 {
     TT_TRY(tt_profile_lap(&to->tally->profile, "walk", error));
-    const tt_segments walked = tt_buffer_segments(&to->workspace->walked);
-    const tt_arrays segments = tt_arrays_of(&walked);
+    const tt_arrays segments = tt_arrays_in(&to->workspace->walked);
     *segments_walked += segments.count;
     return tt_deliver_in_place(to, &segments, 0, error);
 }
@@ -28,9 +26,9 @@ static tt_status score_stream(tt_delivery *to, tt_walk_stream *stream, int64_t *
                               tt_error *error)
 {
     const int64_t enough = 2 * (int64_t)HOST_WALK_PIECE;
-    tt_buffer *buffer = &to->workspace->walked;
+    tt_array_buffer *buffer = &to->workspace->walked;
     do {
-        TT_TRY(tt_walk_stream_next(stream, enough, buffer, error));
+        TT_TRY(tt_walk_stream_fill(stream, enough, buffer, error));
         TT_TRY(score_walked(to, segments_walked, error));
     } while (buffer->count >= enough);
     return TT_OK;
@@ -39,15 +37,15 @@ static tt_status score_stream(tt_delivery *to, tt_walk_stream *stream, int64_t *
 static tt_status walk_then_score(tt_delivery *to, const tt_walk *walk, int64_t first, int64_t count,
                                  int64_t *segments_walked, tt_error *error)
 {
-    tt_buffer *buffer = &to->workspace->walked;
+    tt_array_buffer *buffer = &to->workspace->walked;
     const unsigned fields = to->tally->intake.fields | (to->copies != NULL ? TT_HISTORY : 0);
     if (to->kernel->on_gpu) {
         /* The walk has a stream of its own, and must not overwrite segments still being read. */
         TT_TRY(tt_device_wait(to->tally->options.stream, error));
     }
-    tt_buffer_set_fields(buffer, fields);
+    tt_array_buffer_set_fields(buffer, fields);
     if (to->kernel->on_gpu) {
-        TT_TRY(tt_walk_histories(walk, first, count, buffer, error));
+        TT_TRY(tt_walk_fill(walk, first, count, buffer, error));
         return score_walked(to, segments_walked, error);
     }
     tt_walk_stream *stream = NULL;
@@ -98,7 +96,7 @@ static tt_status deliver_histories(tt_delivery *to, const tt_feed *feed, const t
 
 tt_status tt_deliver_walk(tt_delivery *to, const tt_feed *feed, tt_error *error)
 {
-    if (to->kernel->walk == NULL) {
+    if (to->kernel->walk == NULL || to->tally->workspaces.sifted) {
         return deliver_histories(to, feed, NULL, error);
     }
     tt_walk_model model;

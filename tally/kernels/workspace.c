@@ -55,7 +55,8 @@ static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_
     *taken = (tt_report){0};
     workspace->unreported = false;
     workspaces->paths |= (unsigned)report.paths;
-    const tt_counters *counters = &report.counters;
+    const tt_counters crossings = {.crossings = report.counters.crossings};
+    const tt_counters *counters = workspaces->sifted ? &crossings : &report.counters;
     tt_add_counts(counts,
                   &(tt_counts){.segments = (int64_t)counters->segments,
                                .crossings = (int64_t)counters->crossings,
@@ -90,7 +91,8 @@ static void free_workspace(tt_workspace *workspace)
     }
     tt_block_free(&workspace->tables);
     tt_block_free(&workspace->reports);
-    tt_buffer_free(&workspace->walked);
+    tt_array_buffer_free(&workspace->walked);
+    tt_sifter_free(&workspace->sifter);
 }
 
 void tt_workspaces_free(tt_workspaces *workspaces)

@@ -4,6 +4,7 @@
 
 #include "tally/bins/bins.h"
 #include "tally/kernels/kernel.h"
+#include "tally/source/sift.h"
 
 /* What a kernel needs in one of the two memories. */
 typedef struct tt_workspace {
@@ -11,7 +12,8 @@ typedef struct tt_workspace {
     tt_block tables;  /* the device's copy of what the host's bins point to */
     tt_block reports; /* two: the second is for repeated launches, and is never read */
     tt_block scratch[TT_SCRATCH_BLOCKS];
-    tt_buffer walked;
+    tt_array_buffer walked;
+    tt_sifter sifter;
     tt_survey_age survey_age;
     bool unreported; /* a kernel has run since the report was last read */
 } tt_workspace;
@@ -24,6 +26,7 @@ typedef struct tt_workspaces {
     int64_t device_calls;       /* since the last wait */
     int64_t bad_label;          /* of a device segment that is yet to be reported, or -1 */
     unsigned paths;             /* the techniques that have run */
+    bool sifted;                /* kernels get pieces of segments, so only their crossings count */
 } tt_workspaces;
 
 tt_workspace *tt_workspace_of(tt_workspaces *workspaces, const tt_kernel *kernel);

@@ -258,3 +258,24 @@ void tt_tally_add_counts(tt_tally *tally, const tt_counts *counts)
     tally->batches.sizes.imported.batches += size.batches;
     tt_add_counts(&tally->batches.counts, counts);
 }
+
+tt_status tt_tally_filter_counts(tt_tally *tally, tt_filter_counts *counts, tt_error *error)
+{
+    TT_NEED(counts, error);
+    TT_NEED_SIZE(counts, tt_filter_counts, error);
+    TT_TRY(tt_tally_counts(tally, &(tt_counts){0}, error));
+    *counts = tally->batches.outside;
+    counts->size = sizeof *counts;
+    return TT_OK;
+}
+
+tt_status tt_tally_add_filter_counts(tt_tally *tally, const tt_filter_counts *counts,
+                                     tt_error *error)
+{
+    TT_NEED(tally, error);
+    TT_NEED(counts, error);
+    TT_NEED_SIZE(counts, tt_filter_counts, error);
+    TT_TRY(tt_require_flushed(tally, error));
+    tt_add_filter_counts(&tally->batches.outside, counts);
+    return TT_OK;
+}

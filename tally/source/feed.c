@@ -9,6 +9,8 @@
 tt_intake tt_intake_for(const tt_tally_options *options, const tt_tally_details *details)
 {
     unsigned fields = TT_WEIGHT | (options->groups > 0 ? TT_ENERGY : 0);
+    fields |=
+        (details->time_bins > 0 ? TT_TIME : 0) | (details->material_bins > 0 ? TT_MATERIAL : 0);
     for (int n = 0; n < options->response_count; n++) {
         fields |= TT_ENERGY | (options->responses[n].material != NULL ? TT_MATERIAL : 0);
     }
@@ -55,7 +57,8 @@ tt_status tt_select_fields(const tt_intake *intake, const tt_extended_segments *
     }
     if (missing & TT_MATERIAL) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "the segments have no material, which a response by material needs");
+                       "the segments have no material, which a response by material needs, as do "
+                       "material bins");
     }
     if (missing & TT_TIME) {
         return TT_FAIL(error, TT_BAD_INPUT,

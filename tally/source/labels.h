@@ -19,7 +19,7 @@ typedef struct tt_labels {
 
 TT_INLINE bool tt_check_labelled(const tt_segment *segment, tt_labels labels, int64_t index)
 {
-    const bool valid = tt_segment_is_valid(segment);
+    const bool valid = tt_timed_segment_is_valid(segment);
     if (!valid) {
         tt_atomic_max(labels.lowest_bad, ~(uint64_t)(labels.first + index));
     }

@@ -1,5 +1,7 @@
 #include "tests/support/bins.h"
 
+#include "core/numbers.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,7 +31,9 @@ static bin_values read_all(tt_tally *tally, bool deviations, bool may_underflow)
 {
     const tt_tally_options *options = tt_tally_describe(tally);
     const int64_t voxels = voxel_count(options->mesh);
-    const int32_t groups = options->groups > 0 ? options->groups : 1;
+    const tt_tally_details *details = tt_tally_describe_details(tally);
+    const int32_t groups = (int32_t)(tt_max(options->groups, 1) * tt_max(details->time_bins, 1) *
+                                     tt_max(details->material_bins, 1));
     const int32_t slices = groups * (1 + options->response_count);
     const bin_values bins = zero_bins(voxels * slices);
     double *unwanted_means = deviations ? zero_bins(voxels).value : NULL;

@@ -1,0 +1,54 @@
+#include "tests/support/times.h"
+
+#include "tests/support/kernels.h"
+
+static double draw_time(random_stream *stream, int64_t low, int64_t high)
+{
+    return random_integer(stream, 0, 2) == 0
+               ? 0.5 * (double)random_integer(stream, 2 * low, 2 * high)
+               : random_uniform(stream, (double)low, (double)high);
+}
+
+tt_array_buffer with_random_times(const tt_buffer *segments, uint64_t seed)
+{
+    random_stream stream = {seed};
+    const tt_segments all = tt_buffer_segments(segments);
+    tt_array_buffer timed = {.fields = segments->fields | TT_TIME};
+    EXPECT_OK(tt_array_buffer_reserve(&timed, all.count, &error));
+    for (; timed.count < all.count; timed.count++) {
+        tt_segment segment = tt_segment_at(&all, timed.count);
+        segment.time = draw_time(&stream, -1, 5);
+        segment.time_end = segment.time + draw_time(&stream, 0, 3);
+        tt_array_buffer_put(&timed, timed.count, &segment);
+    }
+    return timed;
+}
+
+tt_array_buffer copy_arrays(const tt_array_buffer *buffer, tt_memory memory)
+{
+    const tt_arrays arrays = tt_arrays_in(buffer);
+    tt_array_buffer copy = {.memory = memory, .fields = buffer->fields};
+    EXPECT_OK(tt_array_buffer_append(&copy, &arrays, &error));
+    return copy;
+}
+
+tt_extended_segments extended_in(const tt_array_buffer *buffer)
+{
+    const tt_arrays arrays = tt_arrays_in(buffer);
+    return tt_extended_of(&arrays);
+}
+
+tt_tally *make_detailed_tally(const tt_tally_options *options, tt_tally_details details)
+{
+    tt_tally *tally = NULL;
+    details.size = sizeof details;
+    EXPECT_OK(tt_tally_create_with(options, &details, &tally, &error));
+    return tally;
+}
+
+tt_filter_counts filter_counts_of(tt_tally *tally)
+{
+    tt_filter_counts counts = {.size = sizeof counts};
+    EXPECT_OK(tt_tally_filter_counts(tally, &counts, &error));
+    return counts;
+}
