@@ -29,7 +29,8 @@ static const tally_case *fullest_like(const session *bench, const tally_case *wh
 {
     for (const tally_case *other = tally_cases; other < tally_cases + tally_case_count; other++) {
         if (list_has(bench->case_list, other->name) && other->mesh == which->mesh &&
-            other->groups == which->groups && other->responses > which->responses &&
+            other->groups == which->groups && other->time_bins == which->time_bins &&
+            other->responses > which->responses &&
             fits(other, HOST_WORDS, bench->machine.memory_bytes)) {
             which = other;
         }

@@ -6,6 +6,7 @@
 
 #include <math.h>
 
+#define TIME_BIN_SECONDS 2e-9
 #define RADII 50, 0, 12.5, NULL
 #define HEIGHTS 101, -12.6, 12.6, NULL
 #define CIRCLE(sectors) (sectors), 0, 2 * M_PI, NULL
@@ -38,6 +39,7 @@ const tally_case tally_cases[] = {
     {"groups-47-dose", &cube, .groups = 47, .responses = 1,
      .summary = "47 energy groups and a response"},
     {"groups-175", &cube, .groups = 175, .summary = "175 energy groups"},
+    {"time-20", &cube, .time_bins = 20, .summary = "20 time bins of 2 ns, for neutrons of 1 MeV"},
     {"wide", &wide, .thinning = 5, .summary = "1000 x 1000 x 1 voxels over the same cube"},
     {"r-z", &r_z, .thinning = 2, .summary = "50 rings x 101 layers"},
     {"r-phi-z", &r_phi_z, .thinning = 2, .summary = "50 rings x 32 sectors x 101 layers"},
@@ -50,8 +52,8 @@ const char *const case_kernels[CASE_KERNELS] = {"cuda-track", "cuda-track-naive"
 int64_t case_sums(const tally_case *which)
 {
     const tt_axis *axis = which->mesh->axis;
-    return axis[0].count * axis[1].count * axis[2].count * tt_max(which->groups, 1) *
-           (1 + which->responses);
+    return axis[0].count * axis[1].count * axis[2].count *
+           tt_max(which->groups + which->time_bins, 1) * (1 + which->responses);
 }
 
 /* From 1e-2 to 1e7 eV, evenly in the logarithm. */
@@ -86,6 +88,11 @@ tt_status case_options_create(const tally_case *which, case_options *made, tt_er
     for (int n = 0; n < which->responses; n++) {
         made->responses[n] = make_response(n, made->energies[n], made->values[n]);
     }
+    for (int n = 0; n <= which->time_bins && which->time_bins > 0; n++) {
+        made->edges[n] = n * TIME_BIN_SECONDS;
+    }
+    made->details = (tt_tally_details){
+        .size = sizeof made->details, .time_bins = which->time_bins, .time_edges = made->edges};
     made->tally =
         (tt_tally_options){.mesh = made->mesh,
                            .groups = which->groups,
@@ -103,7 +110,7 @@ tt_status case_create_tally(const tally_case *which, const char *kernel, bool pr
     TT_TRY(case_options_create(which, &options, error));
     options.tally.kernel = kernel;
     options.tally.profile = profile;
-    const tt_status status = tt_tally_create(&options.tally, tally, error);
+    const tt_status status = tt_tally_create_with(&options.tally, &options.details, tally, error);
     tt_mesh_destroy(options.mesh);
     return status;
 }

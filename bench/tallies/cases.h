@@ -21,6 +21,7 @@ typedef struct tally_case {
     int64_t step;
     int thinning; /* a slow case takes one in so many of the histories */
     const char *summary;
+    int time_bins; /* only in one call, without groups or responses */
 } tally_case;
 
 /* Cases that share a mesh and groups lie together, as they share a reference too. */
@@ -35,14 +36,15 @@ enum { MOST_CASE_GROUPS = 175, MOST_CASE_RESPONSES = 4, RESPONSE_POINTS = 68 };
 /* A case's tally options, and what they point at. */
 typedef struct case_options {
     tt_tally_options tally;
+    tt_tally_details details;
     tt_mesh *mesh;
-    double edges[MOST_CASE_GROUPS + 1];
+    double edges[MOST_CASE_GROUPS + 1]; /* of the groups or the time bins */
     double energies[MOST_CASE_RESPONSES][RESPONSE_POINTS];
     double values[MOST_CASE_RESPONSES][RESPONSE_POINTS];
     tt_response responses[MOST_CASE_RESPONSES];
 } case_options;
 
-/* Of dense sums: voxels times groups times columns. */
+/* Of dense sums: voxels times groups or time bins times columns. */
 int64_t case_sums(const tally_case *which);
 /* The caller destroys `made->mesh`. */
 tt_status case_options_create(const tally_case *which, case_options *made, tt_error *error);

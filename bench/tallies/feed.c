@@ -55,6 +55,10 @@ tt_status feed_score_batches(const case_feed *feed, int64_t first, int64_t end, 
 tt_status feed_run(void *context, tt_error *error)
 {
     const case_feed *feed = context;
+    if (feed->which->time_bins > 0) {
+        TT_TRY(tt_tally_score_extended(feed->tally, &feed->timed, error));
+        return tt_tally_wait(feed->tally, error);
+    }
     const int64_t batches = feed_batches(feed);
     TT_TRY(batches > 0 ? feed_score_batches(feed, 0, batches, error)
                        : score_in_calls(feed->tally, &feed->segments, feed->which->step, error));

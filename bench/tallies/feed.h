@@ -9,6 +9,7 @@ typedef struct case_feed {
     tt_segments segments;
     int64_t histories;
     tt_tally *tally;
+    tt_extended_segments timed; /* the same segments, for a case with time bins */
 } case_feed;
 
 /* The two halves of a task whose context is a case_feed. The second ends with a wait. */

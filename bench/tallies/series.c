@@ -17,7 +17,7 @@ static void forget_samples(series *runs)
 void series_expect(series *runs, const tally_case *scored)
 {
     if (scored->mesh != runs->scored.mesh || scored->groups != runs->scored.groups ||
-        scored->responses > runs->scored.responses) {
+        scored->time_bins != runs->scored.time_bins || scored->responses > runs->scored.responses) {
         forget_samples(runs);
         runs->scored = *scored;
     }
@@ -27,6 +27,7 @@ void series_free(series *runs)
 {
     forget_samples(runs);
     reference_free(&runs->deviations);
+    flight_times_free(&runs->times);
     tt_buffer_free(&runs->host_events);
     tt_buffer_free(&runs->device_events);
 }
@@ -51,6 +52,14 @@ static tt_segments first_segments(const tt_buffer *buffer, const sample *part)
     return tt_segments_slice(&all, 0, part->segments);
 }
 
+static tt_status time_segments(series *runs, tt_segments segments, tt_extended_segments *timed,
+                               tt_error *error)
+{
+    const tt_segments all = tt_buffer_segments(&runs->bench->loaded.host);
+    *timed = (tt_extended_segments){.size = sizeof *timed, .segments = segments};
+    return runs->scored.time_bins > 0 ? add_times(&runs->times, &all, timed, error) : TT_OK;
+}
+
 static tt_status find_segments(series *runs, const tt_kernel_info *kernel, const sample *part,
                                case_feed *feed, tt_error *error)
 {
@@ -68,16 +77,21 @@ static tt_status find_segments(series *runs, const tt_kernel_info *kernel, const
         buffer = events;
     }
     feed->segments = first_segments(buffer, part);
-    return TT_OK;
+    return time_segments(runs, feed->segments, &feed->timed, error);
 }
 
-static tt_status compute_reference(const series *runs, sample *part, tt_error *error)
+static tt_status compute_reference(series *runs, sample *part, tt_error *error)
 {
     const tt_segments segments = first_segments(&runs->bench->loaded.host, part);
+    tt_extended_segments timed;
+    TT_TRY(time_segments(runs, segments, &timed, error));
     case_options options;
     TT_TRY(case_options_create(&runs->scored, &options, error));
     const tt_status status =
-        reference_compute(&part->expected, &options.tally, &segments, NULL, error);
+        runs->scored.time_bins > 0
+            ? reference_compute_in_time(&part->expected, &options.tally, &options.details, &timed,
+                                        error)
+            : reference_compute(&part->expected, &options.tally, &segments, NULL, error);
     tt_mesh_destroy(options.mesh);
     return status;
 }

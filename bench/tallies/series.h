@@ -4,6 +4,7 @@
 
 #include "bench/session.h"
 #include "bench/tallies/cases.h"
+#include "bench/tallies/times.h"
 
 /* Start from zeros and set `bench`, whose tracks come from workload_for_cases. */
 typedef struct series {
@@ -15,7 +16,8 @@ typedef struct series {
     sample samples[MOST_SAMPLES];
     int sample_count;
     tt_buffer host_events, device_events; /* the last sample that was put in event order */
-    reference deviations;                 /* of the last case and sample that ended batches: */
+    flight_times times;
+    reference deviations; /* of the last case and sample that ended batches: */
     const tally_case *deviations_case;
     int64_t deviations_histories;
 } series;
