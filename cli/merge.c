@@ -53,7 +53,7 @@ static int merge_results(const command_line *line, tt_error *error)
 static const option_row merge_options[] = {
     {.name = "output",
      .value = "OUT",
-     .help = ".csv, .h5, .vtr, .vts or .vtu; may repeat",
+     .help = ".csv, .h5, .vtr, .vts, .vtu, or .pvd by time bin; may repeat",
      .repeats = true},
     {.name = "nonzero", .help = "list only the bins that scored in a CSV file"},
     {.name = "source-rate",

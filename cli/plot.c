@@ -60,7 +60,8 @@ static tt_status draw(const picture *plot, tt_view_kind kind, FILE *script, FILE
 {
     static void (*const writers[])(FILE *, const picture *) = {[TT_VIEW_MAP] = write_map,
                                                                [TT_VIEW_LINE] = write_line,
-                                                               [TT_VIEW_SPECTRUM] = write_spectrum};
+                                                               [TT_VIEW_SPECTRUM] = write_spectrum,
+                                                               [TT_VIEW_TIME] = write_time_profile};
     writers[kind](script, plot);
     if (fflush(script) != 0 || ferror(script)) {
         return fail_scratch(error);
@@ -77,6 +78,12 @@ static tt_status draw(const picture *plot, tt_view_kind kind, FILE *script, FILE
     return status;
 }
 
+static bool is_along_time(const command_line *line)
+{
+    const char *along = option_text(line, "line");
+    return along && (strcasecmp(along, "time") == 0 || strcasecmp(along, "t") == 0);
+}
+
 static tt_status refuse_clashes(const command_line *line, tt_error *error)
 {
     static const char *const clashes[][2] = {
@@ -89,8 +96,25 @@ static tt_status refuse_clashes(const command_line *line, tt_error *error)
                         clashes[n][0], clashes[n][1]);
         }
     }
-    if (option_text(line, "per") && !option_text(line, "spectrum")) {
-        return FAIL(error, TT_BAD_INPUT, "--per is for a --spectrum");
+    if (option_text(line, "per") && !option_text(line, "spectrum") && !is_along_time(line)) {
+        return FAIL(error, TT_BAD_INPUT, "--per is for a --spectrum, or --line time");
+    }
+    if (is_along_time(line) && option_text(line, "time-bin")) {
+        return FAIL(error, TT_BAD_INPUT, "--line time does not go with --time-bin; leave one out");
+    }
+    return TT_OK;
+}
+
+static tt_status choose_bin(const command_line *line, const char *name, int most, int64_t *bin,
+                            tt_error *error)
+{
+    const char *text = option_text(line, name);
+    *bin = -1;
+    if (text && strcasecmp(text, "all") == 0) {
+        *bin = TT_ALL_GROUPS;
+    } else if (option_count(line, name, 0, most - 1, bin, error) != TT_OK) {
+        return FAIL(error, TT_BAD_INPUT, "--%s needs a whole number from 0 to %d, or all, not '%s'",
+                    name, most - 1, text);
     }
     return TT_OK;
 }
@@ -100,26 +124,24 @@ static tt_status choose_view(const command_line *line, tt_view_options *options,
 {
     const char *along = option_text(line, "line");
     const char *at = option_text(line, "at");
-    const char *group = option_text(line, "group");
     *options = (tt_view_options){.size = sizeof *options,
                                  .kind = along                           ? TT_VIEW_LINE
                                          : option_text(line, "spectrum") ? TT_VIEW_SPECTRUM
                                                                          : TT_VIEW_MAP,
                                  .axis = along ? along : option_text(line, "axis"),
                                  .index = -1,
-                                 .group = -1,
                                  .at = at ? point : NULL,
                                  .response = option_text(line, "response")};
     if (at && !parse_reals(at, ',', 3, point)) {
         return FAIL(error, TT_BAD_INPUT, "--at needs a point X,Y,Z in cm, not '%s'", at);
     }
-    if (group && strcasecmp(group, "all") == 0) {
-        options->group = TT_ALL_GROUPS;
-    } else if (option_count(line, "group", 0, TT_MAX_GROUPS - 1, &options->group, error) != TT_OK) {
-        return FAIL(error, TT_BAD_INPUT,
-                    "--group needs a whole number from 0 to %d, or all, not '%s'",
-                    TT_MAX_GROUPS - 1, group);
+    if (is_along_time(line)) {
+        options->kind = TT_VIEW_TIME;
+        options->axis = NULL;
     }
+    TRY(choose_bin(line, "group", TT_MAX_GROUPS, &options->group, error));
+    TRY(choose_bin(line, "material-bin", TT_MAX_MATERIAL_BINS, &options->material_bin, error));
+    TRY(choose_bin(line, "time-bin", TT_MAX_TIME_BINS, &options->time_bin, error));
     return option_count(line, "index", 0, TT_MAX_AXIS_BINS - 1, &options->index, error);
 }
 
@@ -139,9 +161,12 @@ static tt_status choose_looks(const command_line *line, picture *plot, tt_error 
                     "--range needs rising values LOW:HIGH, such as 1e-6:1e-2, not '%s'", range);
     }
     static const char *const measures[] = {"lethargy", "eV", "group", NULL};
-    int measure = PER_LETHARGY;
-    TRY(option_choice(line, "per", measures, &measure, error));
-    plot->measure = measure;
+    static const char *const in_time[] = {"s", "bin", NULL};
+    int measure = 0;
+    TRY(option_choice(line, "per", is_along_time(line) ? in_time : measures, &measure, error));
+    plot->measure = !is_along_time(line) ? (spectrum_measure)measure
+                    : measure == 0       ? PER_SECOND
+                                         : PER_GROUP;
     return TT_OK;
 }
 
@@ -182,8 +207,8 @@ static int plot_result(const command_line *line, tt_error *error)
         status = draw(&plot, options.kind, files[0], files[1], path, error);
     }
     if (status == TT_OK && plot.view.sums_groups) {
-        fputs("note: the sum is drawn without errors, as the groups of a history are correlated; "
-              "a tally without --energy has them\n",
+        fputs("note: the sum is drawn without errors, as the bins of a history are correlated; "
+              "a tally without --energy, --time or --materials has them\n",
               stderr);
     }
     for (int n = 0; n < 2; n++) {
@@ -200,10 +225,12 @@ static const option_row view_options[] = {
      .value = "NAME",
      .help = "a map holds it fixed: x, y, z, r, theta or phi (z; phi if curved)"},
     {.name = "index", .value = "N", .help = "the map's layer on that axis, from 0"},
-    {.name = "line", .value = "NAME", .help = "draw a profile along this axis instead"},
+    {.name = "line", .value = "NAME", .help = "draw a profile along this axis, or time, instead"},
     {.name = "spectrum", .help = "draw the groups of one voxel instead"},
     {.name = "at", .value = "X,Y,Z", .help = "a point that any of these passes through, in cm"},
     {.name = "group", .value = "G", .help = "the energy group, from 0, or all for their sum"},
+    {.name = "time-bin", .value = "N", .help = "likewise, of a result with --time"},
+    {.name = "material-bin", .value = "N", .help = "likewise, of a result with --materials"},
     {.name = "response", .value = "NAME", .help = "draw this response instead of the flux"},
     {0}};
 
@@ -211,7 +238,9 @@ static const option_row picture_options[] = {
     {.name = "output", .value = "PICTURE", .help = ".png, .svg or .pdf"},
     {.name = "title", .value = "TEXT", .help = "in place of the file's name"},
     {.name = "range", .value = "LOW:HIGH", .help = "of the values; logarithmic if 100-fold"},
-    {.name = "per", .value = "WIDTH", .help = "of a spectrum: lethargy, eV or group (lethargy)"},
+    {.name = "per",
+     .value = "WIDTH",
+     .help = "of a spectrum: lethargy, eV or group; in time: s or bin"},
     {.name = "unrolled", .help = "draw a curved map in its own coordinates, not in real space"},
     {0}};
 

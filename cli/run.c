@@ -131,16 +131,17 @@ static tt_status sample_tracks(walk_request *request, tally_job *job, tt_error *
 {
     job->energy_remedy = "give them in eV";
     TRY(walk_next_chunk(request, SAMPLE_SEGMENTS, error));
-    const int64_t count = request->chunk.count;
-    const tt_segments chunk = tt_buffer_segments(&request->chunk);
+    const tt_segments chunk = request->chunk.segments;
+    const int64_t count = chunk.count;
     /* More threads give a longer chunk, which must not change what is said. */
     const int64_t taken = count < SAMPLE_SEGMENTS ? count : SAMPLE_SEGMENTS;
-    const tt_segments sample = tt_segments_slice(&chunk, 0, taken);
+    const tt_extended_segments sample = tt_extended_slice(&request->chunk, 0, taken);
     FOR_EACH_TALLY (part, job) {
-        extent_add_positions(&part->extent, &sample);
+        extent_add_positions(&part->extent, &sample.segments);
+        extent_add_times(&part->extent, &sample);
         part->extent.sample =
             taken < SAMPLE_SEGMENTS ? 0 : chunk.history[taken - 1] + 1 - chunk.history[0];
-        TRY(tt_energy_watch_add(part->energies, &sample, error));
+        TRY(tt_energy_watch_add(part->energies, &sample.segments, error));
     }
     return TT_OK;
 }

@@ -76,6 +76,7 @@ static tt_status score_segments(tally_state *state, job_tally *part, destination
         extent_add_positions(&part->extent, segments);
     }
     job_enter(&state->job, STAGE_READ);
+    extent_add_times(&part->extent, slice);
     TRY(tt_energy_watch_add(part->energies, segments, error));
     return origin_add(part, segments, error);
 }
@@ -165,11 +166,14 @@ static bool can_be_shared(const tally_job *job)
 static unsigned needed_fields(const tt_tally *tally)
 {
     const tt_tally_options *scoring = tt_tally_describe(tally);
-    unsigned needed = scoring->groups > 0 ? TT_ENERGY : 0;
+    const tt_tally_details *details = tt_tally_describe_details(tally);
+    unsigned needed = (scoring->groups > 0 ? TT_ENERGY : 0) |
+                      (details->time_bins > 0 ? TT_TIME : 0) |
+                      (details->material_bins > 0 ? TT_MATERIAL : 0);
     for (int32_t n = 0; n < scoring->response_count; n++) {
         needed |= TT_ENERGY | (scoring->responses[n].material != NULL ? TT_MATERIAL : 0);
     }
-    return needed | (tt_tally_describe_details(tally)->response_particles ? TT_PARTICLE : 0);
+    return needed | (details->response_particles ? TT_PARTICLE : 0);
 }
 
 /* The reader leaves out what no tally takes, so tallies of one choice need pick nothing. */

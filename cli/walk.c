@@ -16,16 +16,15 @@ static tt_status write_tracks(const command_line *line, walk_request *request,
         return FAIL(error, TT_BAD_INPUT, "name the track file to write: -o FILE.csv or -o FILE.h5");
     }
     TRY(check_output_path(line, path, error));
-    TRY(tt_track_writer_create(path, request->chunk.fields, request->first_history,
-                               request->histories, writer, error));
+    TRY(tt_track_writer_create(path, request->fields, request->first_history, request->histories,
+                               writer, error));
     int64_t segment_count = 0;
     do {
         progress_show((double)request->walked, (double)request->histories, "histories");
         TRY(walk_next_chunk(request, CHUNK_SEGMENTS, error));
-        const tt_segments segments = tt_buffer_segments(&request->chunk);
-        TRY(tt_track_writer_append(*writer, &segments, error));
-        segment_count += segments.count;
-    } while (request->chunk.count > 0);
+        TRY(tt_track_writer_append_extended(*writer, &request->chunk, error));
+        segment_count += request->chunk.segments.count;
+    } while (request->chunk.segments.count > 0);
     TRY(tt_track_writer_finish(*writer, error));
     progress_clear();
     fprintf(stderr, "Wrote %" PRId64 " segments of %" PRId64 " histories to %s in %.3g s\n",

@@ -7,7 +7,7 @@
 
 #include <hdf5.h>
 
-enum { TT_HDF5_MAX_RANK = 4 };
+enum { TT_HDF5_MAX_RANK = 6 };
 
 /* ---- Writing. Calls only note a failure; tt_hdf5_status and tt_hdf5_finish report it. Files
  * hold no times, so the same calls give the same bytes. `type` is an H5T_NATIVE type. ---- */

@@ -89,10 +89,11 @@ static int name_temporary(tt_output *output)
     char unnamed[32];
     (void)snprintf(unnamed, sizeof unnamed, DESCRIPTORS "%d",
                    output->stream ? fileno(output->stream) : -1);
+    static _Atomic unsigned attempts; /* of all outputs, as a series has many that wait */
     int cause = EEXIST;
-    for (int attempt = 0; cause == EEXIST; attempt++) {
+    while (cause == EEXIST) {
         char name[64];
-        (void)snprintf(name, sizeof name, ".tracktally-%ld-%d.part", (long)getpid(), attempt);
+        (void)snprintf(name, sizeof name, ".tracktally-%ld-%u.part", (long)getpid(), attempts++);
         char *temporary = beside(output->target, name);
         if (!temporary) {
             return ENOMEM;

@@ -134,17 +134,6 @@ static const char *texts_of(const char *arguments)
         ->out;
 }
 
-/* The script, from a stand-in for gnuplot that gives it back as the picture. */
-static const char *script_of(const char *arguments)
-{
-    write_text_file("gnuplot", "#!/bin/sh\ncat\n");
-    return expect_status(0,
-                         "chmod +x gnuplot && PATH=$PWD:$PATH tracktally plot %s -o p.svg && "
-                         "cat p.svg",
-                         arguments)
-        ->out;
-}
-
 static void a_title_stays_text(void **state)
 {
     (void)state;
@@ -202,8 +191,7 @@ static void pictures_say_what_they_show(void **state)
     expect_text(texts_of("a.h5 --line x --range 1e-3:10"), "0.001|0.01|0.1|1|10|");
     expect_text(texts_of("a.h5 --range 0:50"), "|40|50|");
     const char *sum = texts_of("a.h5 --group all");
-    expect_text(sum,
-                "1 to 100 eV (all groups)|white: no score; a sum of groups has no known error");
+    expect_text(sum, "1 to 100 eV (all groups)|white: no score; a sum of bins has no known error");
     assert_null(strstr(sum, "relative error"));
 }
 

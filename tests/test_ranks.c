@@ -79,6 +79,9 @@ static void a_tally_does_not_depend_on_the_ranks(void **state)
     expect_the_bytes_of_one_rank(4, "tally a.csv b.csv --cube 5,1");
     expect_the_bytes_of_one_rank(3, "tally a.csv --histories 1000 --cube 5,1 --batches 7");
     expect_the_bytes_of_one_rank(2, "tally c.h5 --cube 5,1 --batches 3 --storage sparse");
+    expect_status(0, "tracktally walk --histories 203 --speed 1 -o timed.h5");
+    expect_the_bytes_of_one_rank(3, "tally timed.h5 --cube 5,1 --batches 4 --time 1,3,9");
+    expect_status(0, "grep -Fx \"$(grep 'outside the time bins' one.log)\" many.log");
     expect_status(0, "tracktally tally - --cube 5,1 --exact -o one.csv <a.csv");
     expect_status(0, MPIRUN "2 tracktally tally - --cube 5,1 --exact -o many.csv <a.csv && "
                             "cmp one.csv many.csv");

@@ -113,7 +113,7 @@ bool job_has_series(const tally_job *job)
 {
     bool found = false;
     FOR_EACH_TALLY (part, job) {
-        found |= part->series_path != NULL;
+        found |= outputs_follow_batches(part);
     }
     return found;
 }

@@ -19,8 +19,8 @@ typedef enum job_stage {
 
 /* Where the tracks lie, to explain an empty result. */
 typedef struct track_extent {
-    double low[3], high[3];
-    int64_t sample; /* if not 0, only so many histories were looked at */
+    double low[4], high[4]; /* x, y, z and time */
+    int64_t sample;         /* if not 0, only so many histories were looked at */
 } track_extent;
 
 /* One tally of a job. */
@@ -41,8 +41,8 @@ typedef struct job_tally {
 
     int path_count;
     const char **paths;
-    const char *series_path;
-    tt_series *series; /* on the first rank */
+    const char *series_path; /* a series in time is among the paths too */
+    tt_series *series;       /* of batches, on the first rank */
     tt_provenance *provenance;
 } job_tally;
 
@@ -65,6 +65,7 @@ typedef struct tally_job {
 tt_status job_open(tally_job *job, const command_line *line, tt_error *error);
 /* Call once the job has its histories and batches, before it scores. */
 tt_status job_prepare(tally_job *job, tt_error *error);
+/* Whether some tally writes a file after each batch. */
 bool job_has_series(const tally_job *job);
 /* Adds a tally as it stands to its series, if it has one. */
 tt_status job_add_to_series(tally_job *job, job_tally *part, tt_error *error);

@@ -9,7 +9,7 @@
 #include <strings.h>
 
 const option_row output_rows[] = {
-    {"output", "OUT", ".csv, .h5, .vtr, .vts, .vtu, or .pvd for a file a batch; may repeat", true},
+    {"output", "OUT", ".csv, .h5, .vtr, .vts, .vtu, or .pvd by batch or --time; may repeat", true},
     {"nonzero", NULL, "a CSV file lists only the bins that scored", false},
     {0},
 };
@@ -17,6 +17,11 @@ const option_row output_rows[] = {
 static bool ends_with(const char *path, const char *end)
 {
     return strlen(path) >= strlen(end) && strcasecmp(path + strlen(path) - strlen(end), end) == 0;
+}
+
+bool outputs_follow_batches(const job_tally *part)
+{
+    return part->series_path != NULL && tt_tally_describe_details(part->tally)->time_bins == 0;
 }
 
 bool outputs_include(const job_tally *part, const char *extension)
@@ -98,12 +103,13 @@ static tt_status list_outputs(const tally_job *job, job_tally *part, tt_error *e
         if (rank_index() == 0) {
             TRY(check_output_path(job->line, path, error));
         }
-        if (!ends_with(path, ".pvd")) {
-            part->paths[part->path_count++] = path;
-        } else if (part->series_path == NULL) {
-            part->series_path = path;
-        } else {
+        const bool is_series = ends_with(path, ".pvd");
+        if (is_series && part->series_path != NULL) {
             return FAIL(error, TT_BAD_INPUT, "%s would be a second series; give one", path);
+        }
+        part->series_path = is_series ? path : part->series_path;
+        if (!is_series || !outputs_follow_batches(part)) {
+            part->paths[part->path_count++] = path;
         }
     }
     return TT_OK;
@@ -124,8 +130,9 @@ tt_status outputs_open(const tally_job *job, job_tally *part, tt_error *error)
     TRY(refuse_shared_files(job, part, error));
     if (part->path_count > 0) {
         const tt_write_options options = write_options(part);
-        TRY(tt_results_check(tt_tally_describe(part->tally), part->path_count, part->paths,
-                             &options, error));
+        TRY(tt_results_check_with(tt_tally_describe(part->tally),
+                                  tt_tally_describe_details(part->tally), part->path_count,
+                                  part->paths, &options, error));
     }
     warn_of_outputs(&part->line, part->tally);
     return TT_OK;
@@ -133,7 +140,7 @@ tt_status outputs_open(const tally_job *job, job_tally *part, tt_error *error)
 
 tt_status outputs_prepare(const tally_job *job, job_tally *part, tt_error *error)
 {
-    if (part->series_path == NULL || rank_index() > 0) {
+    if (!outputs_follow_batches(part) || rank_index() > 0) {
         return TT_OK;
     }
     if (job->batches > TT_MAX_SERIES_FILES) {

@@ -14,5 +14,7 @@ tt_status outputs_write(const job_tally *part, tt_error *error);
 bool outputs_include(const job_tally *part, const char *extension);
 /* Whether the tally would write this file, or a series would as one of its own. */
 bool outputs_reach(const job_tally *part, const char *path);
+/* Whether it has a series of batches. With time bins, a series is of those instead. */
+bool outputs_follow_batches(const job_tally *part);
 
 #endif

@@ -26,20 +26,25 @@ void reducer_free(tally_reducer *reducer)
 /* What is sent ahead of the bins. */
 typedef struct state_header {
     tt_counts counts; /* of ended batches only */
+    tt_filter_counts outside;
     int64_t extras;
 } state_header;
 
 static state_header header_of(tally_reducer *reducer, tt_tally *tally, tt_part part)
 {
     tt_counts counts = {0};
+    tt_filter_counts outside = {.size = sizeof outside};
     unsigned extras = 0;
     if (reducer->status == TT_OK && part == TT_ENDED_BATCHES) {
         reducer->status = tt_tally_counts(tally, &counts, reducer->error);
     }
+    if (reducer->status == TT_OK && part == TT_ENDED_BATCHES) {
+        reducer->status = tt_tally_filter_counts(tally, &outside, reducer->error);
+    }
     if (reducer->status == TT_OK) {
         reducer->status = tt_tally_extras(tally, part, &extras, reducer->error);
     }
-    return (state_header){counts, extras};
+    return (state_header){counts, outside, extras};
 }
 
 /* A message that is not full is the last. */
@@ -82,6 +87,9 @@ static void receive_tally(tally_reducer *reducer, tt_tally *tally, tt_part part,
         }
     } while (count == capacity);
     tt_tally_add_counts(tally, &header.counts);
+    if (reducer->status == TT_OK) {
+        reducer->status = tt_tally_add_filter_counts(tally, &header.outside, reducer->error);
+    }
 }
 
 void reduce_tally(tally_reducer *reducer, tt_tally *tally, tt_part part, int first, int end)

@@ -133,6 +133,9 @@ static tt_status end_shared_batches(rank_share *share, job_tally *part, tally_re
         tt_counts counts;
         TRY(tt_tally_counts(part->head, &counts, error));
         tt_tally_add_counts(part->tally, &counts);
+        tt_filter_counts outside = {.size = sizeof outside};
+        TRY(tt_tally_filter_counts(part->head, &outside, error));
+        TRY(tt_tally_add_filter_counts(part->tally, &outside, error));
     } else if (has_head) {
         TRY(tt_tally_discard_batch(part->tally, error));
     }

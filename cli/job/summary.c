@@ -14,19 +14,37 @@ static double total_seconds(const tally_job *job)
     return total;
 }
 
-static void print_length_balance(const tt_summary *summary)
+tt_filter_counts job_filter_counts(const job_tally *part)
 {
+    tt_filter_counts counts = {.size = sizeof counts};
+    (void)tt_tally_filter_counts(part->tally, &counts, NULL);
+    return counts;
+}
+
+static void print_length_balance(const job_tally *part, const tt_summary *summary)
+{
+    const tt_tally_details *details = tt_tally_describe_details(part->tally);
+    const tt_filter_counts missed = job_filter_counts(part);
     const tt_counts *counts = &summary->counts;
     const double histories = (double)counts->histories;
-    double outside = counts->length - counts->length_outside_energy - summary->length_inside;
+    double outside = counts->length - counts->length_outside_energy -
+                     missed.length_outside_materials - missed.length_outside_time -
+                     summary->length_inside;
     if (fabs(outside) < 1e-9 * fabs(counts->length)) {
         outside = 0; /* the rounding of sums that were added in different orders */
     }
     fprintf(stderr,
             "  length per history  %.6g cm: %.6g inside the mesh, %.6g outside it, "
-            "%.6g outside the energy range\n",
+            "%.6g outside the energy range",
             counts->length / histories, summary->length_inside / histories, outside / histories,
             counts->length_outside_energy / histories);
+    if (details->material_bins > 0) {
+        fprintf(stderr, ", %.6g in other materials", missed.length_outside_materials / histories);
+    }
+    if (details->time_bins > 0) {
+        fprintf(stderr, ", %.6g outside the time bins", missed.length_outside_time / histories);
+    }
+    fputc('\n', stderr);
 }
 
 static void print_statistics(const tally_job *job, const job_tally *part, const tt_summary *summary)
@@ -87,7 +105,7 @@ void print_summary(const tally_job *job, const job_tally *part, const tt_summary
             summary->kernel != NULL ? summary->kernel : "none",
             summary->storage == TT_STORAGE_SPARSE ? "sparse" : "dense",
             (double)summary->bytes / 1e6, options->exact ? ", exact sums" : "");
-    print_length_balance(summary);
+    print_length_balance(part, summary);
     const tt_tally_details *details = tt_tally_describe_details(part->tally);
     if (options->response_count > 0) {
         const bool is_usual = details->interpolation == TT_LOG_LOG;

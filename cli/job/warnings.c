@@ -5,10 +5,14 @@
 #include <inttypes.h>
 #include <math.h>
 
+enum { TIME = 3, EXTENT_AXES };
+/* Far less than any use of time bins would leave in them, and far more than a wrong unit does. */
+#define SUSPICIOUS_SHARE 1e-3
+
 track_extent extent_empty(void)
 {
-    return (track_extent){.low = {INFINITY, INFINITY, INFINITY},
-                          .high = {-INFINITY, -INFINITY, -INFINITY}};
+    return (track_extent){.low = {INFINITY, INFINITY, INFINITY, INFINITY},
+                          .high = {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
 }
 
 static void widen(track_extent *extent, int axis, double value)
@@ -33,9 +37,17 @@ void extent_add_positions(track_extent *extent, const tt_segments *segments)
     }
 }
 
+void extent_add_times(track_extent *extent, const tt_extended_segments *segments)
+{
+    for (int64_t n = 0; segments->time != NULL && n < segments->segments.count; n++) {
+        widen(extent, TIME, segments->time[n]);
+        widen(extent, TIME, segments->time_end[n]);
+    }
+}
+
 static void negate(double *values)
 {
-    for (int a = 0; a < 3; a++) {
+    for (int a = 0; a < EXTENT_AXES; a++) {
         values[a] = -values[a];
     }
 }
@@ -43,9 +55,9 @@ static void negate(double *values)
 tt_status gather_for_warnings(job_tally *part, tt_error *error)
 {
     track_extent *extent = &part->extent;
-    TRY(ranks_minimum(extent->low, 3, error));
+    TRY(ranks_minimum(extent->low, EXTENT_AXES, error));
     negate(extent->high);
-    TRY(ranks_minimum(extent->high, 3, error));
+    TRY(ranks_minimum(extent->high, EXTENT_AXES, error));
     negate(extent->high);
     double seen[TT_ENERGY_WATCH_VALUES];
     tt_energy_watch_export(part->energies, seen);
@@ -107,6 +119,40 @@ static void warn_of_energies(const tally_job *job, const job_tally *part, const 
     }
 }
 
+static void warn_of_times(const job_tally *part, double length, double length_outside)
+{
+    const tt_tally_details *details = tt_tally_describe_details(part->tally);
+    const double *edges = details->time_edges;
+    const track_extent *extent = &part->extent;
+    if (length != 0 && length_outside / length > 1 - SUSPICIOUS_SHARE) {
+        fputs("warning: the time bins hold under 0.1% of the track length", stderr);
+    } else if (details->time_bins > 1 && length != 0 &&
+               extent->high[TIME] < edges[0] + SUSPICIOUS_SHARE * (edges[1] - edges[0])) {
+        fputs("warning: all tracks end at the very start of the first time bin", stderr);
+    } else {
+        return;
+    }
+    fprintf(stderr, "; are both in seconds?\n  bins    %g to %g s\n  tracks  %g to %g s", edges[0],
+            edges[details->time_bins], extent->low[TIME], extent->high[TIME]);
+    end_track_line(extent);
+}
+
+/* Returns whether they leave out every segment that is in an energy group. */
+static bool warn_of_filters(const job_tally *part, const tt_counts *counts)
+{
+    const tt_filter_counts outside = job_filter_counts(part);
+    const int64_t in_groups = counts->segments - counts->segments_outside_energy;
+    if (in_groups > 0 && outside.segments_outside_materials == in_groups) {
+        fputs("warning: no segment lies in any of --materials\n", stderr);
+    } else if (in_groups > 0 && tt_tally_describe_details(part->tally)->time_bins > 0) {
+        warn_of_times(
+            part, counts->length - counts->length_outside_energy - outside.length_outside_materials,
+            outside.length_outside_time);
+    }
+    return in_groups > 0 &&
+           outside.segments_outside_materials + outside.segments_outside_time == in_groups;
+}
+
 void print_warnings(const tally_job *job, const job_tally *part, const tt_summary *summary)
 {
     const char *obstacle = tt_tally_gpu_obstacle(part->tally);
@@ -119,7 +165,7 @@ void print_warnings(const tally_job *job, const job_tally *part, const tt_summar
         return;
     }
     warn_of_energies(job, part, counts);
-    if (counts->crossings == 0) {
+    if (!warn_of_filters(part, counts) && counts->crossings == 0) {
         warn_of_empty_mesh(part, counts);
     }
 }

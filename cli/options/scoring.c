@@ -1,5 +1,6 @@
 #include "cli/options/scoring.h"
 
+#include "cli/options/filters.h"
 #include "cli/options/mesh.h"
 #include "cli/ranks/ranks.h"
 
@@ -9,6 +10,8 @@
 const option_row scoring_rows[] = {
     {"batches", "B", "equal runs of histories (default 10); B = N is per history", false},
     {"energy", "E0,E1,...", "group edges in eV (default: one group for any energy)", false},
+    {"time", "T0,T1,...", "time bins in seconds, or LO:HI:N; a flight is shared among them", false},
+    {"materials", "ID,...", "a bin for each of these materials", false},
     {"response", "FILE", "CSV of factors by energy, material and particle; may be repeated", true},
     {"interpolation", "RULE", "log-log (default), linear-linear, linear-log, log-linear, histogram",
      false},
@@ -28,6 +31,7 @@ typedef struct tally_parts {
     double *energy_edges;
     tt_response_list responses;
     const int32_t *particles[TT_MAX_RESPONSES];
+    tt_tally_details details;
 } tally_parts;
 
 tt_status option_source_rate(const command_line *line, double *rate, tt_error *error)
@@ -94,7 +98,9 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
         .storage = (tt_storage)storage,
         .profile = option_text(line, "profile") != NULL,
     };
-    tt_tally_details details = {.size = sizeof details, .response_particles = parts->particles};
+    TRY(filters_from_options(line, &parts->details, error));
+    tt_tally_details details = parts->details;
+    details.response_particles = parts->particles;
     TRY(option_interpolation(line, &details.interpolation, error));
     TRY(option_source_rate(line, &details.source_rate, error));
     return tt_tally_create_with(&options, &details, tally, error);
@@ -102,10 +108,11 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
 
 tt_status tally_from_options(const command_line *line, tt_tally **tally, tt_error *error)
 {
-    tally_parts parts = {0};
+    tally_parts parts = {.details.size = sizeof parts.details};
     const tt_status status = create_tally(line, &parts, tally, error);
     tt_mesh_destroy(parts.mesh);
     free(parts.energy_edges);
+    filters_free(&parts.details);
     tt_response_list_free(&parts.responses);
     return status;
 }

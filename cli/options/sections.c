@@ -26,7 +26,7 @@ static bool is_among(const char *name, const char *const *names)
 
 static option_scope scope_of(const char *name)
 {
-    static const char *const own[] = {"energy", "time", "response", "output", NULL};
+    static const char *const own[] = {"energy", "time", "materials", "response", "output", NULL};
     static const char *const onward[] = {"particle", "interpolation", "source-rate",
                                          "diagnose", "exact",         "storage",
                                          "kernel",   "nonzero",       NULL};

@@ -14,6 +14,7 @@ const option_row walk_rows[] = {
     {"source", "SOURCE", "point:X,Y,Z, box:X0,Y0,Z0,X1,Y1,Z1 or beam:X,Y,Z,U,V,W", false},
     {"source-energy", "E", "in eV (default 1e6)", false},
     {"problem", "FILE.json", "regions, groups and source, in place of the five above", false},
+    {"speed", "V", "in cm/s, which gives the tracks times; histories start at 0", false},
     {0},
 };
 
@@ -65,9 +66,8 @@ static tt_status refuse_medium(const command_line *line, tt_error *error)
     return TT_OK;
 }
 
-tt_status walk_from_options(const command_line *line, walk_request *request, tt_error *error)
+static tt_status create_walk(const command_line *line, walk_request *request, tt_error *error)
 {
-    *request = (walk_request){.chunk.fields = TT_ENERGY | TT_WEIGHT | TT_HISTORY};
     TRY(option_count(line, "histories", 1, TT_MAX_HISTORIES, &request->histories, error));
     if (request->histories == 0) {
         return FAIL(error, TT_BAD_INPUT, "give the number of source histories: --histories N");
@@ -84,18 +84,35 @@ tt_status walk_from_options(const command_line *line, walk_request *request, tt_
     const char *problem = option_text(line, "problem");
     if (problem != NULL) {
         TRY(refuse_medium(line, error));
-        request->chunk.fields |= TT_MATERIAL;
+        request->fields |= TT_MATERIAL;
         return tt_walk_read_problem(problem, options.seed, &request->walk, error);
     }
     TRY(read_medium(line, &options, error));
     return tt_walk_create(&options, &request->walk, error);
 }
 
+tt_status walk_from_options(const command_line *line, walk_request *request, tt_error *error)
+{
+    *request = (walk_request){.fields = TT_ENERGY | TT_WEIGHT | TT_HISTORY,
+                              .chunk.size = sizeof request->chunk};
+    TRY(create_walk(line, request, error));
+    if (option_text(line, "speed") == NULL) {
+        return option_text(line, "time") == NULL
+                   ? TT_OK
+                   : FAIL(error, TT_BAD_INPUT,
+                          "--time needs the particles' --speed in cm/s, such as 1.383e9 for "
+                          "neutrons of 1 MeV");
+    }
+    double speed = 0;
+    TRY(option_real(line, "speed", &speed, error));
+    request->fields |= TT_TIME;
+    return tt_walk_set_speed(request->walk, speed, error);
+}
+
 void walk_request_free(walk_request *request)
 {
     tt_walk_stream_destroy(request->stream);
     tt_walk_destroy(request->walk);
-    tt_buffer_free(&request->chunk);
 }
 
 tt_status walk_next_chunk(walk_request *request, int64_t enough, tt_error *error)
@@ -104,8 +121,8 @@ tt_status walk_next_chunk(walk_request *request, int64_t enough, tt_error *error
         TRY(tt_walk_stream_create(request->walk, request->first_history, request->histories,
                                   &request->stream, error));
     }
-    const tt_buffer *chunk = &request->chunk;
-    TRY(tt_walk_stream_next(request->stream, enough, &request->chunk, error));
+    const tt_segments *chunk = &request->chunk.segments;
+    TRY(tt_walk_stream_next_extended(request->stream, enough, &request->chunk, error));
     if (chunk->count > 0) {
         request->walked = chunk->history[chunk->count - 1] + 1 - request->first_history;
     }

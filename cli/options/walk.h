@@ -10,8 +10,9 @@ typedef struct walk_request {
     tt_walk *walk;
     int64_t first_history, histories;
     tt_walk_stream *stream;
-    tt_buffer chunk; /* the tracks of the last call of walk_next_chunk */
-    int64_t walked;  /* histories that the chunks so far have reached */
+    unsigned fields;            /* those that tell something */
+    tt_extended_segments chunk; /* the tracks of the last call of walk_next_chunk */
+    int64_t walked;             /* histories that the chunks so far have reached */
 } walk_request;
 
 /* Free `request` whatever the outcome. */

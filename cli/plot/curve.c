@@ -5,7 +5,7 @@
 
 #define CURVE_COLOUR "'#3b528b'"
 
-enum { PANEL_CHARACTERS = 70, LOGARITHMIC_ENERGIES = 100 };
+enum { PANEL_CHARACTERS = 70, LOGARITHMIC_SPAN = 100, UNEVEN_WIDTHS = 10 };
 
 typedef struct curve {
     const picture *plot;
@@ -25,8 +25,8 @@ static step step_of(const curve *line, int64_t n)
     /* The first edge may be so far below the second that middle and width have lost it. */
     const double low = n == 0 ? view->axes[0].low : bin->middle[0] - bin->width[0] / 2;
     const double divisor = line->measure == PER_LETHARGY ? log1p(bin->width[0] / low)
-                           : line->measure == PER_EV     ? bin->width[0]
-                                                         : 1;
+                           : line->measure == PER_GROUP  ? 1
+                                                         : bin->width[0];
     return (step){fmax(low, line->left), bin->middle[0] + bin->width[0] / 2, bin->value / divisor,
                   view->has_errors ? bin->deviation / divisor : 0};
 }
@@ -88,8 +88,10 @@ static void write_data(FILE *script, const curve *line, const value_scale *scale
 
 static void write_curve(FILE *script, curve *line)
 {
-    static const char *const widths[] = {
-        [PER_LETHARGY] = " and unit lethargy", [PER_EV] = " and eV", [PER_GROUP] = ""};
+    static const char *const widths[] = {[PER_LETHARGY] = " and unit lethargy",
+                                         [PER_EV] = " and eV",
+                                         [PER_GROUP] = "",
+                                         [PER_SECOND] = " and s of flight"};
     const picture *plot = line->plot;
     start_script(script, plot, 1.25 * plot->width, plot->height, widths[line->measure]);
     tt_view_axis along = plot->view.axes[0];
@@ -106,7 +108,7 @@ static void write_curve(FILE *script, curve *line)
             scale.low, scale.high);
     fprintf(script, "set title heading.\"\\n%s\"\n",
             plot->view.has_errors    ? "bars: one standard deviation"
-            : plot->view.sums_groups ? "a sum of groups has no known error"
+            : plot->view.sums_groups ? "a sum of bins has no known error"
                                      : "one batch, so no known error");
     /* gnuplot blanks a box around each point, which would hide a short bar; 0 does not stop it. */
     fputs("set ylabel quantity\nset format '%g'\nset grid linecolor '#dddddd' linetype 1\n"
@@ -125,16 +127,31 @@ void write_line(FILE *script, const picture *plot)
     write_curve(script, &line);
 }
 
-/* On a logarithmic axis, a group that starts at 0 eV shows its last decade. */
-void write_spectrum(FILE *script, const picture *plot)
+/* On a logarithmic axis, a bin that starts at 0 shows its last decade. */
+static void write_filter(FILE *script, const picture *plot, bool may_be_logarithmic)
 {
-    const tt_view_axis *energy = &plot->view.axes[0];
-    const double first_high = energy->low + plot->view.bins[0].width[0];
-    const double left = energy->low > 0 ? energy->low : first_high / 10;
-    const bool logarithmic = left > 0 && energy->high > LOGARITHMIC_ENERGIES * left;
+    const tt_view_axis *along = &plot->view.axes[0];
+    const double first_high = along->low + plot->view.bins[0].width[0];
+    const double left = along->low > 0 ? along->low : first_high / 10;
+    const bool logarithmic =
+        may_be_logarithmic && left > 0 && along->high > LOGARITHMIC_SPAN * left;
     curve line = {.plot = plot,
                   .measure = plot->measure,
                   .logarithmic = logarithmic,
-                  .left = logarithmic ? left : energy->low};
+                  .left = logarithmic ? left : along->low};
     write_curve(script, &line);
+}
+
+void write_spectrum(FILE *script, const picture *plot)
+{
+    write_filter(script, plot, true);
+}
+
+/* Even bins keep an even axis. */
+void write_time_profile(FILE *script, const picture *plot)
+{
+    const tt_view *view = &plot->view;
+    write_filter(script, plot,
+                 view->axes[0].low >= 0 &&
+                     view->bins[view->count - 1].width[0] > UNEVEN_WIDTHS * view->bins[0].width[0]);
 }

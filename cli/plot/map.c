@@ -168,7 +168,7 @@ void write_map(FILE *script, const picture *plot)
     fputs("END\nset style fill solid 1 border\nset format cb '%g'\n", script);
     fprintf(script, "set multiplot layout 1,%d title heading.\"%s%swhite: no score%s\"\n", panels,
             page.shortening < 1 ? ", seen along z" : "", panels == 1 ? "\\n" : "; ",
-            view->sums_groups ? "; a sum of groups has no known error" : "");
+            view->sums_groups ? "; a sum of bins has no known error" : "");
     fprintf(script, "%sset cbrange [%.9e:%.9e]\nset title quantity\n",
             page.scale.logarithmic ? "set logscale cb\n" : "", page.scale.low, page.scale.high);
     write_panel(script, &page, VALUE_PALETTE, 3);

@@ -69,6 +69,12 @@ static void write_bounds(FILE *script, double low, double high, const char *unit
 static void write_held_axis(FILE *script, const tt_view_axis *axis)
 {
     const bool energy = strcmp(axis->name, "energy") == 0;
+    const bool time = strcmp(axis->name, "time") == 0;
+    if (strcmp(axis->name, "material") == 0) {
+        axis->index == TT_ALL_GROUPS ? fputs("all material bins", script)
+                                     : fprintf(script, "material %.0f", axis->low);
+        return;
+    }
     if (axis->low == axis->high) {
         fprintf(script, "%s = %.10g %s", axis->name, axis->low, axis->unit);
         return;
@@ -78,9 +84,13 @@ static void write_held_axis(FILE *script, const tt_view_axis *axis)
     }
     write_bounds(script, axis->low, axis->high, axis->unit);
     if (axis->index == TT_ALL_GROUPS) {
-        fputs(" (all groups)", script);
+        fputs(time ? " (all bins)" : " (all groups)", script);
     } else {
-        fprintf(script, " (%s %" PRId64 ")", energy ? "group" : "index", axis->index);
+        fprintf(script, " (%s %" PRId64 ")",
+                energy ? "group"
+                : time ? "bin"
+                       : "index",
+                axis->index);
     }
 }
 

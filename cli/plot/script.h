@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-typedef enum spectrum_measure { PER_LETHARGY, PER_EV, PER_GROUP } spectrum_measure;
+typedef enum spectrum_measure { PER_LETHARGY, PER_EV, PER_GROUP, PER_SECOND } spectrum_measure;
 
 typedef struct picture {
     const char *terminal; /* gnuplot's name for the format */
@@ -20,6 +20,7 @@ typedef struct picture {
 void write_map(FILE *script, const picture *plot);
 void write_line(FILE *script, const picture *plot);
 void write_spectrum(FILE *script, const picture *plot);
+void write_time_profile(FILE *script, const picture *plot);
 
 /* ---- What those share ---- */
 

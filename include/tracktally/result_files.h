@@ -47,11 +47,17 @@ typedef struct tt_write_options {
 TT_API tt_status tt_results_check(const tt_tally_options *tally, int count,
                                   const char *const *paths, const tt_write_options *options,
                                   tt_error *error);
+/* The same, for a tally with details, which may be NULL. */
+TT_API tt_status tt_results_check_with(const tt_tally_options *tally,
+                                       const tt_tally_details *details, int count,
+                                       const char *const *paths, const tt_write_options *options,
+                                       tt_error *error);
 /* Whether this result or series would mislead, as a .vts file does whose bins span wide angles. If
  * so, writes why and the remedy to `text`. */
 TT_API bool tt_results_warning(const tt_tally_options *tally, const char *path, char *text,
                                size_t size);
-/* Writes the ended batches to each path. No file is replaced until all are written in full. */
+/* Writes the ended batches to each path. No file is replaced until all are written in full.
+ * With time bins, NAME.pvd gives a series in time: NAME_0.vtr for the first bin, and so on. */
 TT_API tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
                                   const tt_write_options *options, tt_error *error);
 
@@ -117,6 +123,22 @@ TT_API tt_status tt_results_compare(const char *path, const char *reference_path
                                     double relative_tolerance, tt_comparison *comparison,
                                     tt_error *error);
 
+/* The rest of a worst bin's index. Each is -1 if the results have no such bins. */
+typedef struct tt_further_index {
+    int64_t material_bin, time_bin;
+} tt_further_index;
+
+/* By quantity, for those that both results have. Set `size` to its sizeof. */
+typedef struct tt_comparison_details {
+    size_t size;
+    tt_further_index worst[2 + TT_MAX_RESPONSES], worst_deviation[2 + TT_MAX_RESPONSES];
+} tt_comparison_details;
+
+/* The same comparison, which also fills in details, if they are not NULL. */
+TT_API tt_status tt_results_compare_with(const char *path, const char *reference_path,
+                                         double relative_tolerance, tt_comparison *comparison,
+                                         tt_comparison_details *details, tt_error *error);
+
 typedef struct tt_slice_options {
     const char *axis;     /* the coordinate that is held fixed; NULL: z or phi, or a flat one */
     int64_t index, group; /* -1: those of the highest value */
@@ -147,9 +169,10 @@ TT_API tt_status tt_slice_read(const char *path, const tt_slice_options *options
 TT_API void tt_slice_free(tt_slice *slice);
 
 typedef enum tt_view_kind {
-    TT_VIEW_MAP = 0, /* a layer of the mesh */
-    TT_VIEW_LINE,    /* a row of voxels */
-    TT_VIEW_SPECTRUM /* the groups of one voxel */
+    TT_VIEW_MAP = 0,  /* a layer of the mesh */
+    TT_VIEW_LINE,     /* a row of voxels */
+    TT_VIEW_SPECTRUM, /* the groups of one voxel */
+    TT_VIEW_TIME      /* its time bins */
 } tt_view_kind;
 
 #define TT_ALL_GROUPS (-2)
@@ -158,15 +181,16 @@ typedef enum tt_view_kind {
 typedef struct tt_view_options {
     size_t size;
     tt_view_kind kind;
-    const char *axis;     /* held fixed in a map, as in a slice; a line runs along it */
-    int64_t index;        /* of a map's layer, or -1 */
-    int64_t group;        /* of a map or line, or -1; TT_ALL_GROUPS: their sum */
-    const double *at;     /* x, y, z of a point to pass through, or NULL */
-    const char *response; /* NULL: the flux */
+    const char *axis;               /* held fixed in a map, as in a slice; a line runs along it */
+    int64_t index;                  /* of a map's layer, or -1 */
+    int64_t group;                  /* of a map or line, or -1; TT_ALL_GROUPS: their sum */
+    const double *at;               /* x, y, z of a point to pass through, or NULL */
+    const char *response;           /* NULL: the flux */
+    int64_t material_bin, time_bin; /* like `group` */
 } tt_view_options;
 
 typedef struct tt_view_axis {
-    const char *name, *unit; /* a coordinate of the mesh, or "energy" */
+    const char *name, *unit; /* a coordinate of the mesh, "energy", "material" or "time" */
     int64_t index;           /* of its bin, if it is held; TT_ALL_GROUPS for a sum */
     double low, high;        /* of the view's bins */
 } tt_view_axis;
@@ -186,8 +210,8 @@ typedef struct tt_view {
     tt_mesh_kind mesh_kind;
     double origin[3];             /* of r; a cylinder's z counts from 0, so its third is 0 */
     int32_t varying, axis_count;  /* the first `varying` axes vary, and the others are held */
-    tt_view_axis *axes;           /* energy is among them if the result has groups */
-    bool has_errors, sums_groups; /* every bin has a deviation; some bin adds up several groups */
+    tt_view_axis *axes;           /* with those of the filters that the result has */
+    bool has_errors, sums_groups; /* every bin has a deviation; some bin adds up several */
     int64_t count;
     tt_view_bin *bins;
     double source_rate; /* if not 0, values are per second of it, not per source history */

@@ -6,17 +6,27 @@
 #include <math.h>
 #include <string.h>
 
-tt_binning tt_binning_of(const tt_tally_options *options)
+tt_binning tt_binning_of(const tt_tally_options *options, const tt_tally_details *details)
 {
+    static const tt_tally_details defaults = {.size = sizeof defaults};
+    details = details ? details : &defaults;
     const tt_mesh_options *mesh = tt_mesh_describe(options->mesh);
     const tt_axis *axis = mesh->axis;
-    tt_binning binning = {
-        .options = options,
-        .mesh = mesh,
-        .tetrahedra = tt_mesh_tetrahedra(options->mesh),
-        .size = {axis[0].count, axis[1].count, axis[2].count, tt_max(options->groups, 1)},
-        .voxels = axis[0].count * axis[1].count * axis[2].count,
-        .columns = 1 + options->response_count};
+    tt_binning binning = {.options = options,
+                          .details = details,
+                          .mesh = mesh,
+                          .tetrahedra = tt_mesh_tetrahedra(options->mesh),
+                          .size = {axis[0].count, axis[1].count, axis[2].count, 1},
+                          .voxels = axis[0].count * axis[1].count * axis[2].count,
+                          .columns = 1 + options->response_count};
+    const int64_t counts[TT_INDICES] = {axis[0].count,          axis[1].count,
+                                        axis[2].count,          options->groups,
+                                        details->material_bins, details->time_bins};
+    for (int a = 0; a < TT_INDICES; a++) {
+        binning.has[a] = counts[a] > 0;
+        binning.extent[a] = tt_max(counts[a], 1);
+        binning.size[TT_GROUP] *= a >= TT_GROUP ? binning.extent[a] : 1;
+    }
     binning.bins = binning.voxels * binning.size[TT_GROUP];
     return binning;
 }
@@ -102,7 +112,7 @@ double tt_relative_error(double mean, double deviation)
     return mean == 0 ? 0 : deviation / fabs(mean);
 }
 
-static bool same_values(const double *a, const double *b, int64_t count)
+bool tt_same_values(const double *a, const double *b, int64_t count)
 {
     if (!a || !b) {
         return a == b;
@@ -121,10 +131,10 @@ static bool same_mesh(const tt_mesh *one, const tt_mesh *other)
     if (a->kind == TT_TETRAHEDRAL && b->kind == TT_TETRAHEDRAL) {
         return tt_same_tetrahedra(tt_mesh_tetrahedra(one), tt_mesh_tetrahedra(other));
     }
-    bool same = a->kind == b->kind && same_values(a->origin, b->origin, 3);
+    bool same = a->kind == b->kind && tt_same_values(a->origin, b->origin, 3);
     for (int n = 0; n < 3; n++) {
         same = same && a->axis[n].count == b->axis[n].count &&
-               same_values(a->axis[n].edges, b->axis[n].edges, a->axis[n].count + 1);
+               tt_same_values(a->axis[n].edges, b->axis[n].edges, a->axis[n].count + 1);
     }
     return same;
 }
@@ -132,9 +142,9 @@ static bool same_mesh(const tt_mesh *one, const tt_mesh *other)
 static bool same_response(const tt_response *a, const tt_response *b)
 {
     return strcmp(a->name, b->name) == 0 && a->rows == b->rows &&
-           same_values(a->energy, b->energy, a->rows) &&
-           same_values(a->energy_high, b->energy_high, a->rows) &&
-           same_values(a->value, b->value, a->rows) &&
+           tt_same_values(a->energy, b->energy, a->rows) &&
+           tt_same_values(a->energy_high, b->energy_high, a->rows) &&
+           tt_same_values(a->value, b->value, a->rows) &&
            (a->material && b->material
                 ? memcmp(a->material, b->material, a->rows * sizeof *a->material) == 0
                 : a->material == b->material);
@@ -146,7 +156,7 @@ const char *tt_options_difference(const tt_tally_options *a, const tt_tally_opti
         return "meshes";
     }
     if (a->groups != b->groups ||
-        (a->groups > 0 && !same_values(a->energy_edges, b->energy_edges, a->groups + 1))) {
+        (a->groups > 0 && !tt_same_values(a->energy_edges, b->energy_edges, a->groups + 1))) {
         return "energy groups";
     }
     bool same = a->response_count == b->response_count;

@@ -4,18 +4,24 @@
 
 #include "tracktally.h"
 
-enum { TT_GROUP = 3 }; /* the place of the group in an index {i, j, k, group} */
+/* Places in an index, after i, j and k. An index of four has the library's group, which counts the
+ * bins of all filters. */
+enum { TT_GROUP = 3, TT_MATERIAL_BIN, TT_TIME_BIN, TT_INDICES };
 
 typedef struct tt_binning {
     const tt_tally_options *options;
+    const tt_tally_details *details;
     const tt_mesh_options *mesh;
     const tt_tetrahedra *tetrahedra; /* NULL on another kind of mesh */
     int64_t size[4];                 /* ni, nj, nk, groups */
+    int64_t extent[TT_INDICES];      /* the same, with each filter apart */
+    bool has[TT_INDICES];            /* a filter that it has not has one bin */
     int64_t voxels, bins;
     int32_t columns;
 } tt_binning;
 
-tt_binning tt_binning_of(const tt_tally_options *options);
+/* The details may be NULL. */
+tt_binning tt_binning_of(const tt_tally_options *options, const tt_tally_details *details);
 void tt_binning_index(const tt_binning *binning, int64_t bin, int64_t index[4]);
 /* Steps `box`, from all zeros, through the mesh in order of bins. False after the last slab. */
 bool tt_binning_next_slab(const tt_binning *binning, tt_box *box);
@@ -42,6 +48,7 @@ double tt_axis_middle(const tt_axis *axis, int64_t bin);
 /* 0 where the mean is. */
 double tt_relative_error(double mean, double deviation);
 
+bool tt_same_values(const double *a, const double *b, int64_t count);
 /* Names the first difference that makes the sums of two tallies unlike, or gives NULL. */
 const char *tt_options_difference(const tt_tally_options *a, const tt_tally_options *b);
 

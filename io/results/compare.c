@@ -7,13 +7,14 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 typedef struct side {
     tt_rows rows;
-    int quantity[TT_MAX_QUANTITIES]; /* where the compared ones are in its rows */
-    double count, extent[4];         /* of the rows so far */
-    double scored_extent[4];
+    int quantity[TT_MAX_QUANTITIES];  /* where the compared ones are in its rows */
+    double count, extent[TT_INDICES]; /* of the rows so far */
+    double scored_extent[TT_INDICES];
     bool lists_zeros, out_of_order;
 } side;
 
@@ -25,10 +26,11 @@ typedef struct pairing {
 static tt_status fail_different(const pairing *pair, const char *what, const double *bin,
                                 tt_error *error)
 {
-    char where[128] = "";
+    char name[128];
+    char where[sizeof name + 16] = "";
     if (bin) {
-        snprintf(where, sizeof where, " (see bin i=%.0f j=%.0f k=%.0f group=%.0f)", bin[0], bin[1],
-                 bin[2], bin[TT_GROUP]);
+        snprintf(where, sizeof where, " (see bin %s)",
+                 tt_row_name(&pair->sides[0].rows, bin, name));
     }
     return TT_FAIL(error, TT_BAD_INPUT, "%s and %s have different %s%s, so they cannot be compared",
                    pair->sides[0].rows.path, pair->sides[1].rows.path, what, where);
@@ -46,7 +48,13 @@ static tt_status check_place(const pairing *pair, const double *a, const double 
 static tt_status check_in_binning(const pairing *pair, const double *row, const tt_binning *binning,
                                   tt_error *error)
 {
-    double place[TT_ROW_SCORES] = {row[0], row[1], row[2], row[TT_GROUP]};
+    double place[TT_ROW_SCORES] = {0};
+    memcpy(place, row, TT_INDICES * sizeof *row);
+    for (int a = TT_GROUP + 1; a < TT_INDICES; a++) {
+        if (row[a] >= (double)binning->extent[a]) {
+            return fail_different(pair, tt_filter_names_of(a)->plural, row, error);
+        }
+    }
     return tt_row_locate(binning, place) ? check_place(pair, row, place, error)
                                          : fail_different(pair, "meshes or groups", row, error);
 }
@@ -55,8 +63,8 @@ static tt_status check_in_binning(const pairing *pair, const double *row, const 
 static tt_status check_binning(const pairing *pair, const tt_binning *binning,
                                const tt_binning *other, tt_error *error)
 {
-    for (int a = 0; a < 4; a++) {
-        for (int64_t n = 0; n < binning->size[a]; n++) {
+    for (int a = 0; a < TT_INDICES; a++) {
+        for (int64_t n = 0; n < binning->extent[a]; n++) {
             double row[TT_ROW_SCORES] = {0};
             row[a] = (double)n;
             tt_row_locate(binning, row);
@@ -70,10 +78,18 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
 {
     const tt_rows *a = &pair->sides[0].rows;
     const tt_rows *b = &pair->sides[1].rows;
-    if (a->kind_known && b->kind_known && (a->kind != b->kind || a->grouped != b->grouped)) {
+    if (a->kind_known && b->kind_known &&
+        (a->kind != b->kind || a->has[TT_GROUP] != b->has[TT_GROUP])) {
         return fail_different(
             pair, a->kind != b->kind ? "meshes" : "energy groups (one has no energy_low)", NULL,
             error);
+    }
+    for (int axis = TT_GROUP + 1; axis < TT_INDICES; axis++) {
+        if (a->has[axis] != b->has[axis]) {
+            char what[64];
+            snprintf(what, sizeof what, "%s (one has none)", tt_filter_names_of(axis)->plural);
+            return fail_different(pair, what, NULL, error);
+        }
     }
     /* A CSV file without rows, or one that another program wrote, does not tell its rate. */
     const bool tell_rates =
@@ -94,8 +110,11 @@ static tt_status check_descriptions(const pairing *pair, tt_error *error)
 
 static bool fills_a_box(const side *own)
 {
-    const double *extent = own->extent;
-    return own->count > 0 && own->count == extent[0] * extent[1] * extent[2] * extent[TT_GROUP];
+    double bins = 1;
+    for (int a = 0; a < TT_INDICES; a++) {
+        bins *= own->extent[a];
+    }
+    return own->count > 0 && own->count == bins;
 }
 
 /* A CSV file that fills a box shows the size of its mesh. With no zero in it, though, it may be the
@@ -108,10 +127,11 @@ static tt_status check_extent(const pairing *pair, const side *own, const side *
         !(own->lists_zeros || binning || fills_a_box(other))) {
         return TT_OK;
     }
-    for (int a = 0; a < 4; a++) {
-        const double size = binning ? (double)binning->size[a] : other->extent[a];
+    for (int a = 0; a < TT_INDICES; a++) {
+        const double size = binning ? (double)binning->extent[a] : other->extent[a];
         if ((own->lists_zeros ? size : other->scored_extent[a]) > own->extent[a]) {
-            return fail_different(pair, a == TT_GROUP ? "energy groups" : "meshes", NULL, error);
+            return fail_different(pair, a >= TT_GROUP ? tt_filter_names_of(a)->plural : "meshes",
+                                  NULL, error);
         }
     }
     return TT_OK;
@@ -160,7 +180,7 @@ static tt_status take_row(const pairing *pair, side *own, int part, double *entr
     bool zero = true;
     for (int n = 0; n < pair->judge.count; n++) {
         const double *score = tt_rows_score(&own->rows, own->quantity[n]);
-        double *parts = &entry[TT_GROUP + 1 + TT_ENTRY_PARTS * n];
+        double *parts = &entry[TT_INDICES + TT_ENTRY_PARTS * n];
         parts[part] = score[0];
         parts[part + 1] = score[1];
         pair->judge.quantities[n].has_deviations &= !isnan(score[1]);
@@ -171,7 +191,7 @@ static tt_status take_row(const pairing *pair, side *own, int part, double *entr
     *scored |= !zero;
     own->lists_zeros |= zero;
     own->count++;
-    for (int a = 0; a < 4; a++) {
+    for (int a = 0; a < TT_INDICES; a++) {
         entry[a] = row[a];
         own->extent[a] = fmax(own->extent[a], row[a] + 1);
         own->scored_extent[a] = fmax(own->scored_extent[a], zero ? 0 : row[a] + 1);
@@ -192,7 +212,7 @@ static tt_status pair_next_bin(pairing *pair, tt_error *error)
     } else if (binning_of_absent) {
         TT_TRY(check_in_binning(pair, order < 0 ? a->row : b->row, binning_of_absent, error));
     }
-    double entry[TT_GROUP + 1 + TT_ENTRY_PARTS * TT_MAX_QUANTITIES] = {0};
+    double entry[TT_INDICES + TT_ENTRY_PARTS * TT_MAX_QUANTITIES] = {0};
     bool scored = false;
     if (order <= 0) {
         TT_TRY(take_row(pair, &pair->sides[0], TT_ENTRY_VALUE, entry, &scored, error));
@@ -221,9 +241,9 @@ static tt_status pair_bins(pairing *pair, const char *const paths[2], bool sort,
         TT_TRY(pair_next_bin(pair, error));
         if (sides[0].out_of_order || sides[1].out_of_order) {
             const tt_rows *rows = &sides[sides[1].out_of_order].rows;
-            return TT_FAIL(error, TT_BAD_INPUT, "%s lists bin i=%.0f j=%.0f k=%.0f group=%.0f %s",
-                           rows->path, rows->row[0], rows->row[1], rows->row[2],
-                           rows->row[TT_GROUP],
+            char name[128];
+            return TT_FAIL(error, TT_BAD_INPUT, "%s lists bin %s %s", rows->path,
+                           tt_row_name(rows, rows->row, name),
                            sort ? "twice" : "out of order; give a file, which can be sorted");
         }
     }
@@ -238,9 +258,32 @@ static bool can_be_read_again(const char *path)
     return stat(path, &file) == 0 && S_ISREG(file.st_mode);
 }
 
+static void give_details(const pairing *pair, tt_comparison_details *details)
+{
+    const bool *has = pair->sides[0].rows.has;
+    *details = pair->judge.details;
+    details->size = sizeof *details;
+    for (int n = 0; n < 2 * TT_MAX_QUANTITIES; n++) {
+        tt_further_index *index = &(n % 2 ? details->worst : details->worst_deviation)[n / 2];
+        index->material_bin = has[TT_MATERIAL_BIN] ? index->material_bin : -1;
+        index->time_bin = has[TT_TIME_BIN] ? index->time_bin : -1;
+    }
+}
+
 tt_status tt_results_compare(const char *path, const char *reference_path,
                              double relative_tolerance, tt_comparison *comparison, tt_error *error)
 {
+    return tt_results_compare_with(path, reference_path, relative_tolerance, comparison, NULL,
+                                   error);
+}
+
+tt_status tt_results_compare_with(const char *path, const char *reference_path,
+                                  double relative_tolerance, tt_comparison *comparison,
+                                  tt_comparison_details *details, tt_error *error)
+{
+    if (details) {
+        TT_NEED_SIZE(details, tt_comparison_details, error);
+    }
     TT_NEED(path, error);
     TT_NEED(reference_path, error);
     TT_NEED(comparison, error);
@@ -253,6 +296,9 @@ tt_status tt_results_compare(const char *path, const char *reference_path,
     for (bool sort = false;; sort = true) {
         pairing pair = {.judge.relative_tolerance = relative_tolerance};
         const tt_status status = pair_bins(&pair, paths, sort, comparison, error);
+        if (details) {
+            give_details(&pair, details);
+        }
         tt_rows_close(&pair.sides[0].rows);
         tt_rows_close(&pair.sides[1].rows);
         free(pair.judge.window.values);

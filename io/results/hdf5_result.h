@@ -20,6 +20,8 @@ typedef struct tt_count_attribute {
 } tt_count_attribute;
 
 extern const tt_count_attribute tt_count_attributes[];
+/* Those of tt_filter_counts, in a result with time or material bins. */
+extern const tt_count_attribute tt_filter_count_attributes[];
 
 /* Writes the group /results. */
 tt_status tt_write_hdf5_arrays(const tt_write_job *job, int64_t scored_bins, tt_hdf5 *file,
@@ -31,6 +33,7 @@ struct tt_result {
     tt_saved_state state;
     tt_result_info info;
     tt_tally_details details;
+    tt_filter_counts outside;
     tt_mesh *mesh;
     tt_response responses[TT_MAX_RESPONSES];
     const int32_t *particles[TT_MAX_RESPONSES];
@@ -40,6 +43,8 @@ struct tt_result {
 tt_status tt_result_open_on(const char *path, const tt_mesh *likely, tt_result **result,
                             tt_error *error);
 
+/* Names the first difference that keeps the result's sums out of the tally, or gives NULL. */
+const char *tt_result_difference(const tt_result *result, const tt_tally *tally);
 /* Reads the next chunk of the state from `*row` on, and moves that on. None marks the end. */
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
                                tt_state_chunk *chunk, tt_error *error);

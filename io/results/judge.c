@@ -17,13 +17,17 @@ static double *entry_at(const tt_judge *judge, int64_t n)
 
 static const double *parts_of(const double *entry, int quantity)
 {
-    return &entry[TT_GROUP + 1 + TT_ENTRY_PARTS * quantity];
+    return &entry[TT_INDICES + TT_ENTRY_PARTS * quantity];
 }
 
 /* Whether the entries are two or more planes apart. */
 static bool is_far_behind(const double *entry, const double *later)
 {
-    return entry[TT_GROUP] < later[TT_GROUP] || entry[2] + 1 < later[2];
+    bool far = entry[2] + 1 < later[2];
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        far |= entry[a] != later[a];
+    }
+    return far;
 }
 
 static double size_around(const tt_judge *judge, const double *entry, int quantity)
@@ -32,8 +36,9 @@ static double size_around(const tt_judge *judge, const double *entry, int quanti
     double largest = own;
     for (int n = 0; n < 3 * 3 * 3 && !judge->lacks_neighbours; n++) {
         const int step[3] = {n % 3 - 1, n / 3 % 3 - 1, n / 9 - 1};
-        const double key[4] = {entry[0] + step[0], entry[1] + step[1], entry[2] + step[2],
-                               entry[TT_GROUP]};
+        const double key[TT_INDICES] = {entry[0] + step[0],     entry[1] + step[1],
+                                        entry[2] + step[2],     entry[TT_GROUP],
+                                        entry[TT_MATERIAL_BIN], entry[TT_TIME_BIN]};
         const double *neighbour = bsearch(key, judge->window.values, judge->window.count,
                                           judge->window.width * sizeof *key, tt_row_order);
         const double size = neighbour ? parts_of(neighbour, quantity)[TT_ENTRY_SIZE] : 0;
@@ -45,7 +50,7 @@ static double size_around(const tt_judge *judge, const double *entry, int quanti
 }
 
 /* Judges the means (part 0) or the deviations (1) of a bin. */
-static void judge_part(const tt_judge *judge, const double *entry, int quantity, int part)
+static void judge_part(tt_judge *judge, const double *entry, int quantity, int part)
 {
     const double *parts = parts_of(entry, quantity);
     const double value = parts[TT_ENTRY_VALUE + part];
@@ -65,12 +70,18 @@ static void judge_part(const tt_judge *judge, const double *entry, int quantity,
     int64_t *worst_index = part == 0 ? compared->worst_index : compared->worst_deviation_index;
     const int64_t number = agreement->bins;
     tt_agreement_add(agreement, number, value, reference, judge->relative_tolerance, floor);
-    for (int a = 0; a < 4 && agreement->worst_bin == number; a++) {
+    if (agreement->worst_bin != number) {
+        return;
+    }
+    for (int a = 0; a <= TT_GROUP; a++) {
         worst_index[a] = (int64_t)entry[a];
     }
+    tt_further_index *further = part == 0 ? judge->details.worst : judge->details.worst_deviation;
+    further[quantity] =
+        (tt_further_index){(int64_t)entry[TT_MATERIAL_BIN], (int64_t)entry[TT_TIME_BIN]};
 }
 
-static void judge_entry(const tt_judge *judge, const double *entry)
+static void judge_entry(tt_judge *judge, const double *entry)
 {
     for (int quantity = 0; quantity < judge->count; quantity++) {
         judge_part(judge, entry, quantity, 0);

@@ -8,7 +8,7 @@
 
 #include "io/results/rows.h"
 
-/* An entry is i, j, k, group, and then these for each quantity. */
+/* An entry is a row's indices, and then these for each quantity. */
 enum {
     TT_ENTRY_VALUE, /* a mean and its deviation */
     TT_ENTRY_REFERENCE = 2,
@@ -22,6 +22,7 @@ typedef struct tt_judge {
     bool lacks_neighbours; /* the numbers of tetrahedra do not tell which touch */
     int count;
     tt_compared *quantities;
+    tt_comparison_details details;
     tt_row_list window;
     int64_t judged; /* entries of the window */
     double largest_size;

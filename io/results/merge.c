@@ -28,12 +28,8 @@ typedef struct merger {
 static tt_status check_alike(const merger *merge, const tt_result *result, const char *problem,
                              tt_error *error)
 {
-    const char *difference =
-        tt_options_difference(tt_tally_describe(merge->tally), &result->info.options);
+    const char *difference = tt_result_difference(result, merge->tally);
     const tt_tally_details *details = tt_tally_describe_details(merge->tally);
-    if (!difference) {
-        difference = tt_scaling_difference(&result->info.options, details, &result->details);
-    }
     if (difference) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s and %s have different %s, so they cannot be merged",
                        merge->paths[0], result->path, difference);

@@ -74,10 +74,12 @@ const char *tt_place_difference(tt_mesh_kind kind, const double *a, const double
                                : voxels_differ(kind, a, b, tolerance)) {
         return "meshes";
     }
-    const double width = a[TT_ROW_ENERGY + 1] - a[TT_ROW_ENERGY];
-    for (int slot = TT_ROW_ENERGY; slot <= TT_ROW_ENERGY + 1; slot++) {
-        if (differs(a, b, slot, slack(fabs(a[slot]), width, tolerance))) {
-            return "energy groups";
+    for (int axis = TT_GROUP; axis < TT_INDICES; axis++) {
+        const int low = tt_row_bounds(axis);
+        for (int slot = low; slot <= low + 1; slot++) {
+            if (differs(a, b, slot, slack(fabs(a[slot]), a[low + 1] - a[low], tolerance))) {
+                return tt_filter_names_of(axis)->plural;
+            }
         }
     }
     return NULL;

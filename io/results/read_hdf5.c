@@ -1,5 +1,6 @@
 /* Opening an HDF5 result, and adding its state to a tally. */
 #include "io/core.h"
+#include "io/results/filters.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/scaling.h"
 #include "io/results/tetrahedra.h"
@@ -57,6 +58,19 @@ static tt_status check_version(const tt_result *result, tt_error *error)
     return TT_OK;
 }
 
+static bool read_counts(const tt_result *result, const tt_count_attribute *list, void *counts)
+{
+    bool sound = true;
+    for (const tt_count_attribute *count = list; count->name; count++) {
+        if (result->checkpoint || !count->checkpoint_only) {
+            sound &= tt_hdf5_get_numbers(result->file, count->name,
+                                         count->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64, 1,
+                                         (char *)counts + count->offset);
+        }
+    }
+    return sound;
+}
+
 static bool read_attributes(tt_result *result)
 {
     const hid_t root = result->file;
@@ -67,13 +81,7 @@ static bool read_attributes(tt_result *result)
     info->options.exact = exact;
     const bool lower = has_text(root, "on_edge", tt_edge_rule_name(TT_EDGE_LOWER));
     info->options.edge_rule = lower ? TT_EDGE_LOWER : TT_EDGE_UPPER;
-    for (const tt_count_attribute *count = tt_count_attributes; count->name; count++) {
-        if (info->checkpoint || !count->checkpoint_only) {
-            sound &= tt_hdf5_get_numbers(root, count->name,
-                                         count->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64, 1,
-                                         (char *)&info->counts + count->offset);
-        }
-    }
+    sound = sound && read_counts(result, tt_count_attributes, &info->counts);
     return sound && info->counts.batches >= 0 && info->counts.batches <= info->counts.histories &&
            info->counts.histories <= TT_MAX_HISTORIES;
 }
@@ -121,8 +129,25 @@ static bool read_groups(tt_result *result)
     options->energy_edges = read_array(result->file, "energy_edges", H5T_NATIVE_DOUBLE, &edges);
     options->groups = (int32_t)edges - 1;
     return options->energy_edges && options->groups > 0 && options->groups <= TT_MAX_GROUPS &&
-           tt_binning_of(&(tt_tally_options){.mesh = result->mesh}).voxels <=
+           tt_binning_of(&(tt_tally_options){.mesh = result->mesh}, NULL).voxels <=
                TT_MAX_BINS / options->groups;
+}
+
+static bool read_further_filters(tt_result *result)
+{
+    tt_tally_details *details = &result->details;
+    int64_t edges = 0;
+    int64_t materials = 0;
+    details->time_edges = read_array(result->file, "time_edges", H5T_NATIVE_DOUBLE, &edges);
+    details->materials = read_array(result->file, "materials", H5T_NATIVE_INT32, &materials);
+    details->time_bins = (int32_t)tt_max(edges - 1, 0);
+    details->material_bins = (int32_t)materials;
+    result->outside.size = sizeof result->outside;
+    return ((details->time_edges && edges > 1) || !has_member(result->file, "time_edges")) &&
+           (details->materials || !has_member(result->file, "materials")) &&
+           tt_filters_fit(&result->info.options, details) &&
+           (!tt_has_further_filters(details) ||
+            read_counts(result, tt_filter_count_attributes, &result->outside));
 }
 
 static bool read_response(hid_t group, tt_response *response, const int32_t **particles)
@@ -172,6 +197,7 @@ static tt_status load(tt_result *result, const char *path, const tt_mesh *likely
     const char *damaged =
         !read_attributes(result)                           ? "counts"
         : !read_groups(result)                             ? "energy groups"
+        : !read_further_filters(result)                    ? "time or material bins"
         : !read_responses(result)                          ? "responses"
         : !tt_scaling_read(result->file, &result->details) ? "interpolation or source rate"
         : !tt_open_state(result->file, result->info.options.exact, &result->state) ? "sums"
@@ -214,6 +240,8 @@ void tt_result_close(tt_result *result)
         free((void *)result->particles[n]);
     }
     free((void *)result->info.options.energy_edges);
+    free((void *)result->details.time_edges);
+    free((void *)result->details.materials);
     tt_mesh_destroy(result->mesh);
     tt_hdf5_close(result->file);
     free(result->checkpoint);
@@ -234,7 +262,7 @@ const tt_tally_details *tt_result_describe_details(const tt_result *result)
 tt_status tt_result_read_state(const tt_result *result, const tt_tally *tally, int64_t *row,
                                tt_state_chunk *chunk, tt_error *error)
 {
-    const int64_t bins = tt_binning_of(&result->info.options).bins;
+    const int64_t bins = tt_binning_of(&result->info.options, &result->details).bins;
     const bool sound = tt_read_state(&result->state, tally, bins, row, chunk);
     return sound ? TT_OK : TT_DAMAGED_RESULT(result, "sums", error);
 }
@@ -250,18 +278,23 @@ static tt_status import_state(const tt_result *result, tt_tally *tally, tt_state
                                      error));
     } while (chunk->count == TT_STATE_CHUNK_BINS);
     tt_tally_add_counts(tally, &result->info.counts);
-    return TT_OK;
+    return tt_tally_add_filter_counts(tally, &result->outside, error);
+}
+
+const char *tt_result_difference(const tt_result *result, const tt_tally *tally)
+{
+    const tt_tally_options *options = &result->info.options;
+    const tt_tally_details *details = tt_tally_describe_details(tally);
+    const char *difference = tt_options_difference(options, tt_tally_describe(tally));
+    difference = difference ? difference : tt_filters_difference(&result->details, details);
+    return difference ? difference : tt_scaling_difference(options, &result->details, details);
 }
 
 tt_status tt_result_add_to(tt_result *result, tt_tally *tally, tt_error *error)
 {
     TT_NEED(result, error);
     TT_NEED(tally, error);
-    const char *difference = tt_options_difference(&result->info.options, tt_tally_describe(tally));
-    if (!difference) {
-        difference = tt_scaling_difference(&result->info.options, &result->details,
-                                           tt_tally_describe_details(tally));
-    }
+    const char *difference = tt_result_difference(result, tally);
     if (difference) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s and this tally have different %s", result->path,
                        difference);

@@ -12,7 +12,7 @@ static tt_status open_on(tt_rows *rows, const char *path, const tt_mesh *likely,
 {
     *rows = (tt_rows){.path = path, .likely_mesh = likely};
     for (int n = 0; n < TT_MAX_ROW; n++) {
-        rows->row[n] = NAN;
+        rows->row[n] = n < TT_INDICES ? 0 : NAN;
     }
     if (tt_is_vtk(path)) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -58,11 +58,22 @@ int tt_rows_find(const tt_rows *rows, const char *name)
     return quantity;
 }
 
+const char *tt_row_name(const tt_rows *rows, const double *row, char text[128])
+{
+    int used = sprintf(text, "i=%d j=%d k=%d", (int)row[0], (int)row[1], (int)row[2]);
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        if (a == TT_GROUP || rows->has[a]) {
+            used += sprintf(text + used, " %s=%d", tt_filter_names_of(a)->index, (int)row[a]);
+        }
+    }
+    return text;
+}
+
 int tt_row_order(const void *left, const void *right)
 {
     const double *a = left;
     const double *b = right;
-    int n = TT_GROUP;
+    int n = TT_INDICES - 1;
     while (n > 0 && a[n] == b[n]) {
         n--;
     }
@@ -82,10 +93,10 @@ void tt_row_enclose(double *row, const double corners[TT_CORNER_VALUES])
 
 bool tt_row_locate(const tt_binning *binning, double *row)
 {
-    int64_t index[4];
-    for (int a = 0; a < 4; a++) {
+    int64_t index[TT_INDICES];
+    for (int a = 0; a < TT_INDICES; a++) {
         index[a] = (int64_t)row[a];
-        if (index[a] >= binning->size[a]) {
+        if (index[a] >= binning->extent[a]) {
             return false;
         }
     }
@@ -106,9 +117,8 @@ bool tt_row_locate(const tt_binning *binning, double *row)
         tt_row_enclose(row, corners);
     }
     row[TT_ROW_VOLUME] = tt_mesh_volume(options->mesh, index[0], index[1], index[2]);
-    for (int side = 0; side < 2; side++) {
-        row[TT_ROW_ENERGY + side] =
-            options->groups > 0 ? options->energy_edges[index[TT_GROUP] + side] : NAN;
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        tt_filter_bounds(binning, a, index[a], &row[tt_row_bounds(a)]);
     }
     return true;
 }

@@ -2,18 +2,19 @@
 #ifndef TT_IO_RESULTS_ROWS_H
 #define TT_IO_RESULTS_ROWS_H
 
-#include "io/results/binning.h"
+#include "io/results/filters.h"
 #include "io/results/tetrahedra.h"
 
-/* A row is an array of doubles: i, j, k, group, and then these. NaN: the file does not say. */
+/* A row is an array of doubles: its indices, and then these. NaN: the file does not say. */
 enum {
-    TT_ROW_CENTRE = 4, /* x, y, z */
-    TT_ROW_VOLUME = 7,
-    TT_ROW_ENERGY = 8,  /* low, high */
-    TT_ROW_MIDDLE = 10, /* in the mesh's coordinates, but z is that of the centre */
-    TT_ROW_WIDTH = 13,
-    TT_ROW_RATE = 16,
-    TT_ROW_SCORES = 17, /* the mean and the deviation of each quantity */
+    TT_ROW_CENTRE = TT_INDICES, /* x, y, z */
+    TT_ROW_VOLUME = TT_ROW_CENTRE + 3,
+    TT_ROW_BOUNDS, /* low and high, of each filter in turn */
+    /* In the mesh's coordinates, but z is that of the centre. */
+    TT_ROW_MIDDLE = TT_ROW_BOUNDS + 2 * (TT_INDICES - TT_GROUP),
+    TT_ROW_WIDTH = TT_ROW_MIDDLE + 3,
+    TT_ROW_RATE = TT_ROW_WIDTH + 3,
+    TT_ROW_SCORES, /* the mean and the deviation of each quantity */
     TT_MAX_QUANTITIES = 2 + TT_MAX_RESPONSES,
     /* Of a tetrahedron, whose middle and width are those of its box. Sorting drops them. */
     TT_ROW_CORNERS = TT_ROW_SCORES + 2 * TT_MAX_QUANTITIES,
@@ -24,7 +25,8 @@ typedef struct tt_rows {
     const char *path;
     const tt_binning *binning;  /* NULL for CSV, which does not hold the whole mesh */
     const tt_mesh *likely_mesh; /* while it opens */
-    bool kind_known, grouped;
+    bool kind_known;
+    bool has[TT_INDICES]; /* of the filters, as in a binning */
     tt_mesh_kind kind;
     double source_rate; /* 0: none */
     int quantity_count;
@@ -58,6 +60,14 @@ static inline const double *tt_rows_score(const tt_rows *rows, int quantity)
     return &rows->row[TT_ROW_SCORES + 2 * quantity];
 }
 
+/* The place in a row of a filter's low bound, which the high one follows. */
+static inline int tt_row_bounds(int axis)
+{
+    return TT_ROW_BOUNDS + 2 * (axis - TT_GROUP);
+}
+
+/* Writes the indices of a row as "i=1 j=0 k=2 group=0", with those of further filters. */
+const char *tt_row_name(const tt_rows *rows, const double *row, char text[128]);
 /* Orders two rows, or anything that starts like one, by their bins. */
 int tt_row_order(const void *left, const void *right);
 /* Fills in the geometry of a row from its indices. False if they are outside the binning. */

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The columns of the first places of a row. */
+/* What a header is known by. The first are the indices that every result has. */
 static const char *const place_names[] = {"i", "j",      "k",          "group",       "x", "y",
                                           "z", "volume", "energy_low", "energy_high", NULL};
 
@@ -32,7 +32,7 @@ static tt_status check_row(const tt_rows *rows, const tt_table *table, int64_t l
             return TT_TABLE_FAIL(table, line, error, "%s needs a finite number",
                                  table->names[column]);
         }
-        if (slot <= TT_GROUP &&
+        if (slot < TT_INDICES &&
             (value < 0 || value >= TT_MAX_TETRAHEDRA || value != floor(value))) {
             return TT_TABLE_FAIL(table, line, error, "%s is %g, which is no index of a bin",
                                  table->names[column], value);
@@ -60,6 +60,7 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
             rows->row[TT_ROW_MIDDLE + a] = rows->row[TT_ROW_CENTRE + a];
         }
     }
+    rows->row[tt_row_bounds(TT_MATERIAL_BIN) + 1] = rows->row[tt_row_bounds(TT_MATERIAL_BIN)];
     if (rows->kind == TT_TETRAHEDRAL) {
         tt_row_enclose(rows->row, &rows->row[TT_ROW_CORNERS]);
     }
@@ -90,6 +91,41 @@ static int find_joined(const tt_table *table, const char *start, const char *end
     const int column = tt_table_find(table, name);
     free(name);
     return column;
+}
+
+static tt_status bind_if_present(tt_table *table, const char *name, int slot, tt_error *error)
+{
+    return name && tt_table_find(table, name) >= 0 ? tt_table_bind(table, name, slot, error)
+                                                   : TT_OK;
+}
+
+static tt_status bind_places(tt_table *table, tt_error *error)
+{
+    for (int slot = 0; slot <= TT_GROUP; slot++) {
+        TT_TRY(tt_table_bind(table, place_names[slot], slot, error));
+    }
+    for (int a = 0; a < 3; a++) {
+        TT_TRY(
+            bind_if_present(table, tt_coordinate_name(TT_CARTESIAN, a), TT_ROW_CENTRE + a, error));
+    }
+    return bind_if_present(table, "volume", TT_ROW_VOLUME, error);
+}
+
+/* Every result has a group. Other filters show by their index, unless a response has that name. */
+static tt_status bind_filters(tt_rows *rows, tt_table *table, tt_error *error)
+{
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        const tt_filter_names *names = tt_filter_names_of(a);
+        const char *sign = a == TT_GROUP ? names->bounds[0] : names->index;
+        rows->has[a] = tt_table_find(table, sign) >= 0 && find_joined(table, sign, "_sd") < 0;
+        if (a != TT_GROUP && rows->has[a]) {
+            TT_TRY(tt_table_bind(table, names->index, a, error));
+        }
+        for (int side = 0; side < 2 && rows->has[a]; side++) {
+            TT_TRY(bind_if_present(table, names->bounds[side], tt_row_bounds(a) + side, error));
+        }
+    }
+    return TT_OK;
 }
 
 /* The columns of the widths tell the kind of mesh. */
@@ -166,12 +202,8 @@ tt_status tt_rows_open_csv(tt_rows *rows, tt_error *error)
     TT_TRY(tt_table_open(rows->path, place_names, &reader->table, error));
     tt_table *table = reader->table;
     table->empty_is_nan = true;
-    for (int slot = 0; place_names[slot]; slot++) {
-        if (slot <= TT_GROUP || tt_table_find(table, place_names[slot]) >= 0) {
-            TT_TRY(tt_table_bind(table, place_names[slot], slot, error));
-        }
-    }
-    rows->grouped = tt_table_find(table, place_names[TT_ROW_ENERGY]) >= 0;
+    TT_TRY(bind_places(table, error));
+    TT_TRY(bind_filters(rows, table, error));
     /* A response by that name has a deviation. */
     if (tt_table_find(table, "source_rate") >= 0 && tt_table_find(table, "source_rate_sd") < 0) {
         TT_TRY(tt_table_bind(table, "source_rate", TT_ROW_RATE, error));

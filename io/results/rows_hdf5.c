@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct hdf5_reader {
     tt_result *result;
@@ -42,9 +43,10 @@ static tt_status next_row(tt_rows *rows, tt_error *error)
     if (rows->ended) {
         return TT_OK;
     }
-    int64_t index[4];
+    int64_t index[TT_INDICES];
     tt_binning_index(&reader->binning, reader->chunk->bins[reader->position], index);
-    for (int a = 0; a < 4; a++) {
+    tt_split_group(&reader->binning, index);
+    for (int a = 0; a < TT_INDICES; a++) {
         rows->row[a] = (double)index[a];
     }
     tt_row_locate(&reader->binning, rows->row);
@@ -109,12 +111,12 @@ tt_status tt_rows_open_hdf5(tt_rows *rows, tt_error *error)
     rows->release = release;
     TT_TRY(tt_result_open_on(rows->path, rows->likely_mesh, &reader->result, error));
     const tt_tally_options *options = &reader->result->info.options;
-    reader->binning = tt_binning_of(options);
+    reader->binning = tt_binning_of(options, &reader->result->details);
     rows->binning = &reader->binning;
     rows->source_rate = reader->result->details.source_rate;
     rows->kind_known = true;
     rows->kind = reader->binning.mesh->kind;
-    rows->grouped = options->groups > 0;
+    memcpy(rows->has, reader->binning.has, sizeof rows->has);
     rows->names[rows->quantity_count++] = "track_length";
     for (int32_t column = 0; column < reader->binning.columns; column++) {
         rows->names[rows->quantity_count++] = tt_column_name(options, column);

@@ -1,52 +1,34 @@
-/* A VTK file per batch, and the .pvd index that ParaView plays as an animation. */
+/* A VTK file per batch, and their index, which grows with them. */
 #include "io/core.h"
-#include "io/results/writers.h"
-#include "io/results/xml.h"
+#include "io/results/series_index.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FACETED ".vtu.pvd"
-#define INDEX_END "</Collection>\n</VTKFile>\n"
-
 struct tt_series {
     tt_tally *tally;
-    const char *extension;
-    char index[PATH_MAX], stem[PATH_MAX];
+    char index[PATH_MAX];
     int64_t index_bytes; /* as we left it; 0 before the first file */
     int64_t count;
     int64_t batches[TT_MAX_SERIES_FILES];
 };
 
-bool tt_is_faceted_series(const char *path)
-{
-    const size_t length = strlen(path);
-    return length >= strlen(FACETED) && strcasecmp(path + length - strlen(FACETED), FACETED) == 0;
-}
-
 static const char *name_file(const tt_series *series, int64_t batch, char path[PATH_MAX])
 {
-    snprintf(path, PATH_MAX, "%s_%" PRId64 "%s", series->stem, batch, series->extension);
-    return path;
+    const tt_mesh *mesh = tt_tally_describe(series->tally)->mesh;
+    return tt_series_file(series->index, tt_mesh_describe(mesh)->kind, batch, path);
 }
 
 static tt_status start(tt_series *series, const char *path, tt_error *error)
 {
-    const tt_tally_options *options = tt_tally_describe(series->tally);
-    const bool faceted = tt_is_faceted_series(path);
-    series->extension = faceted ? ".vtu" : tt_vtk_extension(tt_mesh_describe(options->mesh)->kind);
     snprintf(series->index, sizeof series->index, "%s", path);
-    snprintf(series->stem, sizeof series->stem, "%.*s",
-             (int)(strlen(path) - strlen(faceted ? FACETED : ".pvd")), path);
     char file[PATH_MAX];
     const char *first = name_file(series, 1, file);
-    TT_TRY(tt_results_check(options, 1, &first, NULL, error));
+    TT_TRY(tt_results_check_with(tt_tally_describe(series->tally),
+                                 tt_tally_describe_details(series->tally), 1, &first, NULL, error));
     tt_counts counts;
     TT_TRY(tt_tally_counts(series->tally, &counts, error));
     for (int64_t batch = 1; batch <= counts.batches && batch <= TT_MAX_SERIES_FILES; batch++) {
@@ -63,11 +45,7 @@ tt_status tt_series_create(tt_tally *tally, const char *path, tt_series **series
     *series = NULL;
     TT_NEED(tally, error);
     TT_NEED(path, error);
-    if (!tt_has_extension(path, ".pvd") || !tt_xml_allows(basename(path))) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: the name of a series must be UTF-8 and end in .pvd", path);
-    }
-    TT_TRY(tt_output_check(path, error));
+    TT_TRY(tt_check_index(path, error));
     tt_series *made = calloc(1, sizeof *made);
     if (!made) {
         return TT_OUT_OF_MEMORY(error);
@@ -87,18 +65,16 @@ static void list_files(const tt_series *series, int64_t first, tt_output *output
 {
     for (int64_t n = first; n < series->count; n++) {
         char file[PATH_MAX];
-        tt_output_print(output, "<DataSet timestep=\"%" PRId64 "\" file=\"", series->batches[n]);
-        tt_xml_write(output, basename(name_file(series, series->batches[n], file)));
-        tt_output_print(output, "\"/>\n");
+        tt_list_in_index(output, (double)series->batches[n],
+                         name_file(series, series->batches[n], file));
     }
-    tt_output_print(output, INDEX_END);
+    tt_output_print(output, TT_INDEX_END);
 }
 
 static tt_status write_index(tt_series *series, tt_output *output, tt_error *error)
 {
     TT_TRY(tt_output_open(output, series->index, error));
-    tt_output_print(output, "<?xml version=\"1.0\"?>\n"
-                            "<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n");
+    tt_output_print(output, TT_INDEX_START);
     list_files(series, 0, output);
     const int64_t bytes = output->target ? ftello(output->stream) : 0;
     TT_TRY(tt_output_commit(output, error));
@@ -109,12 +85,12 @@ static tt_status write_index(tt_series *series, tt_output *output, tt_error *err
 /* One write, which is taken back if the disk has no room for all of it. */
 static bool replace_end(tt_series *series, int file, const char *text, size_t size)
 {
-    const off_t at = series->index_bytes - (off_t)strlen(INDEX_END);
+    const off_t at = series->index_bytes - (off_t)strlen(TT_INDEX_END);
     if (pwrite(file, text, size, at) == (ssize_t)size) {
         series->index_bytes = at + (off_t)size;
         return true;
     }
-    (void)!pwrite(file, INDEX_END, strlen(INDEX_END), at);
+    (void)!pwrite(file, TT_INDEX_END, strlen(TT_INDEX_END), at);
     (void)!ftruncate(file, series->index_bytes);
     return false;
 }

@@ -4,9 +4,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 static tt_status copy_map(const tt_view *map, tt_slice *slice, tt_error *error)
 {
+    if (map->axis_count > TT_GROUP && strcmp(map->axes[map->axis_count - 1].name, "energy") != 0) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a slice cannot name a time or material bin; use tt_view_read");
+    }
     tt_slice_cell *cells = malloc(map->count * sizeof *cells);
     if (!cells) {
         return TT_OUT_OF_MEMORY(error);
@@ -47,7 +52,9 @@ tt_status tt_slice_read(const char *path, const tt_slice_options *options, tt_sl
                                    .axis = options->axis,
                                    .index = options->index,
                                    .group = tt_max(options->group, -1),
-                                   .response = options->response};
+                                   .response = options->response,
+                                   .material_bin = -1,
+                                   .time_bin = -1};
     tt_view map;
     TT_TRY(tt_view_read(path, &layer, &map, error));
     const tt_status status =

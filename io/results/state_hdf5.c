@@ -77,7 +77,8 @@ static void create_datasets(const tt_binning *binning, const row_layout *layout,
 static tt_status write_chunks(tt_tally *tally, unsigned extras, tt_hdf5 *file,
                               tt_state_chunk *chunk, int64_t *scored_bins, tt_error *error)
 {
-    const tt_binning binning = tt_binning_of(tt_tally_describe(tally));
+    const tt_binning binning =
+        tt_binning_of(tt_tally_describe(tally), tt_tally_describe_details(tally));
     const row_layout layout = layout_of(tally, extras);
     tt_saved_state state = {0};
     create_datasets(&binning, &layout, file, &state);

@@ -1,4 +1,4 @@
-/* A map, line or spectrum of a result: the bins of a cut, in order and with their groups summed. */
+/* A map, profile or spectrum of a result: the bins of a cut, in order and summed where asked. */
 #include "io/core.h"
 #include "io/results/view_cut.h"
 
@@ -16,11 +16,11 @@ static void add_axis(collector *work, int axis)
 {
     const tt_cut *cut = &work->cut;
     tt_view *view = work->view;
-    const bool energy = axis == TT_GROUP;
+    const tt_filter_names *filter = axis >= TT_GROUP ? tt_filter_names_of(axis) : NULL;
     work->source[view->axis_count] = axis;
     view->axes[view->axis_count++] = (tt_view_axis){
-        .name = energy ? "energy" : tt_coordinate_name(cut->rows.kind, axis),
-        .unit = energy ? "eV" : tt_coordinate_unit(cut->rows.kind, axis),
+        .name = filter ? filter->axis : tt_coordinate_name(cut->rows.kind, axis),
+        .unit = filter ? filter->unit : tt_coordinate_unit(cut->rows.kind, axis),
         .index = cut->role[axis] == TT_SUMMED ? TT_ALL_GROUPS : (int64_t)cut->index[axis],
         .low = NAN,
         .high = NAN};
@@ -36,8 +36,8 @@ static tt_status list_axes(collector *work, tt_error *error)
     }
     for (int held = 0; held <= 1; held++) {
         view->varying = view->axis_count;
-        for (int a = 0; a < TT_GROUP + cut->rows.grouped; a++) {
-            if ((cut->role[a] != TT_VARYING) == held) {
+        for (int a = 0; a < TT_CUT_AXES; a++) {
+            if ((a < TT_GROUP || cut->rows.has[a]) && (cut->role[a] != TT_VARYING) == held) {
                 add_axis(work, a);
             }
         }
@@ -58,6 +58,15 @@ static int bin_order(const void *left, const void *right)
     return (a[n] > b[n]) - (a[n] < b[n]);
 }
 
+static bool sums_a_filter(const tt_cut *cut)
+{
+    bool sums = false;
+    for (int a = TT_GROUP; a < TT_CUT_AXES; a++) {
+        sums |= cut->role[a] == TT_SUMMED;
+    }
+    return sums;
+}
+
 /* One history scores in many groups, and a result holds no covariances: a sum has no deviation. */
 static tt_status merge_bins(const collector *work, tt_error *error)
 {
@@ -72,7 +81,7 @@ static tt_status merge_bins(const collector *work, tt_error *error)
             *++last = view->bins[n];
             continue;
         }
-        if (work->cut.role[TT_GROUP] != TT_SUMMED) {
+        if (!sums_a_filter(&work->cut)) {
             return TT_FAIL(error, TT_BAD_INPUT,
                            "%s lists a bin twice; to join two results, merge their .h5 files",
                            work->cut.rows.path);
@@ -145,13 +154,12 @@ static void add_row(const collector *work)
         if (is_tetrahedral && a < 3) {
             continue;
         }
-        const double *edges = &row[TT_ROW_ENERGY];
-        const bool energy = a == TT_GROUP;
-        const double middle = energy ? (edges[0] + edges[1]) / 2 : row[TT_ROW_MIDDLE + a];
-        const double width = energy ? edges[1] - edges[0] : row[TT_ROW_WIDTH + a];
+        const double *edges = a >= TT_GROUP ? &row[tt_row_bounds(a)] : NULL;
+        const double middle = edges ? (edges[0] + edges[1]) / 2 : row[TT_ROW_MIDDLE + a];
+        const double width = edges ? edges[1] - edges[0] : row[TT_ROW_WIDTH + a];
         tt_view_axis *axis = &view->axes[n];
-        axis->low = fmin(axis->low, energy ? edges[0] : middle - width / 2);
-        axis->high = fmax(axis->high, energy ? edges[1] : middle + width / 2);
+        axis->low = fmin(axis->low, edges ? edges[0] : middle - width / 2);
+        axis->high = fmax(axis->high, edges ? edges[1] : middle + width / 2);
         if (n < view->varying) {
             bin.index[n] = (int64_t)row[a];
             bin.middle[n] = middle;
@@ -193,7 +201,7 @@ static const char *find_fault(const tt_view_options *options)
     if (options->size != sizeof *options) {
         return "the size in tt_view_options is not one that this library knows";
     }
-    if ((unsigned)options->kind > TT_VIEW_SPECTRUM) {
+    if ((unsigned)options->kind > TT_VIEW_TIME) {
         return "the kind of view is not known";
     }
     if (options->kind == TT_VIEW_LINE && !options->axis) {
@@ -204,6 +212,9 @@ static const char *find_fault(const tt_view_options *options)
     }
     if (options->kind == TT_VIEW_SPECTRUM && (options->axis || options->group != -1)) {
         return "a spectrum takes no axis and no group";
+    }
+    if (options->kind == TT_VIEW_TIME && (options->axis || options->time_bin != -1)) {
+        return "a profile in time takes no axis and no time bin";
     }
     const double *at = options->at;
     return at && !isfinite(at[0] + at[1] + at[2]) ? "the point must be finite" : NULL;

@@ -226,6 +226,20 @@ static tt_status hold_at_point(const chooser *choice, tt_error *error)
     return TT_OK;
 }
 
+/* Such as "in groups 0 to 3 and time bins 2 to 9". */
+static const char *name_scored_filters(const chooser *choice, char text[160])
+{
+    int used = 0;
+    for (int a = TT_GROUP; a < TT_CUT_AXES; a++) {
+        if (a == TT_GROUP || choice->cut->rows.has[a]) {
+            used += sprintf(text + used, "%s %s %d to %d", a == TT_GROUP ? "in" : " and",
+                            a == TT_GROUP ? "groups" : tt_filter_names_of(a)->plural,
+                            (int)choice->first[a], (int)choice->last[a]);
+        }
+    }
+    return text;
+}
+
 static tt_status fail_unscored(const chooser *choice, tt_error *error)
 {
     const tt_cut *cut = choice->cut;
@@ -237,11 +251,11 @@ static tt_status fail_unscored(const chooser *choice, tt_error *error)
                              choice->last[a]);
         }
     }
-    static const char *const names[] = {"slice", "line", "voxel"};
-    return TT_FAIL(error, TT_BAD_INPUT,
-                   "%s: nothing scored in that %s; the scores lie at %sin groups %.0f to %.0f",
-                   choice->path, names[choice->options->kind], where, choice->first[TT_GROUP],
-                   choice->last[TT_GROUP]);
+    static const char *const names[] = {"slice", "line", "voxel", "voxel"};
+    char filters[160];
+    return TT_FAIL(error, TT_BAD_INPUT, "%s: nothing scored in that %s; the scores lie at %s%s",
+                   choice->path, names[choice->options->kind], where,
+                   name_scored_filters(choice, filters));
 }
 
 /* Cuts through the given point, or else the centre of the highest cell. */
@@ -264,13 +278,44 @@ static tt_status probe_tetrahedra(chooser *choice, double peak[TT_CUT_AXES], tt_
             used += snprintf(where + used, sizeof where - used, "%c %.10g to %.10g cm, ", "xyz"[a],
                              choice -> low[a], choice -> high[a]);
         }
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s: nothing scored there; the scores lie %s%sin groups %.0f to %.0f",
-                       choice->path, at ? "within " : "", where, choice->first[TT_GROUP],
-                       choice->last[TT_GROUP]);
+        char filters[160];
+        return TT_FAIL(error, TT_BAD_INPUT, "%s: nothing scored there; the scores lie %s%s%s",
+                       choice->path, at ? "within " : "", where,
+                       name_scored_filters(choice, filters));
     }
-    if (choice->options->kind != TT_VIEW_SPECTRUM) {
+    if (choice->options->kind == TT_VIEW_MAP || choice->options->kind == TT_VIEW_LINE) {
         peak[0] = -1;
+    }
+    return TT_OK;
+}
+
+static tt_status assign_filter_roles(chooser *choice, tt_error *error)
+{
+    static const char *const remedies[TT_CUT_AXES] = {[TT_GROUP] =
+                                                          ", so no spectrum; tally with --energy",
+                                                      "; tally with --materials",
+                                                      "; tally with --time"};
+    tt_cut *cut = choice->cut;
+    const tt_view_options *options = choice->options;
+    const int64_t chosen[TT_CUT_AXES] = {
+        [TT_GROUP] = options->group, options->material_bin, options->time_bin};
+    const int along = options->kind == TT_VIEW_SPECTRUM ? TT_GROUP
+                      : options->kind == TT_VIEW_TIME   ? TT_TIME_BIN
+                                                        : -1;
+    for (int a = TT_GROUP; a < TT_CUT_AXES; a++) {
+        if (!cut->rows.has[a] && (a == along || (a != TT_GROUP && chosen[a] > 0))) {
+            return TT_FAIL(error, TT_BAD_INPUT, "%s has no %s%s", choice->path,
+                           tt_filter_names_of(a)->plural, remedies[a]);
+        }
+        if (cut->rows.has[a] && !cut->rows.ended &&
+            isnan(cut->rows.row[tt_row_bounds(a)] + cut->rows.row[tt_row_bounds(a) + 1])) {
+            return TT_FAIL(
+                error, TT_BAD_INPUT,
+                "%s lacks the bounds of its %s, such as %s; keep all the columns of a result",
+                choice->path, tt_filter_names_of(a)->plural, tt_filter_names_of(a)->bounds[0]);
+        }
+        cut->index[a] = (double)chosen[a];
+        cut->role[a] = a == along ? TT_VARYING : chosen[a] == TT_ALL_GROUPS ? TT_SUMMED : TT_HELD;
     }
     return TT_OK;
 }
@@ -283,11 +328,7 @@ static tt_status start(chooser *choice, tt_error *error)
     TT_TRY(open_rows(choice, error));
     TT_TRY(find_axis(choice, error));
     TT_TRY(find_origin(cut, error));
-    if (options->kind == TT_VIEW_SPECTRUM && !cut->rows.grouped) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "%s has no energy groups, so no spectrum; tally with --energy",
-                       choice->path);
-    }
+    TT_TRY(assign_filter_roles(choice, error));
     const bool is_tetrahedral = cut->rows.kind == TT_TETRAHEDRAL;
     if (is_tetrahedral && options->index >= 0) {
         return TT_FAIL(error, TT_BAD_INPUT,
@@ -298,10 +339,9 @@ static tt_status start(chooser *choice, tt_error *error)
         cut->index[a] = a == choice->axis ? (double)options->index : -1;
         choice->point_index[a] = choice->low[a] = choice->high[a] = NAN;
     }
-    cut->index[TT_GROUP] = (double)options->group;
-    cut->role[TT_GROUP] = options->kind == TT_VIEW_SPECTRUM ? TT_VARYING
-                          : options->group == TT_ALL_GROUPS ? TT_SUMMED
-                                                            : TT_HELD;
+    for (int a = 0; a < TT_CUT_AXES; a++) {
+        choice->first[a] = NAN;
+    }
     if (options->at && !is_tetrahedral) {
         convert_point(choice);
     }
@@ -311,7 +351,7 @@ static tt_status start(chooser *choice, tt_error *error)
 tt_status tt_cut_choose(tt_cut *cut, const char *path, const tt_view_options *options,
                         tt_error *error)
 {
-    chooser choice = {.cut = cut, .path = path, .options = options, .first = {NAN, NAN, NAN, NAN}};
+    chooser choice = {.cut = cut, .path = path, .options = options};
     double peak[TT_CUT_AXES] = {0};
     TT_TRY(start(&choice, error));
     TT_TRY(survey(&choice, peak, error));

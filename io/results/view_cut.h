@@ -5,7 +5,7 @@
 #include "io/results/rows.h"
 #include "io/results/section.h"
 
-enum { TT_CUT_AXES = TT_GROUP + 1 };
+enum { TT_CUT_AXES = TT_INDICES };
 
 typedef enum tt_axis_role { TT_HELD = 0, TT_VARYING, TT_SUMMED } tt_axis_role;
 

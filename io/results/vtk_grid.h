@@ -10,7 +10,9 @@ typedef struct tt_vtk_file {
     tt_output *output;
     bool faceted; /* an unstructured grid of facets; else a cell a voxel */
     int64_t cells;
-    int64_t offset; /* of the next array to be declared */
+    int32_t first_group, end_group; /* as the library counts them */
+    int32_t time_bin;               /* the one that those lie in; -1 in a file with all */
+    int64_t offset;                 /* of the next array to be declared */
 } tt_vtk_file;
 
 /* Ends the element of an array of a VTK type, and moves the offset past its data. */

@@ -2,6 +2,8 @@
 #include "io/core.h"
 #include "io/paths.h"
 #include "io/results/facets.h"
+#include "io/results/filters.h"
+#include "io/results/series_index.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
 
@@ -36,7 +38,8 @@ static tt_status check_names(const tt_binning *binning, tt_error *error)
 {
     for (int32_t column = 1; column < binning->columns; column++) {
         const char *name = tt_column_name(binning->options, column);
-        bool taken = tt_is_fixed_column(binning->mesh->kind, name);
+        bool taken =
+            tt_is_fixed_column(binning->mesh->kind, name) || tt_is_filter_column(binning, name);
         for (int32_t other = 0; other < binning->columns; other++) {
             taken |= other != column && is_derived(name, tt_column_name(binning->options, other));
         }
@@ -103,6 +106,27 @@ static tt_status check_path(const tt_binning *binning, const char *path,
     return tt_output_check(path, error);
 }
 
+static bool is_time_series(const tt_binning *binning, const char *path,
+                           const tt_write_options *options)
+{
+    return binning->has[TT_TIME_BIN] && !options->checkpoint && tt_has_extension(path, ".pvd");
+}
+
+static tt_status check_time_series(const tt_binning *binning, const char *index,
+                                   const tt_write_options *options, tt_error *error)
+{
+    if (binning->extent[TT_TIME_BIN] > TT_MAX_SERIES_FILES) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s would list a file for each of %" PRId64
+                       " time bins, and the limit is %d",
+                       index, binning->extent[TT_TIME_BIN], TT_MAX_SERIES_FILES);
+    }
+    TT_TRY(tt_check_index(index, error));
+    char first[PATH_MAX];
+    return check_path(binning, tt_series_file(index, binning->mesh->kind, 0, first), options,
+                      error);
+}
+
 static bool is_complete(const tt_tally_options *tally)
 {
     bool complete = tally && tally->mesh && tally->groups >= 0 && tally->groups <= TT_MAX_GROUPS &&
@@ -116,16 +140,28 @@ static bool is_complete(const tt_tally_options *tally)
 tt_status tt_results_check(const tt_tally_options *tally, int count, const char *const *paths,
                            const tt_write_options *options, tt_error *error)
 {
-    if (!is_complete(tally)) {
+    return tt_results_check_with(tally, NULL, count, paths, options, error);
+}
+
+tt_status tt_results_check_with(const tt_tally_options *tally, const tt_tally_details *details,
+                                int count, const char *const *paths,
+                                const tt_write_options *options, tt_error *error)
+{
+    if (details) {
+        TT_NEED_SIZE(details, tt_tally_details, error);
+    }
+    if (!is_complete(tally) || (details && !tt_filters_fit(tally, details))) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the options need a mesh, counts within the limits, and named responses");
     }
     TT_TRY(tt_check_paths(count, paths, error));
     const tt_write_options chosen = options ? *options : (tt_write_options){0};
-    const tt_binning binning = tt_binning_of(tally);
+    const tt_binning binning = tt_binning_of(tally, details);
     TT_TRY(check_names(&binning, error));
     for (int n = 0; n < count; n++) {
-        TT_TRY(check_path(&binning, paths[n], &chosen, error));
+        TT_TRY(is_time_series(&binning, paths[n], &chosen)
+                   ? check_time_series(&binning, paths[n], &chosen, error)
+                   : check_path(&binning, paths[n], &chosen, error));
     }
     return TT_OK;
 }
@@ -139,7 +175,7 @@ bool tt_results_warning(const tt_tally_options *tally, const char *path, char *t
     if (!is_series && !tt_has_extension(path, ".vts")) {
         return false;
     }
-    const tt_binning binning = tt_binning_of(tally);
+    const tt_binning binning = tt_binning_of(tally, NULL);
     double degrees = 0;
     const int axis = tt_axis_too_coarse(&binning, &degrees);
     if (axis >= 0) {
@@ -153,15 +189,33 @@ bool tt_results_warning(const tt_tally_options *tally, const char *path, char *t
     return axis >= 0;
 }
 
+static int64_t count_files(const tt_write_job *job, const char *path)
+{
+    return 1 + (is_time_series(&job->binning, path, &job->options)
+                    ? job->binning.extent[TT_TIME_BIN]
+                    : 0);
+}
+
+static tt_status write_path(const tt_write_job *job, const char *path, tt_output *outputs,
+                            tt_error *error)
+{
+    if (is_time_series(&job->binning, path, &job->options)) {
+        return tt_write_time_series(job, path, outputs, error);
+    }
+    TT_TRY(tt_output_open(outputs, path, error));
+    TT_TRY(writer_for(path, &job->options)(job, outputs, error));
+    return tt_output_finish(outputs, error);
+}
+
 static tt_status write_all(const tt_write_job *job, int count, const char *const *paths,
                            tt_output *outputs, tt_error *error)
 {
+    int64_t files = 0;
     for (int n = 0; n < count; n++) {
-        TT_TRY(tt_output_open(&outputs[n], paths[n], error));
-        TT_TRY(writer_for(paths[n], &job->options)(job, &outputs[n], error));
-        TT_TRY(tt_output_finish(&outputs[n], error));
+        TT_TRY(write_path(job, paths[n], outputs + files, error));
+        files += count_files(job, paths[n]);
     }
-    for (int n = 0; n < count; n++) {
+    for (int64_t n = 0; n < files; n++) {
         TT_TRY(tt_output_commit(&outputs[n], error));
     }
     return TT_OK;
@@ -171,19 +225,27 @@ tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
                            const tt_write_options *options, tt_error *error)
 {
     TT_NEED(tally, error);
-    tt_write_job job = {.tally = tally,
-                        .binning = tt_binning_of(tt_tally_describe(tally)),
-                        .source_rate = tt_tally_describe_details(tally)->source_rate,
-                        .options = options ? *options : (tt_write_options){0}};
-    TT_TRY(tt_results_check(job.binning.options, count, paths, options, error));
+    tt_write_job job = {
+        .tally = tally,
+        .binning = tt_binning_of(tt_tally_describe(tally), tt_tally_describe_details(tally)),
+        .source_rate = tt_tally_describe_details(tally)->source_rate,
+        .options = options ? *options : (tt_write_options){0}};
+    TT_TRY(tt_results_check_with(job.binning.options, job.binning.details, count, paths, options,
+                                 error));
     TT_TRY(tt_tally_counts(tally, &job.counts, error));
+    job.outside.size = sizeof job.outside;
+    TT_TRY(tt_tally_filter_counts(tally, &job.outside, error));
     job.has_errors = job.counts.batches > 1;
-    tt_output *outputs = calloc(count + 1, sizeof *outputs);
+    int64_t files = 0;
+    for (int n = 0; n < count; n++) {
+        files += count_files(&job, paths[n]);
+    }
+    tt_output *outputs = calloc(files + 1, sizeof *outputs);
     if (!outputs) {
         return TT_OUT_OF_MEMORY(error);
     }
     const tt_status status = write_all(&job, count, paths, outputs, error);
-    for (int n = 0; n < count; n++) {
+    for (int64_t n = 0; n < files; n++) {
         tt_output_close(&outputs[n]);
     }
     free(outputs);

@@ -1,6 +1,7 @@
 /* A result as CSV, a row per bin. docs/results.md lists the columns. */
 #include "io/core.h"
 #include "io/digits.h"
+#include "io/results/filters.h"
 #include "io/results/tetrahedra.h"
 #include "io/results/writers.h"
 
@@ -9,7 +10,7 @@
 
 enum {
     CHUNK_BINS = 16384,
-    MAX_FIXED_FIELDS = 24 + TT_CORNER_VALUES,
+    MAX_FIXED_FIELDS = 32 + TT_CORNER_VALUES,
     MAX_FIELDS = MAX_FIXED_FIELDS + 2 * TT_MAX_RESPONSES
 };
 
@@ -65,6 +66,18 @@ static void write_name(tt_output *output, const char *name, const char *suffix)
     tt_output_print(output, "%s%s", suffix, quote);
 }
 
+/* The group stands with i, j and k. The indices of other filters come before their bounds. */
+static void write_filter_names(const tt_binning *binning, tt_output *output)
+{
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        const tt_filter_names *names = tt_filter_names_of(a);
+        const char *const columns[] = {names->index, names->bounds[0], names->bounds[1], NULL};
+        for (int n = a == TT_GROUP; binning->has[a] && columns[n]; n++) {
+            tt_output_print(output, ",%s", columns[n]);
+        }
+    }
+}
+
 static void write_header(const tt_write_job *job, tt_output *output)
 {
     const tt_binning *binning = &job->binning;
@@ -84,7 +97,7 @@ static void write_header(const tt_write_job *job, tt_output *output)
     for (int n = 0; n < TT_CORNER_VALUES && binning->tetrahedra; n++) {
         tt_output_print(output, ",%s", tt_corner_names[n]);
     }
-    tt_output_print(output, "%s", binning->options->groups > 0 ? ",energy_low,energy_high" : "");
+    write_filter_names(binning, output);
     tt_output_print(output, "%s\n", job->source_rate > 0 ? ",source_rate" : "");
 }
 
@@ -136,18 +149,44 @@ static void put_scores(const tt_write_job *job, row_text *row, double volume, co
     }
 }
 
+static void put_whole(row_text *row, int64_t value)
+{
+    row->end = tt_put_integer(row->end, value);
+    *row->end++ = ',';
+}
+
+static void put_filters(const tt_binning *binning, row_text *row, const int64_t *index)
+{
+    for (int a = TT_GROUP; a < TT_INDICES; a++) {
+        if (!binning->has[a]) {
+            continue;
+        }
+        if (a != TT_GROUP) {
+            put_whole(row, index[a]);
+        }
+        double bounds[2];
+        tt_filter_bounds(binning, a, index[a], bounds);
+        if (a == TT_MATERIAL_BIN) {
+            put_whole(row, (int64_t)bounds[0]);
+        } else {
+            put(row, bounds[0]);
+            put(row, bounds[1]);
+        }
+    }
+}
+
 static void format_row(const tt_write_job *job, row_text *row, int64_t bin, const double *mean,
                        const double *deviation)
 {
     const tt_tally_options *options = job->binning.options;
     const tt_mesh_options *mesh = job->binning.mesh;
-    int64_t index[4];
+    int64_t index[TT_INDICES];
     tt_binning_index(&job->binning, bin, index);
+    tt_split_group(&job->binning, index);
     row->next = row->fields;
     row->end = row->line;
     for (int a = 0; a < 4; a++) {
-        row->end = tt_put_integer(row->end, index[a]);
-        *row->end++ = ',';
+        put_whole(row, index[a]);
     }
     double middle[3];
     for (int a = 0; a < 3; a++) {
@@ -176,10 +215,7 @@ static void format_row(const tt_write_job *job, row_text *row, int64_t bin, cons
     for (int n = 0; n < TT_CORNER_VALUES && tetrahedra; n++) {
         put(row, corners[n]);
     }
-    if (options->groups > 0) {
-        put(row, options->energy_edges[index[TT_GROUP]]);
-        put(row, options->energy_edges[index[TT_GROUP] + 1]);
-    }
+    put_filters(&job->binning, row, index);
     if (job->source_rate > 0) {
         put(row, job->source_rate);
     }

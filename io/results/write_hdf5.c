@@ -1,5 +1,6 @@
 /* Writing an HDF5 result: its description here, and then its other parts. */
 #include "io/core.h"
+#include "io/results/filters.h"
 #include "io/results/hdf5_result.h"
 #include "io/results/provenance.h"
 #include "io/results/scaling.h"
@@ -16,9 +17,30 @@ const tt_count_attribute tt_count_attributes[] = {
     {"length_outside_energy", offsetof(tt_counts, length_outside_energy), true, true},
     {0}};
 
+const tt_count_attribute tt_filter_count_attributes[] = {
+    {"segments_outside_materials", offsetof(tt_filter_counts, segments_outside_materials), false,
+     true},
+    {"segments_outside_time", offsetof(tt_filter_counts, segments_outside_time), false, true},
+    {"length_outside_materials", offsetof(tt_filter_counts, length_outside_materials), true, true},
+    {"length_outside_time", offsetof(tt_filter_counts, length_outside_time), true, true},
+    {0}};
+
 static bool needs_second_version(const tt_write_job *job)
 {
-    return job->binning.tetrahedra != NULL || tt_has_scaling(tt_tally_describe_details(job->tally));
+    return job->binning.tetrahedra != NULL || tt_has_scaling(job->binning.details) ||
+           tt_has_further_filters(job->binning.details);
+}
+
+static void write_counts(const tt_write_job *job, const tt_count_attribute *list,
+                         const void *counts, tt_hdf5 *file)
+{
+    for (const tt_count_attribute *count = list; count->name; count++) {
+        if (job->options.checkpoint || !count->checkpoint_only) {
+            tt_hdf5_put_numbers(file, file->root, count->name,
+                                count->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64, 1,
+                                (const char *)counts + count->offset);
+        }
+    }
 }
 
 static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
@@ -33,12 +55,9 @@ static void write_attributes(const tt_write_job *job, tt_hdf5 *file)
     tt_hdf5_put_numbers(file, root, "exact", H5T_NATIVE_INT, 1, &exact);
     tt_hdf5_put_text(file, root, "on_edge", tt_edge_rule_name(job->binning.options->edge_rule));
     tt_scaling_write(tt_tally_describe_details(job->tally), file);
-    for (const tt_count_attribute *count = tt_count_attributes; count->name; count++) {
-        if (job->options.checkpoint || !count->checkpoint_only) {
-            tt_hdf5_put_numbers(file, root, count->name,
-                                count->is_real ? H5T_NATIVE_DOUBLE : H5T_NATIVE_INT64, 1,
-                                (const char *)&job->counts + count->offset);
-        }
+    write_counts(job, tt_count_attributes, &job->counts, file);
+    if (tt_has_further_filters(job->binning.details)) {
+        write_counts(job, tt_filter_count_attributes, &job->outside, file);
     }
     if (job->options.checkpoint) {
         tt_hdf5_put_text(file, root, "checkpoint", job->options.checkpoint);
@@ -68,6 +87,15 @@ static void write_bins(const tt_binning *binning, tt_hdf5 *file)
     if (binning->options->groups > 0) {
         put_with_units(file, file->root, "energy_edges", binning->options->groups + 1,
                        binning->options->energy_edges, "eV");
+    }
+    const tt_tally_details *details = binning->details;
+    if (details->material_bins > 0) {
+        tt_hdf5_put_array(file, file->root, "materials", H5T_NATIVE_INT32, details->material_bins,
+                          details->materials);
+    }
+    if (details->time_bins > 0) {
+        put_with_units(file, file->root, "time_edges", details->time_bins + 1, details->time_edges,
+                       "s");
     }
 }
 

@@ -1,6 +1,8 @@
-/* The means and deviations of an HDF5 result, as arrays [group, k, j, i]. Those of a large and
- * nearly empty mesh are cut into bricks, and only the bricks that hold a score are stored. */
+/* The means and deviations of an HDF5 result, as arrays [time, material, group, k, j, i], which
+ * lack time and material unless it has such bins. Those of a large and nearly empty mesh are cut
+ * into bricks, and only the bricks that hold a score are stored. */
 #include "io/core.h"
+#include "io/results/filters.h"
 #include "io/results/hdf5_result.h"
 
 #include <stdlib.h>
@@ -43,17 +45,34 @@ static char *name_dataset(const char *name, const char *suffix)
     return escaped;
 }
 
+/* Puts a value for each axis of the arrays in HDF5's order, and returns their number. */
+static int in_file_order(const tt_binning *binning, const int64_t values[TT_INDICES],
+                         hsize_t *ordered)
+{
+    int rank = 0;
+    for (int a = TT_INDICES - 1; a >= 0; a--) {
+        if (a <= TT_GROUP || binning->has[a]) {
+            ordered[rank++] = values[a];
+        }
+    }
+    return rank;
+}
+
 static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error *error)
 {
     const tt_binning *binning = &writer->job->binning;
     tt_hdf5 *file = writer->file;
-    tt_hdf5_shape shape = {.rank = 4, .compress = in_bricks};
-    for (int a = 0; a < 4; a++) {
-        shape.size[3 - a] = binning->size[a];
-        shape.chunk[3 - a] = !in_bricks ? 0 : a == TT_GROUP ? 1 : writer->brick[a];
+    tt_hdf5_shape shape = {.compress = in_bricks};
+    shape.rank = in_file_order(binning, binning->extent, shape.size);
+    if (in_bricks) {
+        const int64_t *brick = writer->brick;
+        in_file_order(binning, (int64_t[]){brick[0], brick[1], brick[2], 1, 1, 1}, shape.chunk);
     }
     const hid_t group = tt_hdf5_group(file, file->root, "results");
-    tt_hdf5_put_text(file, group, "axes", "group, k, j, i");
+    char axes[48];
+    snprintf(axes, sizeof axes, "%s%sgroup, k, j, i", binning->has[TT_TIME_BIN] ? "time, " : "",
+             binning->has[TT_MATERIAL_BIN] ? "material, " : "");
+    tt_hdf5_put_text(file, group, "axes", axes);
     for (int32_t column = 0; column < binning->columns; column++) {
         for (int part = 0; part <= writer->job->has_errors; part++) {
             char *name = name_dataset(tt_column_name(binning->options, column), part ? "_sd" : "");
@@ -75,8 +94,13 @@ static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error 
 static tt_status write_box(array_writer *writer, const tt_box *box, int64_t group, tt_error *error)
 {
     const tt_write_job *job = writer->job;
-    const hsize_t first[4] = {group, box->first[2], box->first[1], box->first[0]};
-    const hsize_t count[4] = {1, box->count[2], box->count[1], box->count[0]};
+    int64_t index[TT_INDICES] = {box->first[0], box->first[1], box->first[2], group};
+    tt_split_group(&job->binning, index);
+    hsize_t first[TT_INDICES];
+    hsize_t count[TT_INDICES];
+    in_file_order(&job->binning, index, first);
+    in_file_order(&job->binning, (int64_t[]){box->count[0], box->count[1], box->count[2], 1, 1, 1},
+                  count);
     for (int32_t column = 0; column < job->binning.columns; column++) {
         TT_TRY(tt_tally_read(job->tally, box, (int32_t)group, column, writer->values[0],
                              writer->values[1], error));

@@ -3,6 +3,7 @@
 #include "io/core.h"
 #include "io/digits.h"
 #include "io/results/facets.h"
+#include "io/results/filters.h"
 #include "io/results/vtk_grid.h"
 #include "io/results/writers.h"
 #include "io/results/xml.h"
@@ -20,20 +21,50 @@ bool tt_is_vtk(const char *path)
            tt_has_extension(path, ".vtu");
 }
 
+/* What tells a group's arrays from the others of their file. */
+static void write_group_name(const tt_vtk_file *file, int32_t group)
+{
+    const tt_binning *binning = file->binning;
+    int64_t index[TT_INDICES] = {[TT_GROUP] = group};
+    tt_split_group(binning, index);
+    if (binning->has[TT_GROUP]) {
+        tt_output_print(file->output, "_g%d", (int)index[TT_GROUP]);
+    }
+    if (binning->has[TT_MATERIAL_BIN]) {
+        tt_output_print(file->output, "_m%d", binning->details->materials[index[TT_MATERIAL_BIN]]);
+    }
+    if (binning->has[TT_TIME_BIN] && file->time_bin < 0) {
+        tt_output_print(file->output, "_t%d", (int)index[TT_TIME_BIN]);
+    }
+}
+
+static int32_t count_time_bins(const tt_vtk_file *file)
+{
+    return file->time_bin < 0 ? file->binning->details->time_bins : 1;
+}
+
+static void declare_edges(tt_vtk_file *file, const char *name, int32_t bins)
+{
+    if (bins > 0) {
+        tt_output_print(file->output, "<DataArray Name=\"%s\" NumberOfTuples=\"%d\"", name,
+                        bins + 1);
+        tt_vtk_end_array(file, "Float64", (bins + 1) * (int64_t)sizeof(double));
+    }
+}
+
 static void declare_cell_arrays(const tt_write_job *job, tt_vtk_file *file)
 {
     const tt_binning *binning = &job->binning;
     tt_output *output = file->output;
-    const bool grouped = binning->options->groups > 0;
-    tt_output_print(output, "<CellData Scalars=\"flux%s\">\n", grouped ? "_g0" : "");
+    tt_output_print(output, "<CellData Scalars=\"flux");
+    write_group_name(file, file->first_group);
+    tt_output_print(output, "\">\n");
     for (int32_t column = 0; column < binning->columns; column++) {
-        for (int32_t group = 0; group < binning->size[TT_GROUP]; group++) {
+        for (int32_t group = file->first_group; group < file->end_group; group++) {
             for (int errors = 0; errors <= job->has_errors; errors++) {
                 tt_output_print(output, "<DataArray Name=\"");
                 tt_xml_write(output, tt_column_name(binning->options, column));
-                if (grouped) {
-                    tt_output_print(output, "_g%d", group);
-                }
+                write_group_name(file, group);
                 tt_output_print(output, "%s\"", errors ? "_rel_err" : "");
                 tt_vtk_end_array(file, "Float64", file->cells * (int64_t)sizeof(double));
             }
@@ -56,7 +87,7 @@ static void write_xml(const tt_write_job *job, tt_vtk_file *file)
                     grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big");
     tt_vtk_open_grid(file);
     const int32_t groups = job->binning.options->groups;
-    const bool has_fields = groups > 0 || job->source_rate > 0;
+    const bool has_fields = groups > 0 || count_time_bins(file) > 0 || job->source_rate > 0;
     tt_output_print(output, "%s", has_fields ? "<FieldData>\n" : "");
     if (job->source_rate > 0) {
         char digits[TT_MAX_DIGITS]; /* in any locale */
@@ -66,11 +97,8 @@ static void write_xml(const tt_write_job *job, tt_vtk_file *file)
                         "format=\"ascii\">%.*s</DataArray>\n",
                         length, digits);
     }
-    if (groups > 0) {
-        tt_output_print(output, "<DataArray Name=\"energy_edges\" NumberOfTuples=\"%d\"",
-                        groups + 1);
-        tt_vtk_end_array(file, "Float64", (groups + 1) * (int64_t)sizeof(double));
-    }
+    declare_edges(file, "energy_edges", groups);
+    declare_edges(file, "time_edges", count_time_bins(file));
     tt_output_print(output, "%s", has_fields ? "</FieldData>\n" : "");
     tt_vtk_open_piece(file);
     declare_cell_arrays(job, file);
@@ -130,7 +158,7 @@ static tt_status write_cell_arrays(const tt_write_job *job, const tt_vtk_file *f
                                    tt_error *error)
 {
     for (int32_t column = 0; column < job->binning.columns; column++) {
-        for (int32_t group = 0; group < job->binning.size[TT_GROUP]; group++) {
+        for (int32_t group = file->first_group; group < file->end_group; group++) {
             for (int errors = 0; errors <= job->has_errors; errors++) {
                 TT_TRY(write_cell_array(job, file, group, column, errors, slab, error));
             }
@@ -144,13 +172,28 @@ static tt_status write_cell_arrays(const tt_write_job *job, const tt_vtk_file *f
 
 tt_status tt_write_vtk(const tt_write_job *job, tt_output *output, tt_error *error)
 {
+    return tt_write_vtk_of_time(job, -1, output, error);
+}
+
+tt_status tt_write_vtk_of_time(const tt_write_job *job, int32_t time_bin, tt_output *output,
+                               tt_error *error)
+{
     const tt_binning *binning = &job->binning;
     tt_vtk_file file = {
         .binning = binning, .output = output, .faceted = tt_has_extension(output->path, ".vtu")};
     file.cells = file.faceted ? tt_facets_of_mesh(binning) : binning->voxels;
+    const int64_t groups =
+        binning->size[TT_GROUP] / (time_bin < 0 ? 1 : binning->extent[TT_TIME_BIN]);
+    file.time_bin = time_bin;
+    file.first_group = (int32_t)(tt_max(time_bin, 0) * groups);
+    file.end_group = file.first_group + (int32_t)groups;
     write_xml(job, &file);
     if (binning->options->groups > 0) {
         tt_vtk_write_edges(&file, binning->options->energy_edges, binning->options->groups);
+    }
+    if (binning->has[TT_TIME_BIN]) {
+        tt_vtk_write_edges(&file, binning->details->time_edges + tt_max(time_bin, 0),
+                           count_time_bins(&file));
     }
     tt_vtk_write_geometry(&file);
     double *slab = malloc(sizeof *slab * 2 * TT_SLAB_VOXELS);

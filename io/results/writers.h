@@ -13,6 +13,7 @@ typedef struct tt_write_job {
     tt_binning binning;
     double source_rate; /* 0: none */
     tt_counts counts;
+    tt_filter_counts outside;
     bool has_errors; /* there are none with one batch */
     tt_write_options options;
 } tt_write_job;
@@ -24,11 +25,12 @@ bool tt_is_fixed_column(tt_mesh_kind kind, const char *name);
 bool tt_is_formula(const char *text);
 
 tt_status tt_write_vtk(const tt_write_job *job, tt_output *output, tt_error *error);
+/* The same for one time bin, or for all if it is -1. */
+tt_status tt_write_vtk_of_time(const tt_write_job *job, int32_t time_bin, tt_output *output,
+                               tt_error *error);
 /* That of the file with one cell a voxel. */
 const char *tt_vtk_extension(tt_mesh_kind kind);
 bool tt_is_vtk(const char *path);
-/* Whether it is NAME.vtu.pvd, the index of NAME_1.vtu and so on. */
-bool tt_is_faceted_series(const char *path);
 
 tt_status tt_write_hdf5(const tt_write_job *job, tt_output *output, tt_error *error);
 

@@ -152,6 +152,33 @@ def check_series() -> None:
     assert numpy.array_equal(fluxes[2], cell_array(read_vtk("last.vtr"), "flux"))
 
 
+def check_time_bins(extension: str, mesh: str) -> None:
+    bins = "--speed 2 --time 0,1,2.5,8 --materials 4,0 --energy 1,1e5,1e7"
+    run(f"{mesh} {bins} --nonzero -o a.csv -o a.h5 -o a.{extension} -o t.pvd")
+    with h5py.File("a.h5") as file:
+        assert file["results"].attrs["axes"] == "time, material, group, k, j, i"
+        assert list(file["time_edges"]) == [0, 1, 2.5, 8] and list(file["materials"]) == [4, 0]
+        flux = file["results/flux"][()]
+    wanted = numpy.zeros_like(flux)
+    with open("a.csv", newline="", encoding="utf-8") as table:
+        for row in csv.DictReader(table):
+            indices = ("time_bin", "material_bin", "group", "k", "j", "i")
+            wanted[tuple(int(row[index]) for index in indices)] = float(row["flux"])
+    assert numpy.array_equal(flux, wanted) and flux[:, 1, 1].any(axis=(1, 2, 3)).all()
+    steps = list(ElementTree.parse("t.pvd").iter("DataSet"))
+    assert [step.attrib["timestep"] for step in steps] == ["0.5", "1.75", "5.25"]
+    whole = read_vtk(f"a.{extension}")
+    for time, step in enumerate(steps):
+        assert step.attrib["file"] == f"t_{time}.{extension}"
+        frame = read_vtk(step.attrib["file"])
+        edges = vtk_to_numpy(frame.GetFieldData().GetArray("time_edges"))
+        assert list(edges) == [0, 1, 2.5, 8][time : time + 2]
+        assert numpy.array_equal(cell_array(frame, "flux_g1_m0"), flux[time, 1, 1].ravel())
+        assert numpy.array_equal(cell_array(whole, f"flux_g1_m0_t{time}"), flux[time, 1, 1].ravel())
+    subprocess.run([str(COMMAND), "merge", "a.h5", "-o", "m.pvd"], check=True)
+    assert Path(f"m_2.{extension}").read_bytes() == Path(f"t_2.{extension}").read_bytes()
+
+
 def check_source_rate() -> None:
     run("--cube 3,2 -o plain.vtr --and --cube 3,2 --source-rate 2.5e8 -o rate.vtr -o rate.h5")
     plain, scaled = read_vtk("plain.vtr"), read_vtk("rate.vtr")
@@ -177,6 +204,8 @@ def main() -> None:
         check_tetrahedra()
         check_series()
         check_source_rate()
+        check_time_bins("vts", "--r 0:7:3 --phi 0:6:8 --z -3:7:5")
+        check_time_bins("vtr", "--x -40:40:31 --y -40:40:29 --z -9:9:17")  # in bricks
 
 
 if __name__ == "__main__":

@@ -138,3 +138,13 @@ size_t read_csv_column(const char *path, const char *name, double *values, size_
     fclose(file);
     return rows;
 }
+
+const char *script_of(const char *arguments)
+{
+    write_text_file("gnuplot", "#!/bin/sh\ncat\n");
+    return expect_status(0,
+                         "chmod +x gnuplot && PATH=$PWD:$PATH tracktally plot %s -o p.svg && "
+                         "cat p.svg",
+                         arguments)
+        ->out;
+}

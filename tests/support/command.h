@@ -27,6 +27,9 @@ const command_result *expect_status(int status, const char *format, ...)
 /* Fails the test unless `text` holds `part`. */
 void expect_text(const char *text, const char *part);
 
+/* What `tracktally plot` hands gnuplot, from a stand-in that gives it back as the picture. */
+const char *script_of(const char *arguments);
+
 void write_text_file(const char *path, const char *text);
 bool file_exists(const char *path);
 /* Reads a column of a result CSV, an empty field as NaN, and returns the number of rows. */
