@@ -58,6 +58,23 @@ module tracktally
         logical(c_bool) :: profile = .false.
     end type
 
+    type, bind(c) :: tt_tally_details
+        integer(c_size_t) :: size = 64
+        integer(c_int) :: interpolation = 0
+        type(c_ptr) :: response_particles = c_null_ptr
+        real(c_double) :: source_rate = 0
+        integer(c_int32_t) :: time_bins = 0
+        type(c_ptr) :: time_edges = c_null_ptr
+        integer(c_int32_t) :: material_bins = 0
+        type(c_ptr) :: materials = c_null_ptr
+    end type
+
+    type, bind(c) :: tt_extended_segments
+        integer(c_size_t) :: size = 136
+        type(tt_segments) :: segments
+        type(c_ptr) :: time = c_null_ptr, time_end = c_null_ptr, particle = c_null_ptr
+    end type
+
     type, bind(c) :: tt_box
         integer(c_int64_t) :: first(3) = 0, count(3) = 0
     end type
@@ -151,6 +168,14 @@ module tracktally
             type(tt_error), intent(inout) :: error
         end function
 
+        integer(c_int) function tt_tally_create_with(options, details, tally, error) bind(c)
+            import
+            type(tt_tally_options), intent(in) :: options
+            type(tt_tally_details), intent(in) :: details
+            type(c_ptr), intent(out) :: tally
+            type(tt_error), intent(inout) :: error
+        end function
+
         subroutine tt_tally_destroy(tally) bind(c)
             import
             type(c_ptr), value :: tally
@@ -166,6 +191,13 @@ module tracktally
             import
             type(c_ptr), value :: tally
             type(tt_segments), intent(in) :: segments
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_score_extended(tally, segments, error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            type(tt_extended_segments), intent(in) :: segments
             type(tt_error), intent(inout) :: error
         end function
 
@@ -199,6 +231,13 @@ module tracktally
             import
             type(c_ptr), value :: tally
             type(tt_segments), intent(in) :: segments
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_score_histories_extended(tally, segments, error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            type(tt_extended_segments), intent(in) :: segments
             type(tt_error), intent(inout) :: error
         end function
 
@@ -345,6 +384,13 @@ module tracktally
             type(tt_error), intent(inout) :: error
         end function
 
+        integer(c_int) function tt_feeder_add_extended(feeder, segments, error) bind(c)
+            import
+            type(c_ptr), value :: feeder
+            type(tt_extended_segments), intent(in) :: segments
+            type(tt_error), intent(inout) :: error
+        end function
+
         integer(c_int) function tt_tally_take_batch(tally, arrays, error) bind(c)
             import
             type(c_ptr), value :: tally
@@ -376,14 +422,17 @@ contains
 
     ! tt_tally_score for arrays of one size. Sections with strides, such as bank%x, are copied.
     integer(c_int) function tt_tally_score_arrays(tally, x, y, z, u, v, w, length, error, energy, &
-                                                  weight, material) result(status)
+                                                  weight, material, time, time_end, particle) &
+        result(status)
         type(c_ptr), intent(in) :: tally
         real(c_double), intent(in), contiguous, target :: x(:), y(:), z(:), u(:), v(:), w(:)
         real(c_double), intent(in), contiguous, target :: length(:)
         type(tt_error), intent(inout) :: error
         real(c_double), intent(in), contiguous, target, optional :: energy(:), weight(:)
-        integer(c_int32_t), intent(in), contiguous, target, optional :: material(:)
+        integer(c_int32_t), intent(in), contiguous, target, optional :: material(:), particle(:)
+        real(c_double), intent(in), contiguous, target, optional :: time(:), time_end(:)
         type(tt_segments) :: segments
+        type(tt_extended_segments) :: all
 
         status = TT_OK
         segments%count = size(x, kind=c_int64_t)
@@ -397,7 +446,11 @@ contains
         if (present(energy)) segments%energy = address_of(energy, "energy")
         if (present(weight)) segments%weight = address_of(weight, "weight")
         if (present(material)) segments%material = address_of(material, "material")
-        if (status == TT_OK) status = tt_tally_score(tally, segments, error)
+        all%segments = segments
+        if (present(time)) all%time = address_of(time, "time")
+        if (present(time_end)) all%time_end = address_of(time_end, "time_end")
+        if (present(particle)) all%particle = address_of(particle, "particle")
+        if (status == TT_OK) status = tt_tally_score_extended(tally, all, error)
     contains
         type(c_ptr) function address_of(array, name)
             type(*), intent(in), target :: array(:)

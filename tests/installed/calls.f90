@@ -17,11 +17,15 @@ program calls
     type(tt_step) :: step
     type(tt_collector_options) :: collector_options
     type(tt_batch_arrays) :: arrays
+    type(tt_tally_details) :: details
+    type(tt_extended_segments) :: extended
     real(c_double) :: mean(2, 2, 2)
     logical :: written
 
     call expect(step%size == c_sizeof(step) .and. arrays%size == c_sizeof(arrays) .and. &
                 collector_options%size == c_sizeof(collector_options), "structs know their sizes")
+    call expect(details%size == c_sizeof(details) .and. extended%size == c_sizeof(extended), &
+                "so do the extensions")
     call expect(index(tt_text(tt_version()), ".") > 1 .and. len(tt_text(c_null_ptr)) == 0, "text")
     call expect(len(tt_message(error)) == 0, "no message yet")
 
@@ -56,6 +60,15 @@ program calls
     call check(tt_results_write(tally, 1, [c_loc(path)], tt_write_options(), error))
     inquire (file="calls.h5", exist=written)
     call expect(written, "the result file")
+    call tt_tally_destroy(tally)
+
+    details = tt_tally_details(time_bins=2, time_edges=c_loc(edges))
+    call check(tt_tally_create_with(tt_tally_options(mesh, c_loc(kernel)), details, tally, error))
+    call check(tt_tally_score_arrays(tally, [-1d0], [0d0], [0d0], [1d0], [0d0], [0d0], [4d0], &
+                                     error, time=[5d0], time_end=[15d0]))
+    call check(tt_tally_end_batch(tally, 1_c_int64_t, error))
+    call check(tt_tally_read(tally, group=1, column=0, mean=mean, error=error))
+    call expect(all(abs(mean(:, 2, 2) - [0, 2]) < 1d-12), "the second time bin")
     call tt_tally_destroy(tally)
     call tt_mesh_destroy(mesh)
 
