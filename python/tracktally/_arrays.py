@@ -61,9 +61,9 @@ def column(name: str, values: ArrayLike, rows: int, dtype: DTypeLike = np.float6
     return packed(shaped(name, numbers(name, values, dtype), (rows,)))
 
 
-def sequence(name: str, values: ArrayLike, least: int) -> Array:
-    """A packed list of `least` or more doubles."""
-    array = numbers(name, values)
+def sequence(name: str, values: ArrayLike, least: int, dtype: DTypeLike = np.float64) -> Array:
+    """A packed list of `least` or more numbers."""
+    array = numbers(name, values, dtype)
     if array.ndim != 1 or array.size < least:
         raise InputError(f"{name} must list {least} or more numbers, but has shape {array.shape}")
     return packed(array)

@@ -18,6 +18,7 @@ from ._tally import Estimate
 _INDICES = ("group", "i", "j", "k")
 _PLACES = ("x", "y", "z", "volume")
 _CORNERS = tuple(f"{axis}{corner}" for corner in range(4) for axis in "xyz")
+_FURTHER_FILTERS = {"time_bin": ("time_low", "time_high"), "material_bin": ("material",)}
 _ENERGIES = ("energy_low", "energy_high")
 # The writer puts an apostrophe before a name that a spreadsheet would run.
 _FORMULA_GUARD = re.compile(r"^'(?=[' ]*[=+\-@])")
@@ -35,6 +36,10 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
                 if f"{column}_sd" in columns and column not in ("flux", "track_length")
             }
             wanted = [*_INDICES, *_PLACES, *(_ENERGIES if _ENERGIES[0] in columns else ())]
+            further = [
+                name for name in _FURTHER_FILTERS if name in columns and name not in responses
+            ]
+            wanted += [each for name in further for each in (name, *_FURTHER_FILTERS[name])]
             spans = [prefix + name for name in COORDINATES[kind] for prefix in ("", "d")]
             wanted += _CORNERS if kind == "tetrahedral" else spans
             has_rate = "source_rate" in columns and "source_rate" not in responses
@@ -47,9 +52,9 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
             raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
         except csv.Error as error:
             raise InputError(f"{path} is not a CSV file: {error}") from None
-    grid = _arrange(path, table)
-    ranges = box_ranges(box, grid["flux"].shape[1:])
-    part = (slice(None), *(slice(along.start, along.stop) for along in ranges))
+    grid = _arrange(path, table, (*further, *_INDICES))
+    ranges = box_ranges(box, grid["flux"].shape[-3:])
+    part = (..., *(slice(along.start, along.stop) for along in ranges))
     grid = {name: values[part] for name, values in grid.items()}
     vertices, connectivity = _find_cells(grid) if kind == "tetrahedral" else (None, None)
     return Result(
@@ -57,8 +62,11 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
         connectivity=connectivity,
         kind=kind,
         origin=_find_origin(kind, {name: values.flat[0] for name, values in grid.items()}),
-        edges=_find_edges(kind, grid),
-        volumes=grid["volume"][0],
+        edges=_find_edges(kind, grid, has_time="time_bin" in further),
+        materials=(
+            tuple(map(int, _along(grid["material"], -5))) if "material_bin" in further else None
+        ),
+        volumes=grid["volume"][(0,) * (1 + len(further))],
         flux=Estimate(grid["flux"], grid["flux_sd"]),
         responses={
             name: Estimate(grid[column], grid[f"{column}_sd"]) for column, name in responses.items()
@@ -125,9 +133,9 @@ def _read_rows(
     return dict(zip(places, np.frombuffer(values).reshape(-1, len(places)).T))
 
 
-def _arrange(path: Path, table: dict[str, Array]) -> dict[str, Array]:
-    """Each column as an array [group, i, j, k]."""
-    indices = np.array([table[name] for name in _INDICES])
+def _arrange(path: Path, table: dict[str, Array], axes: tuple[str, ...]) -> dict[str, Array]:
+    """Each column as an array, with an axis for each of these indices."""
+    indices = np.array([table[name] for name in axes])
     order = np.lexsort(indices[::-1])
     shape = tuple(len(np.unique(index)) for index in indices)
     if math.prod(shape) != len(order) or not np.array_equal(
@@ -146,15 +154,21 @@ def _find_rate(path: Path, rates: Array) -> float:
     return float(rates[0])
 
 
-def _find_edges(kind: str, grid: dict[str, Array]) -> dict[str, Array]:
+def _along(values: Array, axis: int) -> Array:
+    """The values on one axis, at the first bin of all others."""
+    return np.moveaxis(values, axis, -1)[(0,) * (values.ndim - 1)]
+
+
+def _find_edges(kind: str, grid: dict[str, Array], has_time: bool) -> dict[str, Array]:
     edges = {}
-    if _ENERGIES[0] in grid:
-        low, high = (grid[name][:, 0, 0, 0] for name in _ENERGIES)
-        edges["energy"] = np.append(low, high[-1])
+    for name, axis, present in (("time", 0, has_time), ("energy", -4, _ENERGIES[0] in grid)):
+        if present:
+            low, high = (_along(grid[f"{name}_{side}"], axis) for side in ("low", "high"))
+            edges[name] = np.append(low, high[-1])
     if kind == "tetrahedral":
         return edges
-    for axis, name in enumerate(COORDINATES[kind], 1):
-        middle, width = (np.moveaxis(grid[each], axis, 3)[0, 0, 0] for each in (name, f"d{name}"))
+    for axis, name in enumerate(COORDINATES[kind], -3):
+        middle, width = (_along(grid[each], axis) for each in (name, f"d{name}"))
         edges[name] = np.append(middle - width / 2, middle[-1] + width[-1] / 2)
     return edges
 

@@ -71,17 +71,24 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
     if "energy_edges" in file:
         edges = {"energy": file["energy_edges"][()], **edges}
     groups = len(edges["energy"]) - 1 if "energy" in edges else 1
+    filters: tuple[int, ...] = (groups,)
+    materials = tuple(file["materials"][()].tolist()) if "materials" in file else None
+    if materials is not None:
+        filters = (len(materials), *filters)
+    if "time_edges" in file:
+        edges = {"time": file["time_edges"][()], **edges}
+        filters = (len(edges["time"]) - 1, *filters)
     tables = file["responses"]
     names = [_text(tables[str(n)].attrs["name"]) for n in range(len(tables))]
-    _check_memory(path, 2 * (1 + len(names)) * groups * math.prod(map(len, ranges)))
+    _check_memory(path, 2 * (1 + len(names)) * math.prod(filters) * math.prod(map(len, ranges)))
     batches = np.asarray(file.attrs["batches"]).item()
 
     def array(name: str) -> Array:
         dataset = file["results"][name]
-        if dataset.shape != (groups, *reversed(shape)):
+        if dataset.shape != (*filters, *reversed(shape)):
             raise InputError(f"{path} is damaged: {name} has not the shape of its mesh and groups")
         i, j, k = (slice(along.start, along.stop) for along in ranges)
-        return np.transpose(dataset[:, k, j, i], (0, 3, 2, 1))
+        return np.swapaxes(dataset[..., k, j, i], -3, -1)
 
     def estimate(name: str) -> Estimate:
         mean = array(name)
@@ -98,6 +105,7 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         responses={name: estimate(_dataset_name(name)) for name in names},
         histories=np.asarray(file.attrs["histories"]).item(),
         batches=batches,
+        materials=materials,
         vertices=vertices,
         connectivity=connectivity,
         source_rate=np.asarray(file.attrs.get("source_rate")).item(),

@@ -11,7 +11,9 @@ COORDINATES = {
     "spherical": ("r", "theta", "phi"),
     "tetrahedral": ("cell", "j", "k"),
 }
-_AXIS_UNITS = {"energy": "eV", "theta": "rad", "phi": "rad", "cell": "", "j": "", "k": ""}
+_AXIS_UNITS = {"time": "s", "energy": "eV", "theta": "rad", "phi": "rad"} | dict.fromkeys(
+    ("material", "cell", "j", "k"), ""
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +32,13 @@ class Result:
     vertices: Array | None = field(default=None, repr=False)
     connectivity: Array | None = field(default=None, repr=False)
     source_rate: float | None = None
+    materials: tuple[int, ...] | None = None  # that of each material bin
 
     @property
     def axes(self) -> tuple[str, ...]:
         """The name of each index. Without groups, "energy" has one bin and no edges."""
-        return ("energy", *COORDINATES[self.kind])
+        further = {"time": "time" in self.edges, "material": self.materials is not None}
+        return (*(name for name in further if further[name]), "energy", *COORDINATES[self.kind])
 
     @property
     def axis_units(self) -> dict[str, str]:

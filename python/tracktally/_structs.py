@@ -102,6 +102,14 @@ class tt_counts(Structure):
     ]
 
 
+class tt_filter_counts(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        *_each(c_int64, "segments_outside_materials segments_outside_time"),
+        *_each(c_double, "length_outside_materials length_outside_time"),
+    ]
+
+
 class tt_summary(Structure):
     _fields_ = [
         ("counts", tt_counts),

@@ -17,7 +17,7 @@ from ._arrays import Array
 from ._library import InputError, call, create, library
 from ._mesh import Mesh, box_ranges
 from ._structs import tt_box, tt_counts, tt_extended_segments, tt_response, tt_segments, tt_summary
-from ._structs import tt_tally_details, tt_tally_options
+from ._structs import tt_filter_counts, tt_tally_details, tt_tally_options
 
 _EDGE_RULES = ("upper", "lower")
 _STORAGES = ("auto", "dense", "sparse")
@@ -56,7 +56,10 @@ class Response:
 
 
 class Estimate(NamedTuple):
-    """Arrays [group, i, j, k] per source history or second. One batch has deviations of 0."""
+    """Arrays [group, i, j, k] per source history or second. One batch has deviations of 0.
+
+    Time bins and material bins each add an axis in front, in that order.
+    """
 
     mean: Array
     deviation: Array
@@ -77,6 +80,8 @@ class Tally:
         storage: str = "auto",
         interpolation: str = "log-log",
         source_rate: float | None = None,
+        time_edges: ArrayLike | None = None,
+        materials: ArrayLike | None = None,
     ) -> None:
         options = tt_tally_options(
             mesh=mesh._handle,
@@ -102,13 +107,20 @@ class Tally:
             response_particles=addressof(particles),
             source_rate=0 if source_rate is None else _arrays.positive("source_rate", source_rate),
         )
+        if time_edges is not None:
+            times = _arrays.sequence("time_edges", time_edges, least=2)
+            details.time_bins, details.time_edges = times.size - 1, times.ctypes.data
+        if materials is not None:
+            ids = _arrays.sequence("materials", materials, least=1, dtype=np.int32)
+            details.material_bins, details.materials = ids.size, ids.ctypes.data
 
         self._handle = create(
             library.tt_tally_create_with, library.tt_tally_destroy, byref(options), byref(details)
         )
         self._lock = threading.Lock()  # C runs without the interpreter's lock
         self._mesh = mesh
-        self._groups: int = max(options.groups, 1)
+        further = filter(None, (details.time_bins, details.material_bins))
+        self._filters: tuple[int, ...] = (*further, max(options.groups, 1))
         self._responses = [response.name for response in responses]
         self._planned = 0
         self._has_edge_rule = on_edge is not None
@@ -130,6 +142,8 @@ class Tally:
         material: ArrayLike | None = None,
         history: ArrayLike | None = None,
         particle: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        time_end: ArrayLike | None = None,
     ) -> None:
         """Adds n segments to the open batch or, after `plan`, to the batches of their `history`.
 
@@ -149,7 +163,7 @@ class Tally:
         arrays |= _optional_columns(
             len(starts), energy=energy, weight=weight, material=material, history=history
         )
-        further = _optional_columns(len(starts), particle=particle)
+        further = _optional_columns(len(starts), particle=particle, time=time, time_end=time_end)
         segments = tt_segments(len(starts), **_arrays.addresses(arrays))
         extended = tt_extended_segments(
             sizeof(tt_extended_segments), segments, **_arrays.addresses(further)
@@ -200,14 +214,16 @@ class Tally:
         return self._read(1 + _choice("the response", name, self._responses), box, per_volume=True)
 
     def summary(self) -> dict[str, Any]:
-        """The fields of tt_counts and tt_summary: segments, crossings, length_inside and so on."""
+        """The fields of tt_counts, tt_filter_counts and tt_summary, such as crossings."""
         summary = tt_summary()
         self._call(library.tt_tally_summarize, byref(summary))
+        outside = tt_filter_counts(sizeof(tt_filter_counts))
+        self._call(library.tt_tally_filter_counts, byref(outside))
         fields = {
             field[0]: getattr(part, field[0])
-            for part in (summary.counts, summary)
+            for part in (summary.counts, outside, summary)
             for field in part._fields_
-            if field[0] != "counts"
+            if field[0] not in ("counts", "size")
         }
         kernel = summary.kernel and summary.kernel.decode()
         return fields | {"kernel": kernel, "storage": _STORAGES[summary.storage]}
@@ -250,11 +266,11 @@ class Tally:
         ranges = box_ranges(box, self._mesh.shape)
         voxels = tt_box(tuple(along.start for along in ranges), tuple(map(len, ranges)))
         # C has i varying fastest.
-        mean, deviation = np.empty((2, self._groups, *reversed(voxels.count)))
-        for group in range(self._groups):
-            outputs = mean[group].ctypes.data, deviation[group].ctypes.data
+        mean, deviation = np.empty((2, *self._filters, *reversed(voxels.count)))
+        for group, index in enumerate(np.ndindex(self._filters)):
+            outputs = mean[index].ctypes.data, deviation[index].ctypes.data
             self._call(library.tt_tally_read, byref(voxels), group, column, *outputs)
-        estimate = Estimate(mean.swapaxes(1, 3), deviation.swapaxes(1, 3))
+        estimate = Estimate(mean.swapaxes(-3, -1), deviation.swapaxes(-3, -1))
         if per_volume:
             volumes = self._mesh.volumes(box)
             for values in estimate:
