@@ -58,10 +58,10 @@ tt_status tt_queue_run_search(const tt_run_query *query, tt_run *run, void *stre
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
-tt_status tt_queue_sifting(const tt_sifting *sifting, const tt_arrays *segments, tt_labels labels,
-                           const tt_array_buffer *pieces, tt_sift_answer *answer, void *stream,
-                           tt_error *error)
+tt_status tt_queue_sifting(const tt_sifting *sifting, const tt_arrays *segments,
+                           const tt_sift_target *target, const tt_array_buffer *pieces,
+                           tt_sift_answer *answer, tt_error *error)
 {
-    (void)sifting, (void)segments, (void)labels, (void)pieces, (void)answer, (void)stream;
+    (void)sifting, (void)segments, (void)target, (void)pieces, (void)answer;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }

@@ -148,7 +148,12 @@ static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kerne
     static const double energies[] = {1e5, 2e6, 8e6};
     const tt_response response = {"narrow", 2, energies, .value = energies};
     tt_mesh *mesh = make_cube(1, 100);
-    const tt_tally_options options = {mesh, kernel->name, 2, energies, 1, &response};
+    const tt_tally_options options = {.mesh = mesh,
+                                      .kernel = kernel->name,
+                                      .groups = 2,
+                                      .energy_edges = energies,
+                                      .response_count = 1,
+                                      .responses = &response};
     tt_buffer segments = random_segments(7, 5000, 2, 3);
     tt_array_buffer timed = with_random_times(&segments, 8);
     tt_tally *whole = tally_of(&options, (tt_tally_details){0}, &timed, TT_HOST);
@@ -228,6 +233,53 @@ static void more_pieces_than_a_buffer_holds_all_score(const tt_kernel_info *kern
     assert_true(summary.length_inside == 8 * COUNT);
     tt_tally_destroy(tally);
     tt_array_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
+}
+
+/* The sample that sizes the buckets sees one run of 32 segments in 32. Here it is misled, so that
+ * some buckets overflow and others have room to spare. */
+static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel_info *kernel)
+{
+    enum { BINS = 48, DISTINCT = 1024, COPIES = 4096 };
+    if (strcmp(kernel->name, "cuda-track") != 0 || inputs_are_shrunk()) {
+        skip();
+    }
+    double edges[BINS + 1];
+    for (int n = 0; n <= BINS; n++) {
+        edges[n] = n / 6.0 - 1;
+    }
+    const tt_tally_details details = {.time_bins = BINS, .time_edges = edges};
+    tt_mesh *mesh = make_cube(76, 0.25);
+    tt_buffer segments = random_segments(9, DISTINCT, 9, 3);
+    tt_array_buffer once = with_random_times(&segments, 10);
+    const tt_arrays distinct = tt_arrays_in(&once);
+    tt_array_buffer many = {.fields = once.fields};
+    for (int n = 0; n < COPIES; n++) {
+        EXPECT_OK(tt_array_buffer_append(&many, &distinct, &error));
+    }
+    tt_tally *tally =
+        tally_of(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name, .profile = true},
+                 details, &many, TT_DEVICE);
+    assert_true(tt_tally_paths(tally) & TT_BUCKET_SORT);
+    const tt_phase *phases = NULL;
+    for (int n = tt_tally_phases(tally, &phases) - 1; n >= 0; n--) {
+        assert_string_not_equal(phases[n].name, "sort into buckets");
+    }
+    for (int64_t n = 0; n < DISTINCT; n++) {
+        once.weight[n] *= COPIES;
+    }
+    tt_tally *reference = tally_of(&(tt_tally_options){.mesh = mesh, .kernel = "sequential"},
+                                   details, &once, TT_HOST);
+    assert_int_equal(summary_of(tally).counts.crossings,
+                     COPIES * summary_of(reference).counts.crossings);
+    const bin_values wanted = read_means(reference);
+    expect_bins("buckets", read_means(tally), wanted, 1e-10, 0);
+    free(wanted.value);
+    tt_tally_destroy(tally);
+    tt_tally_destroy(reference);
+    tt_array_buffer_free(&many);
+    tt_array_buffer_free(&once);
+    tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
 }
 
@@ -331,6 +383,7 @@ int main(void)
         KERNEL_TEST(counts_are_those_of_the_callers_segments),
         KERNEL_TEST(a_bad_time_is_named_by_the_callers_index),
         KERNEL_TEST(more_pieces_than_a_buffer_holds_all_score),
+        KERNEL_TEST(sums_beyond_a_gpus_cache_get_their_pieces_in_buckets),
         KERNEL_TEST(a_run_has_the_bits_of_its_stored_tracks),
         KERNEL_TEST(a_collector_gives_the_bits_of_one_call)};
     return run_kernel_tests("time bins", tests, sizeof tests / sizeof *tests);

@@ -9,9 +9,7 @@ tt_status tt_bins_create(tt_bins *bins, const tt_tally_options *options,
     TT_TRY(tt_filters_create(&bins->filters, options, error));
     TT_TRY(tt_sieve_create(&bins->sieve, options->mesh, details, error));
     if (tt_sifts(&bins->sieve)) {
-        TT_TRY(tt_filters_add_outer(
-            &bins->filters, tt_max(details->time_bins, 1) * tt_max(details->material_bins, 1),
-            error));
+        TT_TRY(tt_filters_add_outer(&bins->filters, tt_outer_bins(&bins->sieve), error));
     }
     TT_TRY(tt_responses_create(&bins->responses, options, details, error));
     return tt_layout_create(&bins->layout, options->mesh, bins->filters.bins,

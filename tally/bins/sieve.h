@@ -34,6 +34,18 @@ TT_INLINE bool tt_sifts(const tt_sieve *sieve)
     return sieve->time_bins > 0 || sieve->material_bins > 0;
 }
 
+TT_INLINE int64_t tt_outer_bins(const tt_sieve *sieve)
+{
+    return tt_max(sieve->time_bins, 1) * tt_max(sieve->material_bins, 1);
+}
+
+/* Of a span's piece `number`. */
+TT_INLINE int32_t tt_outer_bin(const tt_sieve *sieve, tt_span span, int32_t number)
+{
+    const int32_t materials = sieve->material_bins > 0 ? sieve->material_bins : 1;
+    return (span.time_bin + number) * materials + span.material_bin;
+}
+
 TT_INLINE const double *tt_time_edges(const tt_sieve *sieve)
 {
     return (const double *)(sieve->tables.data + sieve->times.thresholds);
@@ -125,14 +137,12 @@ TT_INLINE tt_span tt_sift(const tt_sifting *sifting, const tt_segment *segment,
 TT_INLINE tt_segment tt_piece_of(const tt_sieve *sieve, const tt_segment *segment, tt_span span,
                                  int32_t number)
 {
-    const int32_t bin = span.time_bin + number;
     tt_segment piece = *segment;
-    piece.outer_bin =
-        bin * (sieve->material_bins > 0 ? sieve->material_bins : 1) + span.material_bin;
+    piece.outer_bin = tt_outer_bin(sieve, span, number);
     if (sieve->time_bins == 0) {
         return piece;
     }
-    const double *edges = tt_time_edges(sieve) + bin;
+    const double *edges = tt_time_edges(sieve) + span.time_bin + number;
     const double duration = segment->time_end - segment->time;
     const bool starts_late = edges[0] > segment->time;
     const bool ends_early = edges[1] < segment->time_end;

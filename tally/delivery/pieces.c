@@ -25,7 +25,7 @@ static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t fi
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     tt_call call = {tt_job_for(to->workspace, to->store),
                     tally->options.stream,
-                    tally->tuning.disabled,
+                    tally->tuning.disabled | (piece->in_buckets ? TT_BUCKET_SORT : 0),
                     to->workspace->scratch,
                     &tally->profile,
                     &to->workspace->survey_age,
@@ -70,25 +70,37 @@ int64_t tt_piece_limit(const tt_delivery *to, int64_t most)
 }
 
 static tt_status deliver_whole(const tt_delivery *to, const tt_arrays *segments,
-                               int64_t first_label, tt_error *error)
+                               int64_t first_label, bool in_buckets, tt_error *error)
 {
     for (int64_t first = 0; first < segments->count;) {
         const int64_t count =
             tt_min(segments->count - first, tt_piece_limit(to, TT_ADDITIONS_BETWEEN_CARRIES / 2));
         const tt_arrays slice = tt_arrays_slice(segments, first, count);
         TT_TRY(tt_make_headroom(&to->tally->batches, count, error));
-        TT_TRY(tt_deliver_piece(to, &(tt_piece){.segments = &slice, .first = first_label + first},
-                                error));
+        TT_TRY(tt_deliver_piece(
+            to,
+            &(tt_piece){.segments = &slice, .first = first_label + first, .in_buckets = in_buckets},
+            error));
         first += count;
     }
     return TT_OK;
 }
 
-static tt_status deliver_cut(const void *context, const tt_arrays *pieces, tt_error *error)
+static tt_status deliver_cut(const void *context, const tt_arrays *pieces, bool in_buckets,
+                             tt_error *error)
 {
     const tt_delivery *to = context;
+    to->tally->workspaces.paths |= in_buckets ? TT_BUCKET_SORT : 0;
     TT_TRY(tt_profile_lap(&to->tally->profile, "sift", error));
-    return deliver_whole(to, pieces, TT_MOVED_LABEL, error);
+    return deliver_whole(to, pieces, TT_MOVED_LABEL, in_buckets, error);
+}
+
+/* Scores of like size reach two planes of exact sums. Small batches keep their order. */
+static double bytes_to_order_for(const tt_delivery *to)
+{
+    const bool orders = to->copies == NULL && !(to->tally->tuning.disabled & TT_BUCKET_SORT);
+    const double words = (double)to->workspace->bins.layout.words * (to->store->exact ? 2 : 1);
+    return orders ? words * sizeof(tt_word) : 0;
 }
 
 tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
@@ -97,7 +109,7 @@ tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, 
     tt_workspace *workspace = to->workspace;
     const tt_bins *bins = &workspace->bins;
     if (!tt_sifts(&bins->sieve)) {
-        return deliver_whole(to, segments, first_label, error);
+        return deliver_whole(to, segments, first_label, false, error);
     }
     tt_batches *batches = &to->tally->batches;
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
@@ -110,7 +122,8 @@ tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, 
                                    &counted,
                                    {&report->bad_segment, first_label},
                                    to->tally->options.stream,
-                                   tt_store_promised_bytes(&batches->store)};
+                                   tt_store_promised_bytes(&batches->store),
+                                   bytes_to_order_for(to)};
     const tt_status status =
         tt_sift_segments(&workspace->sifter, &sifting, segments, &target, error);
     tt_add_counts(&batches->counts, &counted.counts);

@@ -17,6 +17,7 @@ typedef struct tt_piece {
     const tt_arrays *segments;
     const struct tt_walk_model *model;
     int64_t first, count; /* the label of the first segment, or the histories */
+    bool in_buckets;      /* the segments need no sorting */
 } tt_piece;
 
 /* The job of adding to the open sums of a store, which have been readied. */

@@ -86,7 +86,8 @@ static tt_status deliver_histories(tt_delivery *to, const tt_feed *feed, const t
         const int64_t first = feed->first_history + done;
         int64_t segments = 0;
         TT_TRY(model != NULL
-                   ? walk_fused(to, &(tt_piece){NULL, model, first, count}, &segments, error)
+                   ? walk_fused(to, &(tt_piece){.model = model, .first = first, .count = count},
+                                &segments, error)
                    : walk_then_score(to, feed->walk, first, count, &segments, error));
         tally->intake.segments_per_history = (double)segments / (double)count;
         done += count;

@@ -31,10 +31,10 @@ static tt_status lay_out(tt_sifter *sifter, tt_array_buffer *pieces, void *strea
 }
 
 static tt_status consume(const tt_sift_target *target, const tt_array_buffer *pieces,
-                         tt_error *error)
+                         bool in_buckets, tt_error *error)
 {
     const tt_arrays arrays = tt_arrays_in(pieces);
-    return arrays.count > 0 ? target->consume(target->context, &arrays, error) : TT_OK;
+    return arrays.count > 0 ? target->consume(target->context, &arrays, in_buckets, error) : TT_OK;
 }
 
 /* ---- On the host: one pass counts the pieces and another cuts them, so they keep their order */
@@ -110,7 +110,7 @@ static tt_status sift_round(tt_sifter *sifter, host_round *round, const tt_sift_
         TT_TRY(lay_out(sifter, &pieces, NULL, error));
         cut_pieces(round, first, end, &pieces);
         pieces.count = count;
-        TT_TRY(consume(target, &pieces, error));
+        TT_TRY(consume(target, &pieces, false, error));
     }
     return TT_OK;
 }
@@ -173,11 +173,11 @@ static tt_status sift_on_device(tt_sifter *sifter, const tt_sifting *sifting,
         const int64_t fitting = tt_max((int64_t)((double)pieces.capacity / each), 1);
         const tt_arrays slice =
             tt_arrays_slice(segments, first, tt_divide_up(rest, tt_divide_up(rest, fitting)));
-        const tt_labels labels = {target->labels.lowest_bad, target->labels.first + first};
+        tt_sift_target of_slice = *target;
+        of_slice.labels.first += first;
         tt_sift_answer answer;
         TT_TRY(tt_memory_clear(TT_DEVICE, on_device, sizeof answer, target->stream, error));
-        TT_TRY(
-            tt_queue_sifting(sifting, &slice, labels, &pieces, on_device, target->stream, error));
+        TT_TRY(tt_queue_sifting(sifting, &slice, &of_slice, &pieces, on_device, error));
         TT_TRY(tt_memory_copy(TT_HOST, &answer, TT_DEVICE, on_device, sizeof answer, target->stream,
                               error));
         pieces.count = (int64_t)answer.pieces;
@@ -189,7 +189,7 @@ static tt_status sift_on_device(tt_sifter *sifter, const tt_sifting *sifting,
         margin = USUAL_MARGIN;
         first += slice.count;
         tt_add_sifted_counts(target->counted, &answer.counted);
-        TT_TRY(consume(target, &pieces, error));
+        TT_TRY(consume(target, &pieces, answer.end[TT_SIFT_BUCKETS - 1] > 0, error));
     }
     return TT_OK;
 }

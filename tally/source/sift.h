@@ -14,19 +14,24 @@ typedef struct tt_sifter {
 
 typedef struct tt_sift_target {
     /* Scores pieces, or queues that on `stream`. Their buffer is then filled again. */
-    tt_status (*consume)(const void *context, const tt_arrays *pieces, tt_error *error);
+    tt_status (*consume)(const void *context, const tt_arrays *pieces, bool in_buckets,
+                         tt_error *error);
     const void *context;
     tt_sifted_counts *counted; /* is added to */
     /* Device segments need these too: */
     tt_labels labels;
     void *stream;
     double promised_bytes; /* of free memory, which the pieces must leave to the sums */
+    double sum_bytes;      /* that pieces in any order would range over; 0: leave them unordered */
 } tt_sift_target;
+
+enum { TT_SIFT_BUCKETS = 32 };
 
 /* What a device hands back. */
 typedef struct tt_sift_answer {
     uint64_t pieces; /* they were all written only if the buffer has room for them */
     tt_sifted_counts counted;
+    uint64_t next[TT_SIFT_BUCKETS], end[TT_SIFT_BUCKETS]; /* places; zeros without buckets */
 } tt_sift_answer;
 
 /* The optional arrays of the pieces of segments that have these. */
@@ -42,9 +47,9 @@ tt_status tt_sift_segments(tt_sifter *sifter, const tt_sifting *sifting, const t
 void tt_sifter_free(tt_sifter *sifter);
 
 /* Its device half. The answer starts as zeros. */
-tt_status tt_queue_sifting(const tt_sifting *sifting, const tt_arrays *segments, tt_labels labels,
-                           const tt_array_buffer *pieces, tt_sift_answer *answer, void *stream,
-                           tt_error *error);
+tt_status tt_queue_sifting(const tt_sifting *sifting, const tt_arrays *segments,
+                           const tt_sift_target *target, const tt_array_buffer *pieces,
+                           tt_sift_answer *answer, tt_error *error);
 TT_END_C
 
 #endif
