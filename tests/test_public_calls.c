@@ -551,6 +551,7 @@ static void writing_results(void **state)
     const char *path = "r.csv";
     REFUSED(tt_results_check(NULL, 1, &path, NULL, e), "mesh");
     REFUSED(tt_results_check(&(tt_tally_options){0}, 1, &path, NULL, e), "mesh");
+    REFUSED(tt_results_check_with(options, &(tt_tally_details){0}, 1, &path, NULL, e), "size");
     REFUSED(tt_results_check(options, 1, no_path, NULL, e), "NULL");
     assert_false(tt_results_warning(NULL, "r.vts", NULL, 0));
     assert_false(tt_results_warning(options, NULL, NULL, 0));
@@ -619,6 +620,8 @@ static void reading_results(void **state)
     REFUSED(tt_results_compare("r.h5", NULL, 0, &comparison, e), "`reference_path`");
     REFUSED(tt_results_compare("r.h5", "r.h5", 0, NULL, e), "`comparison`");
     REFUSED(tt_results_compare("r.h5", "r.h5", -1, &comparison, e), "tolerance");
+    REFUSED(tt_results_compare_with("r.h5", "r.h5", 0, &comparison, &(tt_comparison_details){0}, e),
+            "size");
     EXPECT_OK(tt_results_compare("empty.h5", "r.h5", 0, &comparison, &error));
     assert_int_equal(comparison.quantities[0].agreement.disagreeing, 1);
 
@@ -633,7 +636,7 @@ static void reading_results(void **state)
     tt_view view;
     const tt_view_options map = {.size = sizeof map};
     const tt_view_options line = {.size = sizeof line, .kind = TT_VIEW_LINE, .index = -1};
-    const tt_view_options unknown = {.size = sizeof unknown, .kind = (tt_view_kind)3};
+    const tt_view_options unknown = {.size = sizeof unknown, .kind = (tt_view_kind)4};
     REFUSED(tt_view_read(NULL, &map, &view, e), "`path`");
     REFUSED(tt_view_read("r.h5", NULL, &view, e), "`options`");
     REFUSED(tt_view_read("r.h5", &map, NULL, e), "`view`");
