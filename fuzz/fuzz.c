@@ -154,12 +154,12 @@ static void fuzz_mesh(const uint8_t *data, size_t size)
     free(text);
 }
 
-/* HDF5 and netCDF parse their own containers. */
+/* HDF5 parses its own container. */
 static void fuzz_tetrahedra(const uint8_t *data, size_t size)
 {
     tt_mesh *mesh;
     tt_error error;
-    if (size > 0 && data[0] != 0x89 && data[0] != 'C' &&
+    if (size > 0 && data[0] != 0x89 &&
         tt_mesh_read(save("input.msh", data, size), "mm", &mesh, &error) == TT_OK) {
         tt_mesh_destroy(mesh);
     }

@@ -134,6 +134,16 @@ static void exodus_is_read_where_there_is_netcdf(void **state)
 #endif
 }
 
+static void a_damaged_count_never_reaches_netcdf(void **state)
+{
+    (void)state;
+    size_t size;
+    char *bytes = load_sample("classic.e", &size);
+    bytes[12] = 0x47; /* the top byte of the count of dimensions */
+    save_mesh(bytes, size);
+    expect_refusal("mesh", "byte 12: a count is too high");
+}
+
 static void text_may_be_saved_in_other_ways(void **state)
 {
     (void)state;
@@ -246,6 +256,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_gives_the_box_or_is_seen_to_be_cut),
         scratch_test(exodus_is_read_where_there_is_netcdf),
+        scratch_test(a_damaged_count_never_reaches_netcdf),
         scratch_test(text_may_be_saved_in_other_ways),
         scratch_test(gmsh_tags_may_be_sparse_and_in_any_order),
         scratch_test(faults_are_named_with_their_place),

@@ -1,5 +1,6 @@
 /* Reading a mesh file, whose format is told by its contents. */
 #include "io/meshes/hdf5_tables.h"
+#include "io/meshes/netcdf_header.h"
 #include "io/results/hdf5_result.h"
 #include "io/signature.h"
 #include "io/text/units.h"
@@ -91,6 +92,7 @@ static tt_status read_any(tt_scanner *file, tt_mesh_draft *draft, tt_error *erro
         return read_hdf5(file, draft, error);
     }
     if (memcmp(file->start, "CDF", 3) == 0 && file->start[3] < '\t') {
+        TT_TRY(tt_check_netcdf_header(file, error));
         return tt_read_exodus(file, draft, error);
     }
     const tt_signature *foreign = tt_signature_of(file->start, file->end - file->start);
