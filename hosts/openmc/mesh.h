@@ -77,7 +77,8 @@ inline Flight Mesh::flight(const openmc::Particle &particle) const
         end = end.rotate(rotation_);
         direction = direction.rotate(rotation_);
     }
-    return {difference(start, origin_), direction, difference(end, start).norm()};
+    // A projection, as a square root would hold up all that follows.
+    return {difference(start, origin_), direction, difference(end, start).dot(direction)};
 }
 
 inline bool Mesh::is_borderline(const Flight &flight) const

@@ -95,7 +95,7 @@ bool TakenTally::score(openmc::Particle &particle, double flux)
         }
     }
     Flight flight = mesh_.flight(particle);
-    if (flight.length == 0) {
+    if (flight.length <= 0) {
         return true;
     }
     if (mesh_.is_borderline(flight)) {
