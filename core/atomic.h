@@ -108,12 +108,15 @@ TT_INLINE void tt_atomic_store(uint64_t *target, uint64_t value)
 #endif
 }
 
-TT_INLINE void tt_atomic_max(uint64_t *target, uint64_t value)
+/* Returns whether the target held less when it was first read. */
+TT_INLINE bool tt_atomic_max(uint64_t *target, uint64_t value)
 {
     uint64_t seen = tt_atomic_load(target);
+    const bool was_less = seen < value;
     while (seen < value) {
         seen = tt_atomic_swap_if(target, seen, value);
     }
+    return was_less;
 }
 
 /* Other threads see this thread's earlier accesses before its later ones. */

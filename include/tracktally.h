@@ -455,7 +455,9 @@ enum {
     /* Of exact sums that met a value below their range: the bits of a double, which counts the
      * scores that were cut. */
     TT_EXTRA_LOSSES = 2,
-    TT_ALL_EXTRAS = 3
+    /* Of a tally that diagnoses: 8 words and, if exact, 96 digits. See docs/diagnosis.md. */
+    TT_EXTRA_DIAGNOSIS = 4,
+    TT_ALL_EXTRAS = 7
 };
 
 /* Waits, and gives the extras that a part has now. */
@@ -491,6 +493,7 @@ TT_API void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value,
 #include "tracktally/extensions.h"
 
 #include "tracktally/collector.h"
+#include "tracktally/diagnosis.h"
 #include "tracktally/mesh_files.h"
 #include "tracktally/result_files.h"
 #include "tracktally/tetrahedra.h"

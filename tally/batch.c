@@ -1,6 +1,7 @@
 /* Ending the open batch, or giving it up. */
 #include "core/error.h"
 #include "tally/counts.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 
 #include <inttypes.h>
@@ -19,8 +20,10 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
     }
     TT_TRY(tt_check_more_histories(&tally->batches, histories, error));
     TT_TRY(tt_tally_wait(tally, error));
+    TT_TRY(tt_finish_history(tally, error));
     TT_TRY(tt_fold_open_batch(&tally->batches, histories, error));
     tt_add_counts(&tally->batches.counts, &(tt_counts){.histories = histories, .batches = 1});
+    tt_close_diagnosis(tally);
     return TT_OK;
 }
 
@@ -28,6 +31,7 @@ tt_status tt_tally_discard_batch(tt_tally *tally, tt_error *error)
 {
     TT_NEED(tally, error);
     TT_TRY(tt_require_flushed(tally, error));
+    TT_TRY(tt_discard_diagnosis(tally, error));
     TT_TRY(tt_release_held(tally, error));
     tt_tally_flush(tally, NULL); /* for the counts; the scores go whether or not it fails */
     TT_TRY(tt_discard_open_batch(&tally->batches, error));

@@ -1,32 +1,11 @@
 #include "tally/planned.h"
 
 #include "core/error.h"
+#include "tally/copies.h"
 #include "tally/deliver.h"
+#include "tally/diagnosed.h"
 
 #include <inttypes.h>
-
-/* Tries again, as if for the first time, until the copies have had room for all scores. */
-static tt_status score_copies(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
-                              tt_small_pass *pass, tt_error *error)
-{
-    tt_batches *batches = &tally->batches;
-    TT_TRY(tt_finish_deliveries(tally, error));
-    const tt_counts before = batches->counts;
-    const tt_filter_counts outside = batches->outside;
-    for (bool repeat = true; repeat;) {
-        batches->counts = before;
-        batches->outside = outside;
-        TT_TRY(tt_ready_copies(batches, pass, error));
-        TT_TRY(tt_deliver(tally, kernel, feed, &tally->plan.map, error));
-        TT_TRY(tt_finish_deliveries(tally, error));
-        pass->segments = (double)tt_max(batches->counts.segments - before.segments, 1);
-        const double crossings = (double)(batches->counts.crossings - before.crossings);
-        TT_TRY(tt_settle_copies(batches, pass, crossings * tally->bins.layout.columns, &repeat,
-                                error));
-        tally->workspaces.paths |= TT_SMALL_BATCHES | (repeat ? TT_REPEATED_PASS : 0);
-    }
-    return TT_OK;
-}
 
 tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                                  int64_t count, tt_error *error)
@@ -35,9 +14,13 @@ tt_status tt_score_small_batches(tt_tally *tally, const tt_kernel *kernel, const
     tt_plan *plan = &tally->plan;
     tt_small_pass pass = {.copies = count, .segments = tt_feed_segments(&tally->intake, feed)};
     TT_TRY(tt_require_whole_batch(batches, error));
-    TT_TRY(tt_lose_batch_on(score_copies(tally, kernel, feed, &pass, error), batches));
-    TT_TRY(tt_lose_batch_on(tt_fold_copies(batches, &plan->map, error), batches));
-    plan->pass_segments = tt_next_pass_segments(batches, plan, pass.segments);
+    TT_TRY(
+        tt_lose_batch_on(tt_score_copies(tally, kernel, feed, &plan->map, &pass, error), batches));
+    TT_TRY(tt_lose_batch_on(tt_diagnoses_small_batches(tally)
+                                ? tt_fold_with_diagnosis(tally, feed, count, error)
+                                : tt_fold_copies(batches, &plan->map, NULL, error),
+                            batches));
+    plan->pass_segments = tt_next_pass_segments(batches, plan->pass_segments, pass.segments);
     return tt_check_range(batches, error);
 }
 
@@ -97,11 +80,13 @@ tt_status tt_tally_plan(tt_tally *tally, int64_t histories, int64_t batches, int
 tt_status tt_end_batches_before(tt_tally *tally, int64_t batch, tt_error *error)
 {
     if (batch > tally->plan.map.first_batch) {
+        TT_TRY(tt_finish_history(tally, error));
         TT_TRY(score_held(tally, 1, error));
         TT_TRY(tt_tally_flush(tally, error));
         TT_TRY(
             tt_fold_open_batch(&tally->batches, tt_histories_in_copy(&tally->plan.map, 0), error));
         tt_pass_to(&tally->plan, batch, &tally->batches.counts);
+        tt_close_diagnosis(tally);
     }
     return TT_OK;
 }

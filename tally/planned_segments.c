@@ -1,6 +1,7 @@
 /* Dealing the caller's segments out to the planned batches. */
 #include "core/arrays.h"
 #include "core/error.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 #include "tally/source/runs.h"
 
@@ -38,11 +39,15 @@ static tt_status score_run(tt_tally *tally, tt_run_finder finder, const tt_array
     const tt_arrays slice =
         tt_arrays_slice(segments, *first, (small ? run.pass_end : run.end) - *first);
     *first += slice.count;
+    if (!small || !tt_diagnoses_small_batches(tally)) {
+        TT_TRY(tt_diagnose_segments(tally, &slice, run.end < segments->count, error));
+    }
     if (!small) {
         return add_to_open_batch(tally, &slice, error);
     }
     TT_TRY(tt_score_checked(tally, slice, run.batch_after_pass - run.batch, error));
     tt_pass_to(plan, run.batch_after_pass, &tally->batches.counts);
+    tt_close_diagnosis(tally);
     return TT_OK;
 }
 
@@ -60,9 +65,13 @@ tt_status tt_tally_score_histories_extended(tt_tally *tally, const tt_extended_s
         return TT_FAIL(error, TT_BAD_INPUT, "planned batches need segments with histories");
     }
     TT_TRY(tt_require_readable(&tally->choice, &all, error));
-    const tt_run_finder finder = {&tally->intake.run_answer, tally->options.stream};
+    const tt_run_finder finder = {&tally->intake.run_answer, tally->options.stream, false};
+    const tt_batch_map *map = &tally->plan.map;
     tt_profile_start(&tally->profile);
-    TT_TRY(tt_check_runs(finder, &tally->plan.map, &all, error));
+    TT_TRY(tally->details.diagnose
+               ? tt_check_histories(tally, &all, tt_map_start(map, map->first_batch),
+                                    map->histories, error)
+               : tt_check_runs(finder, map, &all, error));
     TT_TRY(tt_profile_lap(&tally->profile, "check", error));
     for (int64_t first = 0; first < all.count;) {
         TT_TRY(score_run(tally, finder, &all, &first, error));

@@ -1,6 +1,7 @@
 /* Walking and scoring histories, with or without a plan. */
 #include "core/error.h"
 #include "tally/deliver.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 #include "walk/walk.h"
 
@@ -34,6 +35,9 @@ static tt_status run_step(tt_tally *tally, const tt_kernel *kernel, tt_feed *res
     plan->map.first_history = rest->first_history - plan->position;
     TT_TRY(batches > 0 ? tt_score_small_batches(tally, kernel, &step, batches, error)
                        : tt_deliver(tally, kernel, &step, NULL, error));
+    if (batches == 0 || !tt_diagnoses_small_batches(tally)) {
+        TT_TRY(tt_diagnose_walk(tally, &step, error));
+    }
     plan->position += step.count;
     rest->first_history += step.count;
     rest->count -= step.count;
@@ -67,7 +71,8 @@ tt_status tt_tally_run(tt_tally *tally, const tt_walk *walk, int64_t first_histo
         const tt_kernel *kernel = NULL;
         TT_TRY(tt_choose(tally, &weighed, &kernel, error));
         if (plan->map.batches == 0) {
-            return tt_deliver(tally, kernel, &rest, NULL, error);
+            TT_TRY(tt_deliver(tally, kernel, &rest, NULL, error));
+            return tt_diagnose_walk(tally, &rest, error);
         }
         TT_TRY(run_step(tally, kernel, &rest, error));
     }

@@ -2,6 +2,7 @@
 #include "core/arrays.h"
 #include "core/error.h"
 #include "tally/deliver.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 
 /* Checking fewer host segments than this costs less than being able to undo them. */
@@ -59,6 +60,17 @@ static bool can_undo(tt_tally *tally, int64_t segments)
            tt_block_reserve(&tally->batches.snapshot, bytes, tally->options.stream, NULL) == TT_OK;
 }
 
+static tt_status score_and_diagnose(tt_tally *tally, const tt_arrays *segments, tt_error *error)
+{
+    if (segments->history == NULL) {
+        return TT_FAIL(error, TT_BAD_INPUT, "a diagnosis needs segments with histories");
+    }
+    TT_TRY(tt_require_readable(&tally->choice, segments, error));
+    TT_TRY(tt_check_histories(tally, segments, 0, TT_MAX_HISTORIES, error));
+    TT_TRY(tt_diagnose_segments(tally, segments, false, error));
+    return tt_score_checked(tally, *segments, 0, error);
+}
+
 tt_status tt_tally_score_extended(tt_tally *tally, const tt_extended_segments *segments,
                                   tt_error *error)
 {
@@ -71,6 +83,10 @@ tt_status tt_tally_score_extended(tt_tally *tally, const tt_extended_segments *s
         return TT_OK;
     }
     TT_TRY(tt_release_held(tally, error));
+    if (tally->details.diagnose) {
+        selected.history = segments->segments.history;
+        return score_and_diagnose(tally, &selected, error);
+    }
     const tt_feed feed = {.segments = &selected};
     const tt_kernel *kernel = NULL;
     TT_TRY(tt_choose(tally, &feed, &kernel, error));

@@ -18,6 +18,7 @@ static tt_status lay_out(tt_tally *tally, tt_error *error)
     TT_TRY(tt_bins_create(&tally->bins, options, &tally->details, tally->tuning, error));
     tally->batches.store = (tt_store){.pages = tally->bins.layout.words / TT_PAGE_WORDS,
                                       .exact = options->exact,
+                                      .diagnosed = tally->details.diagnose,
                                       .stream = options->stream};
     return TT_OK;
 }
@@ -31,6 +32,7 @@ static tt_status build(tt_tally *tally, const tt_tally_options *given,
     tally->intake = tt_intake_for(options, &tally->details);
     tally->workspaces = (tt_workspaces){.stream = options->stream, .bad_label = -1};
     tally->batches = (tt_batches){.snapshot.memory = TT_DEVICE, .profile = &tally->profile};
+    tt_histories_clear(&tally->histories);
     TT_TRY(lay_out(tally, error));
     tally->workspaces.sifted = tt_sifts(&tally->bins.sieve);
     if (strcmp(options->kernel, "auto") != 0) {
@@ -90,6 +92,7 @@ void tt_tally_destroy(tt_tally *tally)
     tt_intake_free(&tally->intake);
     tt_block_free(&tally->scored.bins);
     tt_array_buffer_free(&tally->plan.held);
+    tt_histories_free(&tally->histories);
     tt_batches_free(&tally->batches);
     tt_bins_free(&tally->bins);
     tt_options_free(&tally->options);
@@ -125,6 +128,7 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
     tally->choice.seconds_forgone = 0;
     tally->plan.map = (tt_batch_map){0};
     tally->plan.held.count = 0;
+    tt_histories_clear(&tally->histories);
     tally->profile.count = 0;
     TT_TRY(tt_batches_clear(&tally->batches, error));
     TT_TRY(tt_store_move(&tally->batches.store, home_of(tally), error));

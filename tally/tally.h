@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "tally/batches/batches.h"
+#include "tally/batches/histories.h"
 #include "tally/batches/plan.h"
 #include "tally/choose.h"
 #include "tally/kernels/workspace.h"
@@ -24,6 +25,7 @@ struct tt_tally {
     tt_workspaces workspaces;
     tt_batches batches;
     tt_plan plan;
+    tt_histories histories;
     tt_scored_bins scored;
     tt_profile profile;
     bool has_collector;

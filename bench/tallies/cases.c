@@ -32,6 +32,10 @@ const tally_case tally_cases[] = {
      .summary = "batches of about 1,000,000 segments, each ended"},
     {"per-history", &cube, .feed = HISTORY_BATCHES, .thinning = 10,
      .summary = "a batch for each history"},
+    {"diagnose", &cube, .diagnose = true, .feed = HISTORY_BATCHES, .thinning = 10,
+     .summary = "a batch for each history, and the diagnosis"},
+    {"diagnose-10", &cube, .diagnose = true, .feed = PLANNED_BATCHES, .step = 10, .thinning = 10,
+     .summary = "ten batches, and the diagnosis"},
     {"sparse", &cube, .sparse = true, .summary = "sparse storage"},
     {"dose", &cube, .responses = 1, .summary = "a log-log response of 68 points"},
     {"responses-4", &cube, .responses = 4, .summary = "four log-log responses of 68 points"},
@@ -110,6 +114,7 @@ tt_status case_create_tally(const tally_case *which, const char *kernel, bool pr
     TT_TRY(case_options_create(which, &options, error));
     options.tally.kernel = kernel;
     options.tally.profile = profile;
+    options.details.diagnose = which->diagnose;
     const tt_status status = tt_tally_create_with(&options.tally, &options.details, tally, error);
     tt_mesh_destroy(options.mesh);
     return status;

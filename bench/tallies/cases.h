@@ -6,9 +6,10 @@
 
 typedef enum feeding {
     ONE_CALL = 0,
-    EVENT_CALLS,    /* calls of `step` segments, in event order */
-    ENDED_BATCHES,  /* batches of about `step` segments, each ended */
-    HISTORY_BATCHES /* a planned batch for each history */
+    EVENT_CALLS,     /* calls of `step` segments, in event order */
+    ENDED_BATCHES,   /* batches of about `step` segments, each ended */
+    HISTORY_BATCHES, /* a planned batch for each history */
+    PLANNED_BATCHES  /* `step` of them, or the most below that which are of one size */
 } feeding;
 
 /* Zero is the plain tally's value of every field but `name` and `mesh`. */
@@ -16,7 +17,7 @@ typedef struct tally_case {
     const char *name;
     const tt_mesh_options *mesh;
     int groups, responses;
-    bool sparse;
+    bool sparse, diagnose;
     feeding feed;
     int64_t step;
     int thinning; /* a slow case takes one in so many of the histories */

@@ -41,7 +41,9 @@ static tt_status add_share(const reference *expected, case_feed feed, tt_error *
     if (first == end) {
         return TT_OK;
     }
-    TT_TRY(case_create_tally(feed.which, "sequential", false, &feed.tally, error));
+    tally_case undiagnosed = *feed.which;
+    undiagnosed.diagnose = false;
+    TT_TRY(case_create_tally(&undiagnosed, "sequential", false, &feed.tally, error));
     tt_status status = feed_score_batches(&feed, first, end, error);
     if (status == TT_OK) {
         status = add_squares(feed.tally, window_voxels(&expected->window), expected->sums, error);

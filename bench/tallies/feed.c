@@ -20,25 +20,35 @@ int64_t feed_batches(const case_feed *feed)
     if (which->feed == ENDED_BATCHES) {
         return tt_max(2, (feed->segments.count + which->step / 2) / which->step);
     }
+    if (which->feed == PLANNED_BATCHES) {
+        int64_t batches = which->step;
+        while (feed->histories % batches != 0) {
+            batches--;
+        }
+        return batches;
+    }
     return which->feed == HISTORY_BATCHES ? feed->histories : 0;
 }
 
-static tt_status score_by_history(const case_feed *feed, int64_t first, int64_t end,
+static tt_status score_as_planned(const case_feed *feed, int64_t first_batch, int64_t end_batch,
                                   tt_error *error)
 {
+    const int64_t batches = feed_batches(feed);
+    const int64_t first = tt_batch_start(feed->histories, batches, first_batch);
+    const int64_t end = tt_batch_start(feed->histories, batches, end_batch);
     const tt_segments *all = &feed->segments;
     const int64_t from = first > 0 ? first_segment_of(all, first) : 0;
     const int64_t to = end < feed->histories ? first_segment_of(all, end) : all->count;
     const tt_segments call = tt_segments_slice(all, from, to - from);
-    TT_TRY(tt_tally_plan(feed->tally, feed->histories, feed->histories, first, error));
+    TT_TRY(tt_tally_plan(feed->tally, feed->histories, batches, first, error));
     TT_TRY(tt_tally_score_histories(feed->tally, &call, error));
     return tt_tally_advance(feed->tally, end, error);
 }
 
 tt_status feed_score_batches(const case_feed *feed, int64_t first, int64_t end, tt_error *error)
 {
-    if (feed->which->feed == HISTORY_BATCHES) {
-        return score_by_history(feed, first, end, error);
+    if (feed->which->feed != ENDED_BATCHES) {
+        return score_as_planned(feed, first, end, error);
     }
     const int64_t count = feed->segments.count;
     const int64_t batches = feed_batches(feed);

@@ -59,7 +59,7 @@ module tracktally
     end type
 
     type, bind(c) :: tt_tally_details
-        integer(c_size_t) :: size = 64
+        integer(c_size_t) :: size = 72
         integer(c_int) :: interpolation = 0
         type(c_ptr) :: response_particles = c_null_ptr
         real(c_double) :: source_rate = 0
@@ -67,6 +67,12 @@ module tracktally
         type(c_ptr) :: time_edges = c_null_ptr
         integer(c_int32_t) :: material_bins = 0
         type(c_ptr) :: materials = c_null_ptr
+        logical(c_bool) :: diagnose = .false.
+    end type
+
+    type, bind(c) :: tt_diagnosis
+        real(c_double) :: vov, top_share
+        integer(c_int64_t) :: top_history
     end type
 
     type, bind(c) :: tt_extended_segments
@@ -256,6 +262,16 @@ module tracktally
             integer(c_int32_t), value :: group, column
             real(c_double), intent(out) :: mean(*)
             real(c_double), intent(out), optional :: deviation(*)
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_read_diagnosis(tally, box, group, column, diagnoses, &
+                error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            type(tt_box), intent(in), optional :: box
+            integer(c_int32_t), value :: group, column
+            type(tt_diagnosis), intent(out) :: diagnoses(*)
             type(tt_error), intent(inout) :: error
         end function
 

@@ -50,6 +50,7 @@ typedef struct tt_tally_details {
     const double *time_edges; /* time_bins + 1, rising */
     int32_t material_bins;
     const int32_t *materials; /* the id of each bin, in any order */
+    bool diagnose;            /* keep the scores of single histories: see diagnosis.h */
 } tt_tally_details;
 
 /* Like tt_tally_create, with details, which may be NULL. */

@@ -18,7 +18,9 @@ enum {
     /* Sums of squares: bits from 2^-408, values below 2^168. */
     TT_SQUARE_DIGITS = 18,
     TT_SQUARE_LOWEST_BIT = -408,
-    TT_MOST_DIGITS = TT_SQUARE_DIGITS,
+    /* Sums of a history's score to some power: that many times the bits from 2^-216 to 2^84. */
+    TT_BITS_PER_POWER = 300,
+    TT_MOST_DIGITS = 4 * TT_BITS_PER_POWER / TT_DIGIT_BITS + 1,
     /* With this many significant bits, most scores span two digits and not three. */
     TT_SCORE_BITS = 44
 };
@@ -78,14 +80,14 @@ TT_INLINE bool tt_carry(int64_t *digit, int count)
     return tt_top_digit_fits(digit[count - 1]);
 }
 
-/* Multiplies carried digits by a fraction, and carries them. Only a fraction that is not a whole
+/* Multiplies carried squares by a fraction, and carries them. Only a fraction that is not a whole
  * number rounds, in the lowest digit. False if the product is too large. */
 TT_OUTLINE bool tt_scale_digits(int64_t *digit, int count, int64_t numerator, int64_t denominator)
 {
     const __int128_t base = (__int128_t)1 << TT_DIGIT_BITS;
     const bool whole = numerator % denominator == 0;
     const int64_t factor = whole ? numerator / denominator : numerator;
-    __int128_t wide[TT_MOST_DIGITS];
+    __int128_t wide[TT_SQUARE_DIGITS];
     __int128_t rest = 0;
     for (int n = count - 1; n >= 0; n--) {
         const __int128_t product = rest * base + (__int128_t)digit[n] * factor;

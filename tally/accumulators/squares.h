@@ -71,14 +71,4 @@ TT_INLINE void tt_add_square_exactly(const tt_sums *sums, int64_t place, double 
     }
 }
 
-TT_INLINE void tt_add_square_of(const tt_sums *sums, int64_t place, double value, int64_t times,
-                                bool shared)
-{
-    if (tt_is_exact(sums)) {
-        tt_add_square_exactly(sums, place, value * value, times, shared);
-    } else {
-        tt_add_squares(sums, place, tt_scale_squares(tt_square_of(value), (double)times), shared);
-    }
-}
-
 #endif

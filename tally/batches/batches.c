@@ -20,6 +20,7 @@ tt_status tt_batches_clear(tt_batches *batches, tt_error *error)
     batches->unsquared_histories = 0;
     batches->revision++;
     batches->lost = false;
+    batches->diagnosis_is_open = false;
     return tt_store_clear(&batches->store, error);
 }
 
@@ -109,6 +110,14 @@ tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error
     tt_range range = TT_IN_RANGE;
     TT_TRY(tt_store_range(store, &range, error));
     return store->exact && range != TT_IN_RANGE ? tt_store_prepare(store, TT_LOSSES, error) : TT_OK;
+}
+
+tt_status tt_prepare_diagnosis(tt_batches *batches, tt_error *error)
+{
+    for (int kind = TT_DIAGNOSIS; kind < tt_end_of_diagnosis(batches->store.exact); kind++) {
+        TT_TRY(tt_store_prepare(&batches->store, kind, error));
+    }
+    return TT_OK;
 }
 
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error)

@@ -29,6 +29,7 @@ typedef struct tt_batches {
     int64_t unsquared_histories; /* of the one ended batch, while its squares are put off */
     int64_t revision;            /* rises when a sum changes */
     bool lost;                   /* a failure has left the open batch incomplete */
+    bool diagnosis_is_open;      /* it holds histories of the open batch, or is about to */
 } tt_batches;
 
 void tt_batches_free(tt_batches *batches);
@@ -49,6 +50,8 @@ tt_status tt_open_statistics(tt_batches *batches, tt_error *error);
  * about that many. A store with windows must also be aimed at: see store/windows.h. Waits only if
  * the sums are exact. */
 tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error *error);
+/* Readies the diagnosis to be added to. */
+tt_status tt_prepare_diagnosis(tt_batches *batches, tt_error *error);
 /* Folds the open sums into the statistics. */
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error);
 tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error);

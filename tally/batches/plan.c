@@ -5,8 +5,6 @@
 
 #include <inttypes.h>
 
-enum { FIRST_PASS_SEGMENTS = 256 };
-
 int64_t tt_batch_of(int64_t histories, int64_t batches, int64_t position)
 {
     if (histories < 1 || batches < 1 || position < 0) {
@@ -45,7 +43,7 @@ void tt_start_plan(tt_plan *plan, int64_t histories, int64_t batches, int64_t st
 {
     plan->map = (tt_batch_map){histories, batches, tt_batch_of(histories, batches, start), 0};
     plan->position = start;
-    plan->pass_segments = FIRST_PASS_SEGMENTS;
+    plan->pass_segments = TT_FIRST_PASS_SEGMENTS;
 }
 
 tt_status tt_require_plan(const tt_plan *plan, tt_error *error)

@@ -5,6 +5,8 @@
 #include "core/arrays.h"
 #include "tally/bins/batch_map.h"
 
+enum { TT_FIRST_PASS_SEGMENTS = 256 };
+
 typedef struct tt_plan {
     tt_batch_map map;     /* `first_batch` is the open one; no `batches`, no plan */
     int64_t position;     /* of the next history that a run walks */

@@ -106,38 +106,69 @@ tt_status tt_settle_copies(tt_batches *batches, tt_small_pass *pass, double scor
     return TT_OK;
 }
 
-tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map, tt_error *error)
+static tt_status diagnose_copies(tt_batches *batches, tt_pass pass, tt_error *error)
 {
-    tt_store *store = &batches->store;
     tt_store *copies = &batches->small.store;
-    tt_pass pass = {.kind = TT_PASS_CLAIM,
-                    .copies = *map,
-                    .copy_words = words_of(batches),
-                    .keys = batches->small.table.keys};
-    for (bool repeat = store->pool.sparse; repeat;) {
-        pass.target = tt_store_view_of(store);
+    if (copies->pool.memory == TT_DEVICE) { /* a CPU's threads share no bins */
+        pass.kind = TT_PASS_RANK;
+        pass.target = tt_store_view_of(&batches->store);
         TT_TRY(tt_store_run(copies, pass, error));
-        TT_TRY(tt_store_settle(store, &repeat, error));
     }
-    TT_TRY(tt_prepare_statistics(batches, map->histories / map->batches, error));
+    pass.kind = TT_PASS_DIAGNOSE;
+    TT_TRY(tt_store_aim(copies, &pass, &batches->store, error));
+    TT_TRY(tt_store_run(copies, pass, error));
+    return tt_profile_lap(batches->profile, "diagnose", error);
+}
+
+static tt_status fold_batches(tt_batches *batches, tt_pass pass, tt_error *error)
+{
+    tt_store *copies = &batches->small.store;
+    TT_TRY(tt_prepare_statistics(batches, pass.copies.histories / pass.copies.batches, error));
     pass.kind = TT_PASS_FOLD_COPIES;
-    TT_TRY(tt_store_aim(copies, &pass, store, error));
+    TT_TRY(tt_store_aim(copies, &pass, &batches->store, error));
     bool some_left = false;
     TT_TRY(tt_store_search(copies, pass, &some_left, error));
     if (some_left) {
         pass.kind = TT_PASS_FOLD_REST;
         TT_TRY(tt_store_run(copies, pass, error));
     }
-    copies->pool.written[TT_OPEN_SUM] = false;
     return tt_profile_lap(batches->profile, "fold batches", error);
 }
 
-double tt_next_pass_segments(const tt_batches *batches, const tt_plan *plan, double segments)
+tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map,
+                         const tt_history_numbers *numbers, tt_error *error)
+{
+    tt_store *store = &batches->store;
+    tt_store *copies = &batches->small.store;
+    tt_pass pass = {.kind = TT_PASS_CLAIM,
+                    .copy_words = words_of(batches),
+                    .keys = batches->small.table.keys,
+                    .frees_copies = map == NULL};
+    for (bool repeat = store->pool.sparse; repeat;) {
+        pass.target = tt_store_view_of(store);
+        TT_TRY(tt_store_run(copies, pass, error));
+        TT_TRY(tt_store_settle(store, &repeat, error));
+    }
+    if (numbers != NULL) {
+        pass.numbers = *numbers;
+        pass.diagnoses_too = map != NULL && store->pool.memory != TT_DEVICE;
+        TT_TRY(tt_prepare_diagnosis(batches, error));
+        TT_TRY(pass.diagnoses_too ? TT_OK : diagnose_copies(batches, pass, error));
+    }
+    if (map != NULL) {
+        pass.copies = *map;
+        TT_TRY(fold_batches(batches, pass, error));
+    }
+    copies->pool.written[TT_OPEN_SUM] = false;
+    return TT_OK;
+}
+
+double tt_next_pass_segments(const tt_batches *batches, double pass_segments, double segments)
 {
     const tt_store *store = &batches->store;
     const double scores = store->pool.memory != TT_DEVICE ? HOST_PASS_SCORES
                           : store->exact                  ? EXACT_DEVICE_PASS_SCORES
                                                           : DEVICE_PASS_SCORES;
     return fmin(scores / batches->small.scores_per_segment,
-                fmax(PASS_GROWTH * segments, plan->pass_segments));
+                fmax(PASS_GROWTH * segments, pass_segments));
 }

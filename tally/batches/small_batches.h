@@ -22,9 +22,12 @@ tt_status tt_ready_copies(tt_batches *batches, tt_small_pass *pass, tt_error *er
 /* To follow a try that made `scores`. Sets `repeat`, and gives more room, if they did not fit. */
 tt_status tt_settle_copies(tt_batches *batches, tt_small_pass *pass, double scores, bool *repeat,
                            tt_error *error);
-/* Folds the copies, the first of which holds the map's first batch. */
-tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map, tt_error *error);
-/* How many segments the next pass should take, after one that took `segments`. */
-double tt_next_pass_segments(const tt_batches *batches, const tt_plan *plan, double segments);
+/* Empties the copies: into the statistics, given the `map` of their batches, and into the
+ * diagnosis, given the `numbers` of their single histories. Either may be NULL. */
+tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map,
+                         const tt_history_numbers *numbers, tt_error *error);
+/* How many segments the next pass should take, after one that was allowed `pass_segments` and
+ * took `segments`. */
+double tt_next_pass_segments(const tt_batches *batches, double pass_segments, double segments);
 
 #endif

@@ -38,6 +38,11 @@ tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options 
     TT_NEED(tally, error);
     tt_collector_options complete;
     TT_TRY(complete_options(options, &complete, error));
+    if (tally->details.diagnose) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "a collector mixes the histories that a diagnosis must tell apart; score "
+                       "them in order with tt_tally_score");
+    }
     if (tally->has_collector) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the tally has a collector already; make more feeders of that one");

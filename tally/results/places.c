@@ -25,6 +25,37 @@ double tt_value_at(const tt_sums *sums, int64_t place)
     return value;
 }
 
+tt_box tt_box_or_whole(const tt_layout *layout, const tt_box *box)
+{
+    const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
+    return box != NULL ? *box : whole;
+}
+
+tt_status tt_check_box(const tt_layout *layout, const tt_box *box, int32_t group, int32_t column,
+                       tt_error *error)
+{
+    for (int a = 0; a < 3; a++) {
+        if (box->first[a] < 0 || box->count[a] < 0 ||
+            box->count[a] > layout->count[a] - box->first[a]) {
+            return TT_FAIL(error, TT_BAD_INPUT,
+                           "the box leaves the mesh, whose axis %d has %d bins", a,
+                           layout->count[a]);
+        }
+    }
+    if (group < 0 || group >= layout->groups || column < 0 || column >= layout->columns) {
+        return TT_FAIL(error, TT_BAD_INPUT, "no group %d, column %d: there are %d and %d, from 0",
+                       group, column, layout->groups, layout->columns);
+    }
+    return TT_OK;
+}
+
+int64_t tt_address_of_box_row(const tt_layout *layout, const tt_box *box, int32_t group,
+                              int64_t row)
+{
+    return group * layout->group_stride + layout->offset[1][box->first[1] + row % box->count[1]] +
+           layout->offset[2][box->first[2] + row / box->count[1]];
+}
+
 tt_status tt_check_bins(const tt_layout *layout, int64_t count, const int64_t *bins,
                         tt_error *error)
 {

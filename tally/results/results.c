@@ -26,32 +26,14 @@ static double scale_of(const tt_tally *tally)
     return tally->details.source_rate > 0 ? tally->details.source_rate : 1;
 }
 
-static tt_status check_box(const tt_layout *layout, const tt_box *box, int32_t group,
-                           int32_t column, tt_error *error)
-{
-    for (int a = 0; a < 3; a++) {
-        if (box->first[a] < 0 || box->count[a] < 0 ||
-            box->count[a] > layout->count[a] - box->first[a]) {
-            return TT_FAIL(error, TT_BAD_INPUT,
-                           "the box leaves the mesh, whose axis %d has %d bins", a,
-                           layout->count[a]);
-        }
-    }
-    if (group < 0 || group >= layout->groups || column < 0 || column >= layout->columns) {
-        return TT_FAIL(error, TT_BAD_INPUT, "no group %d, column %d: there are %d and %d, from 0",
-                       group, column, layout->groups, layout->columns);
-    }
-    return TT_OK;
-}
-
 tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
                         double *mean, double *deviation, tt_error *error)
 {
     TT_NEED(tally, error);
     const tt_layout *layout = &tally->bins.layout;
-    const tt_box whole = {{0, 0, 0}, {layout->count[0], layout->count[1], layout->count[2]}};
-    box = box != NULL ? box : &whole;
-    TT_TRY(check_box(layout, box, group, column, error));
+    const tt_box voxels = tt_box_or_whole(layout, box);
+    box = &voxels;
+    TT_TRY(tt_check_box(layout, box, group, column, error));
     if (box->count[0] * box->count[1] * box->count[2] > 0) {
         TT_NEED(mean, error);
     }
@@ -62,9 +44,7 @@ tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32
     const int64_t rows = box->count[1] * box->count[2];
 #pragma omp parallel for reduction(| : underflowed) if (rows * box->count[0] >= PARALLEL_BINS)
     for (int64_t row = 0; row < rows; row++) {
-        const int64_t row_address = group * layout->group_stride +
-                                    layout->offset[1][box->first[1] + row % box->count[1]] +
-                                    layout->offset[2][box->first[2] + row / box->count[1]];
+        const int64_t row_address = tt_address_of_box_row(layout, box, group, row);
         for (int64_t i = 0; i < box->count[0]; i++) {
             const int64_t address = row_address + layout->offset[0][box->first[0] + i];
             const int64_t place = tt_place_of_bin(layout, &view->pages, address, column);
@@ -112,7 +92,7 @@ tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins
 static int planes_in_use(const tt_store *store, const tt_sums *sums)
 {
     const int64_t places = store->frames * TT_PAGE_WORDS;
-    if (sums->words == NULL || !store->exact) {
+    if (sums->words == NULL || !tt_is_exact(sums)) {
         return sums->words != NULL;
     }
     int used = 0;
@@ -136,7 +116,7 @@ static int64_t bytes_in_use(const tt_store *store)
     int64_t planes = totals + tt_max(planes_in_use(store, &view.sums[TT_OPEN_SUM]),
                                      store->pool.sums[TT_OPEN_SUM].data != NULL ? totals : 0);
     for (int kind = TT_TOTAL + 1; kind < TT_SUM_KINDS; kind++) {
-        planes += planes_in_use(store, &view.sums[kind]);
+        planes += planes_in_use(store, &view.sums[kind]) * tt_width_of(kind);
     }
     return planes * places * (int64_t)sizeof(tt_word) + (int64_t)store->pool.index.bytes;
 }

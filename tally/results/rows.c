@@ -14,10 +14,11 @@ static void append_fields(tt_row_form *form, const tt_store_view *view, tt_part 
 {
     const int first = form->field_count;
     int32_t stride = 0;
-    for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        if (tt_accumulator_of(kind).part == part && tt_accumulator_of(kind).extra == extra) {
+    for (int kind = 0; kind < tt_end_of_diagnosis(tt_is_exact(&view->sums[TT_TOTAL])); kind++) {
+        const tt_accumulator row = tt_accumulator_of(kind);
+        if (row.extra == extra && (row.part == part || extra == TT_EXTRA_DIAGNOSIS)) {
             form->fields[form->field_count++] = (tt_row_field){kind, form->words + stride, 0};
-            stride += view->sums[kind].digits;
+            stride += view->sums[kind].digits * tt_width_of(kind);
         }
     }
     for (int n = first; n < form->field_count; n++) {
@@ -45,6 +46,17 @@ static int64_t offset_of(const tt_row_form *form, int64_t row, int column, int f
     return row * form->words + form->fields[field].offset + column * form->fields[field].stride;
 }
 
+static void read_state(const tt_sums *sums, int width, int64_t place, int64_t *state)
+{
+    if (place < 0 || sums->words == NULL) {
+        memset(state, 0, (size_t)(width * sums->digits) * sizeof *state);
+    } else if (width > 1) {
+        memcpy(state, tt_word_at(sums, 0, place * width), (size_t)width * sizeof *state);
+    } else {
+        tt_load_state(sums, place, state);
+    }
+}
+
 void tt_read_rows(const tt_store *store, const tt_row_form *form, int64_t count,
                   const int64_t *bins, int64_t *words)
 {
@@ -55,19 +67,36 @@ void tt_read_rows(const tt_store *store, const tt_row_form *form, int64_t count,
             const int64_t place = tt_place_of_bin(form->layout, &view.pages, address, column);
             for (int field = 0; field < form->field_count; field++) {
                 const tt_sums *sums = &view.sums[form->fields[field].kind];
-                int64_t *state = words + offset_of(form, row, column, field);
-                if (place < 0 || sums->words == NULL) {
-                    memset(state, 0, (size_t)sums->digits * sizeof *state);
-                } else {
-                    tt_load_state(sums, place, state);
-                }
+                read_state(sums, tt_width_of(form->fields[field].kind), place,
+                           words + offset_of(form, row, column, field));
             }
         }
     }
 }
 
-static bool is_state(const tt_sums *sums, tt_sum_kind kind, const int64_t *state)
+static bool is_record(bool exact, const int64_t *state)
 {
+    tt_diagnosis_record record;
+    memcpy(&record, state, sizeof record);
+    const bool scored = record.top != 0;
+    bool sound = scored ? tt_is_finite(tt_score_of_key(record.top)) && record.history >> 63 != 0
+                        : record.history == 0;
+    const bool has_sums = scored && !exact;
+    const double pivot = tt_double_of(record.pivot);
+    sound &=
+        has_sums ? tt_is_finite(pivot) && pivot != 0 && record.sums[0] >= 1 : record.pivot == 0;
+    for (int power = 0; power <= TT_POWERS; power++) {
+        sound &= has_sums ? tt_is_finite(record.sums[power]) : record.sums[power] == 0;
+    }
+    return sound;
+}
+
+static bool is_state(const tt_store_view *view, tt_sum_kind kind, const int64_t *state)
+{
+    if (kind == TT_DIAGNOSIS) {
+        return is_record(tt_is_exact(&view->sums[TT_TOTAL]), state);
+    }
+    const tt_sums *sums = &view->sums[kind];
     const tt_accumulator row = tt_accumulator_of(kind);
     if (!tt_is_exact(sums)) {
         const double value = tt_value_of_state(sums, state);
@@ -91,8 +120,7 @@ tt_status tt_check_rows(const tt_store *store, const tt_row_form *form, int64_t 
         for (int column = 0; column < form->layout->columns; column++) {
             for (int field = 0; field < form->field_count; field++) {
                 const tt_sum_kind kind = form->fields[field].kind;
-                if (!is_state(&view.sums[kind], kind,
-                              words + offset_of(form, row, column, field))) {
+                if (!is_state(&view, kind, words + offset_of(form, row, column, field))) {
                     return TT_FAIL(error, TT_BAD_INPUT,
                                    "the saved sums of bin %" PRId64 " are damaged", bins[row]);
                 }

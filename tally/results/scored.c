@@ -5,15 +5,20 @@
 
 #include <stdlib.h>
 
-static bool holds_score(const tt_store_view *view, tt_part part, int64_t place)
+static bool holds_score(const tt_batches *batches, const tt_store_view *view, tt_part part,
+                        int64_t place)
 {
-    for (int kind = 0; place >= 0 && kind < TT_SUM_KINDS; kind++) {
+    for (int kind = 0; place >= 0 && kind < TT_DIAGNOSIS; kind++) {
         if (view->sums[kind].words != NULL && tt_accumulator_of(kind).part == part &&
             tt_value_at(&view->sums[kind], place) != 0) {
             return true;
         }
     }
-    return false;
+    /* The scores of a batch's histories may cancel. */
+    const tt_sums *records = &view->sums[TT_DIAGNOSIS];
+    return records->words != NULL && place >= 0 &&
+           batches->diagnosis_is_open == (part == TT_OPEN_BATCH) &&
+           tt_record_at(records, place)->top != 0;
 }
 
 static int64_t scan_dense(const tt_batches *batches, const tt_layout *layout, tt_part part,
@@ -30,7 +35,7 @@ static int64_t scan_dense(const tt_batches *batches, const tt_layout *layout, tt
         for (; i < layout->count[0] && count < capacity; i++, bin++) {
             bool scored = false;
             for (int column = 0; column < layout->columns && !scored; column++) {
-                scored = holds_score(&view, part,
+                scored = holds_score(batches, &view, part,
                                      row_address + layout->offset[0][i] +
                                          column * layout->column_stride);
             }
@@ -60,7 +65,7 @@ static tt_status list_sparse(tt_scored_bins *list, const tt_batches *batches,
     int64_t *bins = list->bins.data;
     int64_t count = 0;
     for (int64_t place = 0; place < places; place++) {
-        if (holds_score(&view, part, place)) {
+        if (holds_score(batches, &view, part, place)) {
             bins[count++] = tt_bin_at(layout, tt_address_at(&view.pages, place));
         }
     }

@@ -1,6 +1,7 @@
 /* Moving the sums of scored bins between tallies. */
 #include "core/error.h"
 #include "tally/counts.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 #include "tally/results/estimate.h"
 #include "tally/results/places.h"
@@ -19,7 +20,8 @@ static tt_status check_part(const tt_tally *tally, tt_part part, unsigned extras
                        (int)part);
     }
     const unsigned possible = (part == TT_ENDED_BATCHES ? TT_EXTRA_WEIGHTED_SQUARES : 0) |
-                              (tally->options.exact ? TT_EXTRA_LOSSES : 0);
+                              (tally->options.exact ? TT_EXTRA_LOSSES : 0) |
+                              (tally->details.diagnose ? TT_EXTRA_DIAGNOSIS : 0);
     if (extras & ~possible) {
         return TT_FAIL(error, TT_BAD_INPUT, "this part of this tally cannot have the extras %u",
                        extras);
@@ -72,11 +74,28 @@ int32_t tt_tally_state_words(const tt_tally *tally, tt_part part)
     return tt_tally_state_width(tally, part, 0);
 }
 
+/* The diagnosis is one whole, and goes with the part that all its histories are in. */
+static tt_status find_diagnosis(tt_tally *tally, tt_part part, unsigned *extras, tt_error *error)
+{
+    if (!tally->details.diagnose || (part == TT_OPEN_BATCH && !tally->batches.diagnosis_is_open)) {
+        return TT_OK;
+    }
+    if (part == TT_ENDED_BATCHES) {
+        TT_TRY(tt_require_closed_diagnosis(tally, error));
+    } else {
+        TT_TRY(tt_require_lone_open_batch(tally, "exported", error));
+        TT_TRY(tt_finish_history(tally, error));
+    }
+    *extras |= TT_EXTRA_DIAGNOSIS;
+    return TT_OK;
+}
+
 tt_status tt_tally_extras(tt_tally *tally, tt_part part, unsigned *extras, tt_error *error)
 {
     TT_NEED(extras, error);
     *extras = 0;
     TT_TRY(check_part(tally, part, 0, error));
+    TT_TRY(find_diagnosis(tally, part, extras, error));
     TT_TRY(fetch_part(tally, part, error));
     if (part == TT_ENDED_BATCHES) {
         TT_TRY(tt_complete_squares(&tally->batches, error));
@@ -150,15 +169,21 @@ tt_status tt_tally_export(tt_tally *tally, tt_part part, int64_t first_bin, int6
     return extras & TT_EXTRA_LOSSES ? check_losses(tally, part, *count, bins, error) : TT_OK;
 }
 
-static tt_status begin_import(tt_tally *tally, tt_part part, const tt_row_form *form, int64_t count,
-                              const int64_t *bins, const int64_t *words, tt_error *error)
+static tt_status begin_import(tt_tally *tally, tt_part part, unsigned extras,
+                              const tt_row_form *form, int64_t count, const int64_t *bins,
+                              const int64_t *words, tt_error *error)
 {
     if (count > 0) {
         TT_NEED(words, error);
     }
+    if (count > 0 && tally->details.diagnose && !(extras & TT_EXTRA_DIAGNOSIS)) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "these sums come without a diagnosis, which this tally has");
+    }
     TT_TRY(tt_check_rows(&tally->batches.store, form, count, bins, words, error));
     TT_TRY(fetch_part(tally, part, error));
     tally->batches.revision++;
+    tally->batches.diagnosis_is_open |= part == TT_OPEN_BATCH && (extras & TT_EXTRA_DIAGNOSIS);
     return tt_make_headroom(&tally->batches, 1, error);
 }
 
@@ -194,7 +219,7 @@ tt_status tt_tally_import_state(tt_tally *tally, tt_part part, unsigned extras,
     }
     tt_store *store = &tally->batches.store;
     tt_row_form form = form_of(tally, part, extras);
-    TT_TRY(begin_import(tally, part, &form, count, bins, words, error));
+    TT_TRY(begin_import(tally, part, extras, &form, count, bins, words, error));
     if (size.batches > 0) {
         TT_TRY(admit_squares(&tally->batches, extras, size, &form, error));
     }
@@ -229,7 +254,7 @@ tt_status tt_tally_import(tt_tally *tally, tt_part part, int64_t count, const in
 {
     TT_TRY(check_part(tally, part, 0, error));
     tt_row_form form = form_of(tally, part, 0);
-    TT_TRY(begin_import(tally, part, &form, count, bins, words, error));
+    TT_TRY(begin_import(tally, part, 0, &form, count, bins, words, error));
     if (part == TT_ENDED_BATCHES) {
         TT_TRY(admit_unsized_squares(&tally->batches, &form, error));
     }

@@ -1,6 +1,7 @@
 /* tt_tally_take_batch, and its pass for dense doubles, which goes by the caller's rows. */
 #include "core/error.h"
 #include "core/segment.h"
+#include "tally/diagnosed.h"
 #include "tally/planned.h"
 #include "tally/results/estimate.h"
 #include "tally/results/handover.h"
@@ -109,6 +110,7 @@ tt_status tt_tally_take_batch(tt_tally *tally, const tt_batch_arrays *arrays, tt
     int64_t stride[4];
     TT_TRY(find_strides(&tally->bins.layout, arrays, stride, error));
     TT_TRY(tt_require_flushed(tally, error));
+    TT_TRY(tt_require_lone_open_batch(tally, "taken", error));
     TT_TRY(tt_release_held(tally, error));
     TT_TRY(tt_tally_fetch(tally, error));
     TT_TRY(tt_require_whole_batch(&tally->batches, error));

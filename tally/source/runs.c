@@ -5,14 +5,15 @@
 
 #include <inttypes.h>
 
-static tt_status refuse_position(const tt_batch_map *map, int64_t index, int64_t position,
-                                 tt_error *error)
+static tt_status refuse_position(tt_run_finder finder, const tt_batch_map *map, int64_t index,
+                                 int64_t position, tt_error *error)
 {
     tt_describe_error(
         error, TT_BAD_INPUT, "segment %" PRId64 ": its history, at position %" PRId64 ", %s", index,
         position,
-        position < 0 || position >= map->histories
-            ? "is outside the planned histories"
+        position < 0 || position >= map->histories ? "is outside the planned histories"
+        : finder.diagnoses
+            ? "is out of order: a diagnosis needs the segments sorted by history"
             : "is out of order: its batch has ended; sort by history, or use one batch");
     if (error != NULL) {
         error->segment = index;
@@ -20,7 +21,8 @@ static tt_status refuse_position(const tt_batch_map *map, int64_t index, int64_t
     return TT_BAD_INPUT;
 }
 
-static tt_status check_on_host(const tt_batch_map *map, const tt_arrays *segments, tt_error *error)
+static tt_status check_on_host(tt_run_finder finder, const tt_batch_map *map,
+                               const tt_arrays *segments, tt_error *error)
 {
     TT_TRY(tt_arrays_check(segments, error));
     int64_t start = tt_map_start(map, map->first_batch);
@@ -28,7 +30,7 @@ static tt_status check_on_host(const tt_batch_map *map, const tt_arrays *segment
     for (int64_t index = 0; index < segments->count; index++) {
         const int64_t position = segments->history[index];
         if (position < start || position >= map->histories) {
-            return refuse_position(map, index, position, error);
+            return refuse_position(finder, map, index, position, error);
         }
         if (position >= limit) {
             const int64_t batch = tt_map_batch(map, position);
@@ -39,8 +41,8 @@ static tt_status check_on_host(const tt_batch_map *map, const tt_arrays *segment
     return TT_OK;
 }
 
-static tt_status refuse_device_segment(const tt_batch_map *map, const tt_arrays *segments,
-                                       int64_t index, tt_error *error)
+static tt_status refuse_device_segment(tt_run_finder finder, const tt_batch_map *map,
+                                       const tt_arrays *segments, int64_t index, tt_error *error)
 {
     const tt_arrays bad = tt_arrays_slice(segments, index, 1);
     tt_array_buffer copy = {.memory = TT_HOST, .fields = tt_optional_arrays(segments)};
@@ -49,7 +51,7 @@ static tt_status refuse_device_segment(const tt_batch_map *map, const tt_arrays 
         const tt_arrays on_host = tt_arrays_in(&copy);
         const tt_segment segment = tt_timed_segment_in(&on_host, 0);
         status = tt_timed_segment_is_valid(&segment)
-                     ? refuse_position(map, index, segment.history, error)
+                     ? refuse_position(finder, map, index, segment.history, error)
                      : tt_segment_refuse(&segment, index, error);
     }
     tt_array_buffer_free(&copy);
@@ -66,7 +68,7 @@ tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_
                         tt_error *error)
 {
     if (segments->memory != TT_DEVICE || segments->count == 0) {
-        return check_on_host(map, segments, error);
+        return check_on_host(finder, map, segments, error);
     }
     TT_TRY(reserve_answer(finder, error));
     uint64_t *answer = finder.answer->data;
@@ -75,8 +77,9 @@ tt_status tt_check_runs(tt_run_finder finder, const tt_batch_map *map, const tt_
     TT_TRY(tt_queue_run_check(map, segments, answer, finder.stream, error));
     TT_TRY(tt_memory_copy(TT_HOST, &lowest_bad, TT_DEVICE, answer, sizeof *answer, finder.stream,
                           error));
-    return lowest_bad == 0 ? TT_OK
-                           : refuse_device_segment(map, segments, (int64_t)~lowest_bad, error);
+    return lowest_bad == 0
+               ? TT_OK
+               : refuse_device_segment(finder, map, segments, (int64_t)~lowest_bad, error);
 }
 
 tt_status tt_find_run(tt_run_finder finder, const tt_run_query *query, tt_run *run, tt_error *error)

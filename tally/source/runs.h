@@ -53,6 +53,7 @@ TT_INLINE tt_run tt_run_of(const tt_run_query *query)
 typedef struct tt_run_finder {
     tt_block *answer;
     void *stream;
+    bool diagnoses; /* the map's batches are then the histories of a diagnosis, for messages */
 } tt_run_finder;
 
 TT_BEGIN_C

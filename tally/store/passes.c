@@ -1,5 +1,7 @@
 #include "tally/store/passes.h"
 
+#include "tally/store/owners.h"
+
 /* Fewer steps than this are done sooner than threads start. */
 enum { PARALLEL_STEPS = 1 << 15 };
 
@@ -7,6 +9,9 @@ tt_status tt_run_pass(const tt_pass *pass, tt_memory memory, void *stream, tt_er
 {
     if (memory == TT_DEVICE) {
         return tt_queue_pass(pass, stream, error);
+    }
+    if (pass->kind == TT_PASS_FOLD_COPIES || pass->kind == TT_PASS_DIAGNOSE) {
+        return tt_run_by_owners(pass, pass->count >= PARALLEL_STEPS, error);
     }
     const tt_pass own = *pass;
 #pragma omp parallel for firstprivate(own)                                                         \

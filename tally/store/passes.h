@@ -4,9 +4,12 @@
 
 #include "tally/accumulators/fold.h"
 #include "tally/bins/batch_map.h"
+#include "tally/bins/history_numbers.h"
 #include "tally/store/pages.h"
 #include "tally/store/word_table.h"
 #include "tracktally.h"
+
+#include <float.h>
 
 /* A GPU does not wait for an atomic addition, as it would for the load of a plain one. */
 #ifdef __CUDA_ARCH__
@@ -24,6 +27,8 @@ typedef enum tt_pass_kind {
     TT_PASS_FOLD,        /* each place: the open batch into the statistics */
     TT_PASS_FOLD_COPIES, /* each place: small batches into the target's statistics */
     TT_PASS_FOLD_REST,   /* what that left, and set `found` for: squares that do not add plainly */
+    TT_PASS_RANK,        /* each place: single histories into the target's diagnosis, step one */
+    TT_PASS_DIAGNOSE,    /* and step two */
     TT_PASS_SQUARE,      /* each place: the squares of a lone batch, from its totals */
     TT_PASS_WEIGH,       /* each place: the squares, times `size`, into the weighted ones */
     TT_PASS_SIZE,        /* each place: the unsized squares, of that `size`, into both */
@@ -45,6 +50,9 @@ typedef struct tt_pass {
     tt_batch_map copies;
     int64_t copy_words;
     uint64_t *keys; /* of the copies' word table */
+    tt_history_numbers numbers;
+    bool frees_copies;  /* as it diagnoses them, since they will not be folded */
+    bool diagnoses_too; /* as a CPU folds them */
     const tt_word *words;
     uint64_t *found;
 } tt_pass;
@@ -61,58 +69,136 @@ TT_INLINE bool tt_has_open_score(const tt_pass *pass, int64_t place)
            (pass->target.sums[TT_LOSSES].words && open->losses[place].bits != 0);
 }
 
-/* Takes a batch's sum from its place, and folds it into the target's statistics. */
-TT_INLINE void tt_fold(const tt_pass *pass, int64_t place, int64_t histories, int64_t target_place,
-                       bool shared)
+/* Adds the sum of a batch, at a place, to the target's statistics. */
+TT_INLINE void tt_add_open_sum(const tt_pass *pass, int64_t place, int64_t histories,
+                               int64_t target_place, bool shared)
 {
     const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
     const tt_sums *losses = &pass->target.sums[TT_LOSSES];
     tt_fold_batch(pass->target.sums, target_place, open, place, histories, shared);
-    if (tt_is_dry(pass)) {
-        return;
-    }
-    tt_erase(open, place);
-    if (losses->words && open->losses[place].bits != 0) {
+    if (losses->words && !tt_is_dry(pass) && open->losses[place].bits != 0) {
         tt_add_real(losses, target_place, open->losses[place].real, shared);
+    }
+}
+
+TT_INLINE void tt_erase_open_sum(const tt_pass *pass, int64_t place)
+{
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    tt_erase(open, place);
+    if (open->losses && open->losses[place].bits != 0) {
         open->losses[place].bits = 0;
+    }
+}
+
+/* Takes the open batch's sum from a place, and folds it into the statistics there. */
+TT_INLINE void tt_fold(const tt_pass *pass, int64_t place)
+{
+    tt_add_open_sum(pass, place, pass->histories, place, TT_ADDS_WITHOUT_WAITING);
+    if (!tt_is_dry(pass)) {
+        tt_erase_open_sum(pass, place);
     }
 }
 
 /* The sum of one small batch in one bin. */
 typedef struct tt_copied_sum {
-    int64_t target_place, histories;
+    int64_t target_place, copy;
     double sum; /* unless it is exact */
 } tt_copied_sum;
 
-/* False if the place is free. */
-TT_INLINE bool tt_read_copy(const tt_pass *pass, int64_t place, tt_copied_sum *found)
+/* Of a free place, only a `copy` of -1. */
+TT_INLINE tt_copied_sum tt_copy_at(const tt_pass *pass, int64_t place)
 {
     const int64_t address = (int64_t)pass->keys[place] - 1;
-    found->sum = pass->store.sums[TT_OPEN_SUM].words[place].real;
+    tt_copied_sum found = {0, -1, pass->store.sums[TT_OPEN_SUM].words[place].real};
     if (address < 0) {
-        return false;
+        return found;
     }
-    const int64_t copy = address / pass->copy_words;
-    found->target_place = address - copy * pass->copy_words;
+    found.copy = address / pass->copy_words;
+    found.target_place = address - found.copy * pass->copy_words;
     if (pass->target.pages.table) {
-        found->target_place = tt_place_of(&pass->target.pages, found->target_place, false);
+        found.target_place = tt_place_of(&pass->target.pages, found.target_place, false);
     }
-    found->histories = tt_histories_in_copy(&pass->copies, copy);
-    return true;
+    return found;
+}
+
+TT_INLINE void tt_free_copy(const tt_pass *pass, int64_t place)
+{
+    tt_erase_open_sum(pass, place);
+    pass->keys[place] = 0;
 }
 
 /* Frees the place, unless it leaves it for a later pass. */
 TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place, const tt_copied_sum *copy)
 {
+    const int64_t histories = tt_histories_in_copy(&pass->copies, copy->copy);
     if (pass->kind == TT_PASS_FOLD_COPIES &&
-        !tt_folds_plainly(pass->target.sums, copy->target_place, copy->sum, copy->histories)) {
+        !tt_folds_plainly(pass->target.sums, copy->target_place, copy->sum, histories)) {
         tt_atomic_store(pass->found, 1);
         return;
     }
-    tt_fold(pass, place, copy->histories, copy->target_place, true);
+    tt_add_open_sum(pass, place, histories, copy->target_place, true);
     if (!tt_is_dry(pass)) {
-        pass->keys[place] = 0;
+        tt_free_copy(pass, place);
     }
+}
+
+/* Gives the copy of one history its `sum`, also if that is exact. False if there is nothing to
+ * diagnose: a sum that is not finite shows in the totals. */
+TT_INLINE bool tt_score_history(const tt_pass *pass, int64_t place, tt_copied_sum *history)
+{
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    if (tt_is_exact(open)) {
+        int64_t state[TT_SUM_DIGITS] = {0};
+        tt_load_state(open, place, state);
+        history->sum = tt_value_of_state(open, state);
+    }
+    return history->sum != 0 && fabs(history->sum) <= DBL_MAX;
+}
+
+/* The same from any place, which the last pass over it frees. */
+TT_INLINE bool tt_take_history(const tt_pass *pass, int64_t place, tt_copied_sum *history)
+{
+    *history = tt_copy_at(pass, place);
+    if (history->copy < 0) {
+        return false;
+    }
+    const bool scored = tt_score_history(pass, place, history);
+    if (pass->kind == TT_PASS_DIAGNOSE && pass->frees_copies && !tt_is_dry(pass)) {
+        tt_free_copy(pass, place);
+    }
+    return scored;
+}
+
+TT_INLINE void tt_rank_history(const tt_pass *pass, const tt_copied_sum *history)
+{
+    const tt_sums *sums = pass->target.sums;
+    tt_rank_score(tt_record_at(&sums[TT_DIAGNOSIS], history->target_place), history->sum,
+                  tt_is_exact(&sums[TT_TOTAL]));
+}
+
+/* Gives the record of a ranked history's bin, having named the history there if it is the top. */
+TT_INLINE tt_diagnosis_record *tt_name_if_top(const tt_pass *pass, const tt_copied_sum *history)
+{
+    tt_diagnosis_record *record =
+        tt_record_at(&pass->target.sums[TT_DIAGNOSIS], history->target_place);
+    if (tt_is_top(record, history->sum)) {
+        tt_offer_top_history(record, tt_number_in_copy(&pass->numbers, history->copy));
+    }
+    return record;
+}
+
+/* The second step for a ranked history. */
+TT_INLINE void tt_add_history(const tt_pass *pass, const tt_copied_sum *history, bool shared)
+{
+    const tt_sums *sums = pass->target.sums;
+    tt_diagnosis_record *record = tt_name_if_top(pass, history);
+    if (tt_is_exact(&sums[TT_TOTAL])) {
+        tt_add_powers_exactly(&sums[TT_FIRST_POWER], history->target_place, history->sum, shared);
+        return;
+    }
+    double terms[1 + TT_POWERS];
+    tt_terms_of_history(record, history->sum, terms);
+    tt_add_history_terms(record, terms, shared);
 }
 
 TT_INLINE void tt_weigh(const tt_pass *pass, int64_t place)
@@ -123,7 +209,7 @@ TT_INLINE void tt_weigh(const tt_pass *pass, int64_t place)
     if (tt_is_blank(squares, place)) {
         return;
     }
-    int64_t state[TT_MOST_DIGITS] = {0};
+    int64_t state[TT_SQUARE_DIGITS] = {0};
     tt_load_state(squares, place, state);
     if (unsized) {
         tt_merge_state(&to[TT_SQUARES], TT_SQUARES, place, state);
@@ -133,23 +219,31 @@ TT_INLINE void tt_weigh(const tt_pass *pass, int64_t place)
     }
 }
 
+TT_INLINE void tt_rewrite_sum(const tt_sums *from, int64_t place, const tt_sums *to,
+                              int64_t to_place)
+{
+    if (tt_is_blank(from, place)) {
+        return;
+    }
+    int64_t state[TT_MOST_DIGITS];
+    tt_load_state(from, place, state);
+    if (to->reached) {
+        tt_add_state(to, to_place, state, false);
+        return;
+    }
+    for (int plane = 0; plane < to->planes; plane++) {
+        tt_store_word(to, plane, to_place, (uint64_t)state[to->first_digit + plane]);
+    }
+}
+
 /* Writes the sums of one place, carried, to a place of the target. */
 TT_INLINE void tt_rewrite(const tt_pass *pass, int64_t place, int64_t to_place)
 {
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
-        const tt_sums *from = &pass->store.sums[kind];
-        const tt_sums *to = &pass->target.sums[kind];
-        if (!from->words || tt_is_blank(from, place)) {
-            continue;
-        }
-        int64_t state[TT_MOST_DIGITS] = {0};
-        tt_load_state(from, place, state);
-        if (tt_is_dry(pass)) {
-            tt_add_state(to, to_place, state, false);
-            continue;
-        }
-        for (int plane = 0; plane < to->planes; plane++) {
-            tt_store_word(to, plane, to_place, (uint64_t)state[to->first_digit + plane]);
+        const int width = pass->store.sums[kind].words ? tt_width_of(kind) : 0;
+        for (int word = 0; word < width; word++) {
+            tt_rewrite_sum(&pass->store.sums[kind], place * width + word, &pass->target.sums[kind],
+                           to_place * width + word);
         }
     }
 }
@@ -161,14 +255,27 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
     switch (kind) {
     case TT_PASS_FOLD:
         if (tt_has_open_score(pass, n)) {
-            tt_fold(pass, n, pass->histories, n, TT_ADDS_WITHOUT_WAITING);
+            tt_fold(pass, n);
         }
         break;
     case TT_PASS_FOLD_COPIES:
     case TT_PASS_FOLD_REST: {
-        tt_copied_sum copy;
-        if (tt_read_copy(pass, n, &copy)) {
+        const tt_copied_sum copy = tt_copy_at(pass, n);
+        if (copy.copy >= 0) {
             tt_fold_copy(pass, n, &copy);
+        }
+        break;
+    }
+    case TT_PASS_RANK:
+    case TT_PASS_DIAGNOSE: {
+        tt_copied_sum history;
+        if (!tt_take_history(pass, n, &history)) {
+            break;
+        }
+        if (kind == TT_PASS_RANK) {
+            tt_rank_history(pass, &history);
+        } else {
+            tt_add_history(pass, &history, true);
         }
         break;
     }

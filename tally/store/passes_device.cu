@@ -11,49 +11,106 @@ static __global__ void run_pass(const __grid_constant__ tt_pass pass)
 }
 
 /* Every history scores beside its source, and additions to one line of L2 take turns. So a block
- * keeps the first bins that it meets, which the busy ones are among, in shared memory. */
-static __global__ void fold_copies_in_blocks(const __grid_constant__ tt_pass pass)
-{
-    constexpr unsigned SLOTS = 509;
-    __shared__ unsigned long long keys[SLOTS]; /* 0, or a place of the target plus one */
-    __shared__ double totals[SLOTS];
-    __shared__ double squares[SLOTS];
-    const tt_sums *target = pass.target.sums;
-    for (unsigned slot = threadIdx.x; slot < SLOTS; slot += blockDim.x) {
-        keys[slot] = 0;
-        totals[slot] = squares[slot] = 0;
-    }
-    __syncthreads();
-    for (int64_t n = tt_thread_index(); n < pass.count; n += tt_thread_count()) {
-        tt_copied_sum copy;
-        if (!tt_read_copy(&pass, n, &copy)) {
-            continue;
+ * keeps the terms of the first bins that it meets, which the busy ones are among, in shared memory.
+ */
+template <int TERMS>
+struct block_terms {
+    static constexpr unsigned SLOTS = 509;
+    unsigned long long keys[SLOTS]; /* 0, or a place of the target plus one */
+    double sums[TERMS][SLOTS];
+
+    __device__ void clear()
+    {
+        for (unsigned slot = threadIdx.x; slot < SLOTS; slot += blockDim.x) {
+            keys[slot] = 0;
+            for (int term = 0; term < TERMS; term++) {
+                sums[term][slot] = 0;
+            }
         }
-        const double square = tt_square_of(copy.sum / static_cast<double>(copy.histories));
-        const uint64_t key = copy.target_place + 1;
+        __syncthreads();
+    }
+
+    /* False if the place has no slot, and gets none. */
+    template <typename MayClaim>
+    __device__ bool add(int64_t place, const double *terms, MayClaim may_claim)
+    {
+        const uint64_t key = place + 1;
         const unsigned slot = static_cast<uint32_t>(key) % SLOTS;
         uint64_t kept = *static_cast<volatile unsigned long long *>(&keys[slot]);
-        if (kept == 0 && tt_adds_plainly(&target[TT_SQUARES], copy.target_place, square)) {
+        if (kept == 0 && may_claim()) {
             kept = atomicCAS(&keys[slot], 0, key);
             kept = kept == 0 ? key : kept;
         }
-        if (kept != key || square < 0) {
-            tt_fold_copy(&pass, n, &copy);
+        if (kept != key) {
+            return false;
+        }
+        for (int term = 0; term < TERMS; term++) {
+            atomicAdd(&sums[term][slot], terms[term]);
+        }
+        return true;
+    }
+
+    template <typename Add>
+    __device__ void hand_over(Add add_to_place) const
+    {
+        __syncthreads();
+        for (unsigned slot = threadIdx.x; slot < SLOTS; slot += blockDim.x) {
+            double terms[TERMS];
+            for (int term = 0; term < TERMS; term++) {
+                terms[term] = sums[term][slot];
+            }
+            if (keys[slot] != 0) {
+                add_to_place(static_cast<int64_t>(keys[slot] - 1), terms);
+            }
+        }
+    }
+};
+
+static __global__ void fold_copies_in_blocks(const __grid_constant__ tt_pass pass)
+{
+    __shared__ block_terms<TT_BATCH_TERMS> block;
+    const tt_sums *target = pass.target.sums;
+    block.clear();
+    for (int64_t n = tt_thread_index(); n < pass.count; n += tt_thread_count()) {
+        const tt_copied_sum copy = tt_copy_at(&pass, n);
+        if (copy.copy < 0) {
             continue;
         }
-        atomicAdd(&totals[slot], copy.sum);
-        atomicAdd(&squares[slot], square);
-        tt_erase(&pass.store.sums[TT_OPEN_SUM], n);
-        pass.keys[n] = 0;
-    }
-    __syncthreads();
-    for (unsigned slot = threadIdx.x; slot < SLOTS; slot += blockDim.x) {
-        if (keys[slot] != 0) {
-            const auto place = static_cast<int64_t>(keys[slot] - 1);
-            tt_add_real(&target[TT_TOTAL], place, totals[slot], true);
-            tt_add_real(&target[TT_SQUARES], place, squares[slot], true);
+        double terms[TT_BATCH_TERMS];
+        tt_terms_of_batch(copy.sum, tt_histories_in_copy(&pass.copies, copy.copy), terms);
+        const auto is_plain = [&] {
+            return tt_adds_plainly(&target[TT_SQUARES], copy.target_place, 0);
+        };
+        if (terms[TT_SQUARE_TERM] >= 0 && block.add(copy.target_place, terms, is_plain)) {
+            tt_free_copy(&pass, n);
+        } else {
+            tt_fold_copy(&pass, n, &copy);
         }
     }
+    block.hand_over([&](int64_t place, const double *terms) {
+        tt_add_batch_terms(target, place, terms, true);
+    });
+}
+
+static __global__ void diagnose_in_blocks(const __grid_constant__ tt_pass pass)
+{
+    __shared__ block_terms<1 + TT_POWERS> block;
+    block.clear();
+    for (int64_t n = tt_thread_index(); n < pass.count; n += tt_thread_count()) {
+        tt_copied_sum history;
+        if (!tt_take_history(&pass, n, &history)) {
+            continue;
+        }
+        tt_diagnosis_record *record = tt_name_if_top(&pass, &history);
+        double terms[1 + TT_POWERS];
+        tt_terms_of_history(record, history.sum, terms);
+        if (!block.add(history.target_place, terms, [] { return true; })) {
+            tt_add_history_terms(record, terms, true);
+        }
+    }
+    block.hand_over([&](int64_t place, const double *terms) {
+        tt_add_history_terms(tt_record_at(&pass.target.sums[TT_DIAGNOSIS], place), terms, true);
+    });
 }
 
 template <int KIND>
@@ -73,6 +130,9 @@ tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)
     if (pass->kind == TT_PASS_FOLD_COPIES && !tt_is_exact(&target[TT_TOTAL]) &&
         target[TT_WEIGHTED_SQUARES].words == nullptr) {
         return tt_launch(fold_copies_in_blocks, {pass->count}, stream, error, *pass);
+    }
+    if (pass->kind == TT_PASS_DIAGNOSE && !tt_is_exact(&target[TT_TOTAL])) {
+        return tt_launch(diagnose_in_blocks, {pass->count}, stream, error, *pass);
     }
     return queue_kind<0>(pass, stream, error);
 }

@@ -17,14 +17,24 @@ static bool has_window(const tt_store *store, bool sparse, tt_sum_kind kind)
     return sparse && digits_of(store, kind) > 1 && kind != TT_OPEN_SUM;
 }
 
+static int64_t plane_words(const tt_pool *pool, tt_sum_kind kind)
+{
+    return pool->capacity * TT_PAGE_WORDS * tt_width_of(kind);
+}
+
 double tt_pool_bytes(const tt_store *store, tt_memory memory, bool sparse, int64_t capacity)
 {
     int64_t planes = store->exact && memory == TT_DEVICE; /* the open losses */
     for (int kind = 0; kind < (store->open_only ? 1 : TT_SUM_KINDS); kind++) {
         const tt_accumulator row = tt_accumulator_of(kind);
         const bool few = memory == TT_HOST || has_window(store, sparse, kind);
-        if (row.extra == 0 || (row.of_squares && store->pool.written[kind])) {
-            planes += few ? tt_min(digits_of(store, kind), USUAL_PLANES) : digits_of(store, kind);
+        const int digits = digits_of(store, kind);
+        if (row.extra == TT_EXTRA_DIAGNOSIS) {
+            const int usual = USUAL_PLANES * (int)tt_max(kind - TT_DIAGNOSIS, 1);
+            const bool kept = store->diagnosed && kind < tt_end_of_diagnosis(store->exact);
+            planes += kept ? (few ? tt_min(digits, usual) : digits) * tt_width_of(kind) : 0;
+        } else if (row.extra == 0 || (row.of_squares && store->pool.written[kind])) {
+            planes += few ? tt_min(digits, USUAL_PLANES) : digits;
         }
     }
     return (double)planes * (double)capacity * TT_PAGE_WORDS * sizeof(tt_word);
@@ -82,7 +92,7 @@ tt_store_view tt_pool_view(const tt_store *store, const tt_pool *pool)
     tt_store_view view = {0};
     for (int kind = 0; kind < TT_SUM_KINDS; kind++) {
         view.sums[kind] = (tt_sums){.words = pool->written[kind] ? pool->sums[kind].data : NULL,
-                                    .plane_words = pool->capacity * TT_PAGE_WORDS,
+                                    .plane_words = plane_words(pool, kind),
                                     .planes = pool->windows[kind].count,
                                     .first_digit = pool->windows[kind].first,
                                     .digits = digits_of(store, kind),
@@ -107,7 +117,7 @@ tt_status tt_pool_prepare(const tt_store *store, tt_pool *pool, tt_sum_kind kind
     tt_block *block = &pool->sums[kind];
     if (block->data == NULL) {
         /* A word at least, as sums without an address count as not kept. */
-        const int64_t words = tt_max(pool->windows[kind].count * pool->capacity * TT_PAGE_WORDS, 1);
+        const int64_t words = tt_max(pool->windows[kind].count * plane_words(pool, kind), 1);
         TT_TRY(tt_block_reserve(block, (size_t)words * sizeof(tt_word), store->stream, error));
         if (!pool->sparse && tt_accumulator_of(kind).extra != TT_EXTRA_LOSSES) {
             tt_block_expect_dense_use(block);
@@ -123,7 +133,7 @@ tt_status tt_pool_erase(const tt_store *store, tt_pool *pool, tt_sum_kind kind, 
         return TT_OK;
     }
     const tt_sums sums = tt_pool_view(store, pool).sums[kind];
-    const int64_t places = store->frames * TT_PAGE_WORDS;
+    const int64_t places = store->frames * TT_PAGE_WORDS * tt_width_of(kind);
     pool->written[kind] = false;
     for (int plane = 0; plane < sums.planes; plane++) {
         if (pool->memory == TT_DEVICE) {

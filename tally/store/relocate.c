@@ -17,11 +17,12 @@ static tt_status copy_sums(tt_store *store, tt_pool *pool, tt_sum_kind kind, tt_
     pool->windows[kind] = store->pool.windows[kind];
     TT_TRY(tt_pool_prepare(store, pool, kind, error));
     const tt_sums to = tt_pool_view(store, pool).sums[kind];
-    const size_t bytes = (size_t)store->frames * TT_PAGE_WORDS * sizeof(tt_word);
+    const size_t bytes =
+        (size_t)store->frames * TT_PAGE_WORDS * tt_width_of(kind) * sizeof(tt_word);
     for (int plane = 0; plane < from.planes; plane++) {
         const tt_word *words = tt_word_at(&from, plane, 0);
         bool used = true;
-        if (store->exact) {
+        if (store->exact && tt_width_of(kind) == 1) {
             const tt_pass search = {.kind = TT_PASS_SEARCH, .words = words};
             TT_TRY(tt_store_search(store, search, &used, error));
         }

@@ -31,7 +31,7 @@ typedef struct tt_pool_flags {
 
 typedef struct tt_store {
     int64_t pages; /* in the address space */
-    bool exact;
+    bool exact, diagnosed;
     bool open_only; /* it will never hold statistics */
     void *stream;
     tt_pool pool;
@@ -40,7 +40,7 @@ typedef struct tt_store {
 } tt_store;
 
 TT_BEGIN_C
-/* Sets up a store whose first four fields are filled in. Free it even if this fails. */
+/* Sets up a store whose fields up to `stream` are filled in. Free it even if this fails. */
 tt_status tt_store_open(tt_store *store, tt_memory memory, bool sparse, tt_error *error);
 void tt_store_free(tt_store *store);
 tt_store_view tt_store_view_of(const tt_store *store);
