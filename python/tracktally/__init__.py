@@ -8,6 +8,7 @@
 [0.5, 1.5]
 """
 
+from ._diagnosis import Diagnosis, Suspect, Verdict
 from ._library import Error, InputError, ResourceError, kernels, version
 from ._load import load
 from ._mesh import Even, Mesh, MeshWarning
@@ -16,6 +17,7 @@ from ._tally import EnergyWarning, Estimate, Particle, Response, Tally
 
 __version__ = version()
 __all__ = [
+    "Diagnosis",
     "EnergyWarning",
     "Error",
     "Estimate",
@@ -27,7 +29,9 @@ __all__ = [
     "ResourceError",
     "Response",
     "Result",
+    "Suspect",
     "Tally",
+    "Verdict",
     "kernels",
     "load",
 ]

@@ -31,6 +31,8 @@ _PROTOTYPES: dict[str, tuple[Any, ...]] = {
     "tt_tally_score_histories_extended": (c_int, c_void_p, c_void_p, c_void_p),
     "tt_tally_advance": (c_int, c_void_p, c_int64, c_void_p),
     "tt_tally_read": (c_int, c_void_p, c_void_p, c_int32, c_int32, c_void_p, c_void_p, c_void_p),
+    "tt_tally_read_diagnosis": (c_int, c_void_p, c_void_p, c_int32, c_int32, c_void_p, c_void_p),
+    "tt_tally_verdict": (c_int, c_void_p, c_int32, c_void_p, c_void_p),
     "tt_tally_counts": (c_int, c_void_p, c_void_p, c_void_p),
     "tt_tally_filter_counts": (c_int, c_void_p, c_void_p, c_void_p),
     "tt_tally_gpu_obstacle": (c_char_p, c_void_p),

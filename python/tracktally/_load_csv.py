@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ._arrays import Array
+from ._diagnosis import Diagnosis, figure_names
 from ._library import InputError
 from ._mesh import box_ranges
 from ._result import COORDINATES, Result
@@ -44,6 +45,8 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
             wanted += _CORNERS if kind == "tetrahedral" else spans
             has_rate = "source_rate" in columns and "source_rate" not in responses
             wanted += ["source_rate"] if has_rate else []
+            diagnosed = _find_figures(columns, responses)
+            wanted += [name for figures in diagnosed.values() for name in figures]
             deviations = [f"{name}_sd" for name in ("flux", *responses)]
             wanted = list(dict.fromkeys([*wanted, "flux", *responses, *deviations]))
             places = {name: _find_column(path, columns, name) for name in wanted}
@@ -71,6 +74,10 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
         responses={
             name: Estimate(grid[column], grid[f"{column}_sd"]) for column, name in responses.items()
         },
+        diagnoses={
+            name: Diagnosis(grid[vov], grid[share], grid[history].astype(np.int64))
+            for name, (vov, share, history) in diagnosed.items()
+        },
         source_rate=_find_rate(path, table["source_rate"]) if has_rate else None,
     )
 
@@ -94,6 +101,13 @@ def _find_kind(path: Path, columns: list[str]) -> str:
     if set(_CORNERS) <= set(columns):
         return "tetrahedral"
     raise InputError(f"{path} lacks the widths of its voxels, such as dx; keep all its columns")
+
+
+def _find_figures(columns: list[str], responses: dict[str, str]) -> dict[str, list[str]]:
+    """The columns of each diagnosis, under the name of what it is of."""
+    if not set(figure_names(None)) <= set(columns) - set(responses):
+        return {}
+    return {"flux": figure_names(None)} | {responses[each]: figure_names(each) for each in responses}
 
 
 def _find_column(path: Path, columns: list[str], name: str) -> int:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ._arrays import Array
+from ._diagnosis import Diagnosis, figure_names
 from ._library import InputError, ResourceError
 from ._mesh import box_ranges, build_mesh
 from ._result import COORDINATES, Result
@@ -80,7 +81,9 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         filters = (len(edges["time"]) - 1, *filters)
     tables = file["responses"]
     names = [_text(tables[str(n)].attrs["name"]) for n in range(len(tables))]
-    _check_memory(path, 2 * (1 + len(names)) * math.prod(filters) * math.prod(map(len, ranges)))
+    diagnosed = [None, *names] if "state/diagnosis" in file else []
+    arrays = 2 * (1 + len(names)) + len(Diagnosis._fields) * len(diagnosed)
+    _check_memory(path, arrays * math.prod(filters) * math.prod(map(len, ranges)))
     batches = np.asarray(file.attrs["batches"]).item()
 
     def array(name: str) -> Array:
@@ -103,6 +106,10 @@ def _read(path: Path, file: Any, box: tuple[slice, ...]) -> Result:
         ),
         flux=estimate("flux"),
         responses={name: estimate(_dataset_name(name)) for name in names},
+        diagnoses={
+            name or "flux": Diagnosis(*map(array, figure_names(name and _dataset_name(name))))
+            for name in diagnosed
+        },
         histories=np.asarray(file.attrs["histories"]).item(),
         batches=batches,
         materials=materials,

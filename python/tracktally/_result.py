@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from ._arrays import Array
+from ._diagnosis import Diagnosis
 from ._tally import Estimate
 
 COORDINATES = {
@@ -33,6 +34,8 @@ class Result:
     connectivity: Array | None = field(default=None, repr=False)
     source_rate: float | None = None
     materials: tuple[int, ...] | None = None  # that of each material bin
+    # Of "flux" and each response, if the result has them.
+    diagnoses: dict[str, Diagnosis] = field(default_factory=dict, repr=False)
 
     @property
     def axes(self) -> tuple[str, ...]:

@@ -87,6 +87,28 @@ class tt_tally_details(Structure):
         ("time_edges", c_void_p),
         ("material_bins", c_int32),
         ("materials", c_void_p),
+        ("diagnose", c_bool),
+    ]
+
+
+class tt_diagnosis(Structure):
+    _fields_ = [*_each(c_double, "vov top_share"), ("top_history", c_int64)]
+
+
+class tt_suspect(Structure):
+    _fields_ = [
+        *_each(c_int64, "history bins"),
+        ("score", c_double),
+        ("bin", c_int64),
+        ("top_share", c_double),
+    ]
+
+
+class tt_verdict(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        *_each(c_int64, "scored_bins high_error_bins high_vov_bins failing_bins suspect_count"),
+        ("suspects", tt_suspect * 5),
     ]
 
 

@@ -14,10 +14,11 @@ from numpy.typing import ArrayLike
 
 from . import _arrays
 from ._arrays import Array
+from ._diagnosis import Diagnosis, Suspect, Verdict
 from ._library import InputError, call, create, library
 from ._mesh import Mesh, box_ranges
 from ._structs import tt_box, tt_counts, tt_extended_segments, tt_response, tt_segments, tt_summary
-from ._structs import tt_filter_counts, tt_tally_details, tt_tally_options
+from ._structs import tt_diagnosis, tt_filter_counts, tt_tally_details, tt_tally_options, tt_verdict
 
 _EDGE_RULES = ("upper", "lower")
 _STORAGES = ("auto", "dense", "sparse")
@@ -82,6 +83,7 @@ class Tally:
         source_rate: float | None = None,
         time_edges: ArrayLike | None = None,
         materials: ArrayLike | None = None,
+        diagnose: bool = False,
     ) -> None:
         options = tt_tally_options(
             mesh=mesh._handle,
@@ -106,6 +108,7 @@ class Tally:
             interpolation=_choice("interpolation", interpolation, _INTERPOLATIONS),
             response_particles=addressof(particles),
             source_rate=0 if source_rate is None else _arrays.positive("source_rate", source_rate),
+            diagnose=diagnose,
         )
         if time_edges is not None:
             times = _arrays.sequence("time_edges", time_edges, least=2)
@@ -123,6 +126,7 @@ class Tally:
         self._filters: tuple[int, ...] = (*further, max(options.groups, 1))
         self._responses = [response.name for response in responses]
         self._planned = 0
+        self._diagnoses = diagnose
         self._has_edge_rule = on_edge is not None
         self._energies = self._new_energy_watch()
 
@@ -150,7 +154,7 @@ class Tally:
         `position` and `direction` have shape (n, 3), the others (n,). For all but `position`, one
         row may stand for every segment. A bad segment raises InputError and nothing is scored.
         """
-        if (history is None) != (self._planned == 0):
+        if not self._diagnoses and (history is None) != (self._planned == 0):
             raise InputError("history and plan(histories, batches) go together: use both or none")
         starts = _arrays.numbers("position", position)
         if starts.ndim != 2 or starts.shape[1] != 3:
@@ -170,7 +174,7 @@ class Tally:
         )
         function = (
             library.tt_tally_score_extended
-            if history is None
+            if self._planned == 0
             else library.tt_tally_score_histories_extended
         )
         with self._lock:
@@ -211,7 +215,27 @@ class Tally:
 
     def response(self, name: str, box: tuple[slice, ...] = ()) -> Estimate:
         """The named response's score over the voxel's volume."""
-        return self._read(1 + _choice("the response", name, self._responses), box, per_volume=True)
+        return self._read(self._column(name), box, per_volume=True)
+
+    def diagnosis(self, response: str | None = None, box: tuple[slice, ...] = ()) -> Diagnosis:
+        """Of the flux or a response: each bin's variance of the variance, and its top history."""
+        column, voxels = self._column(response), self._voxels(box)
+        bins = np.empty((*self._filters, *reversed(voxels.count)), np.dtype(tt_diagnosis))
+        for group, index in enumerate(np.ndindex(self._filters)):
+            output = bins[index].ctypes.data
+            self._call(library.tt_tally_read_diagnosis, byref(voxels), group, column, output)
+        return Diagnosis(*(bins[name].swapaxes(-3, -1).copy() for name in Diagnosis._fields))
+
+    def verdict(self, response: str | None = None) -> Verdict:
+        """Counts the bins whose error bars cannot be trusted, and names the worst histories."""
+        found = tt_verdict(sizeof(tt_verdict))
+        self._call(library.tt_tally_verdict, self._column(response), byref(found))
+        suspects = tuple(
+            Suspect(each.history, each.bins, self._index_of(each.bin), each.top_share)
+            for each in found.suspects[: found.suspect_count]
+        )
+        counts = found.scored_bins, found.high_error_bins, found.high_vov_bins, found.failing_bins
+        return Verdict(*counts, suspects)
 
     def summary(self) -> dict[str, Any]:
         """The fields of tt_counts, tt_filter_counts and tt_summary, such as crossings."""
@@ -231,6 +255,17 @@ class Tally:
     def _call(self, function: Any, *arguments: object) -> None:
         with self._lock:
             call(function, self._handle, *arguments)
+
+    def _column(self, response: str | None) -> int:
+        return 0 if response is None else 1 + _choice("the response", response, self._responses)
+
+    def _voxels(self, box: tuple[slice, ...]) -> tt_box:
+        ranges = box_ranges(box, self._mesh.shape)
+        return tt_box(tuple(along.start for along in ranges), tuple(map(len, ranges)))
+
+    def _index_of(self, number: int) -> tuple[int, ...]:
+        *filters, k, j, i = np.unravel_index(number, (*self._filters, *reversed(self._mesh.shape)))
+        return tuple(map(int, (*filters, i, j, k)))
 
     def _warn_of_idle_gpu(self) -> None:
         with self._lock:
@@ -263,8 +298,7 @@ class Tally:
         self._call(library.tt_tally_counts, byref(counts))
         if counts.batches == 0:
             raise InputError("no batch has ended: call end_batch(histories), or finish()")
-        ranges = box_ranges(box, self._mesh.shape)
-        voxels = tt_box(tuple(along.start for along in ranges), tuple(map(len, ranges)))
+        voxels = self._voxels(box)
         # C has i varying fastest.
         mean, deviation = np.empty((2, *self._filters, *reversed(voxels.count)))
         for group, index in enumerate(np.ndindex(self._filters)):
