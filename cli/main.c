@@ -7,12 +7,12 @@
 #include <signal.h>
 #include <string.h>
 
-extern const command walk_command, tally_command, convert_command, run_command, compare_command,
-    merge_command, plot_command, audit_command, kernels_command;
+extern const command walk_command, tally_command, convert_command, extract_command, run_command,
+    compare_command, merge_command, plot_command, audit_command, kernels_command;
 
 static const command *const commands[] = {
-    &walk_command,  &tally_command, &convert_command, &run_command,     &compare_command,
-    &merge_command, &plot_command,  &audit_command,   &kernels_command,
+    &walk_command,    &tally_command, &convert_command, &extract_command, &run_command,
+    &compare_command, &merge_command, &plot_command,    &audit_command,   &kernels_command,
 };
 enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] };
 

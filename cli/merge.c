@@ -1,5 +1,6 @@
 /* tracktally merge */
 #include "cli/options/scoring.h"
+#include "cli/verdict.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,6 +19,8 @@ static tt_status write_merged(const command_line *line, tt_tally *tally,
     TRY(tt_tally_counts(tally, &counts, error));
     fprintf(stderr, "Merged %" PRId64 " histories in %" PRId64 " batches.\n", counts.histories,
             counts.batches);
+    named_histories named;
+    print_verdict(tally, NULL, &named);
     warn_of_outputs(line, tally);
     return TT_OK;
 }

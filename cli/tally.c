@@ -49,6 +49,11 @@ static tt_status locate_failure(const tally_state *state, tt_error *error)
                 after_index ? after_index + 2 : cause.message);
 }
 
+static bool is_diagnosed(const job_tally *part)
+{
+    return tt_tally_describe_details(part->tally)->diagnose;
+}
+
 typedef enum destination { TO_PLAN, TO_OPEN_BATCH, TO_HEAD } destination;
 
 static tt_status score_segments(tally_state *state, job_tally *part, destination to,
@@ -61,6 +66,9 @@ static tt_status score_segments(tally_state *state, job_tally *part, destination
     }
     const tt_segments *segments = &slice->segments;
     tt_tally *tally = to == TO_HEAD ? part->head : part->tally;
+    if (is_diagnosed(part)) {
+        TRY(tt_track_reader_number_histories(state->reader, segments, tally, error));
+    }
     const tt_status status = to == TO_PLAN ? tt_tally_score_histories_extended(tally, slice, error)
                                            : tt_tally_score_extended(tally, slice, error);
     if (status != TT_OK) {
@@ -201,6 +209,7 @@ static tt_status open_tracks(tally_state *state, const command_line *line, tt_er
     details.edge_rule = tt_tally_describe(state->job.tallies->tally)->edge_rule;
     FOR_EACH_TALLY (part, &state->job) {
         details.needed |= needed_fields(part->tally);
+        details.by_history |= is_diagnosed(part);
     }
     const char *particles[MAX_SECTIONS];
     TRY(list_particles(&state->job, particles, error));
@@ -210,6 +219,7 @@ static tt_status open_tracks(tally_state *state, const command_line *line, tt_er
     job_enter(&state->job, STAGE_READ);
     TRY(tt_track_reader_create_with(&options, &details, &state->reader, error));
     const tt_track_info info = tt_track_reader_info(state->reader);
+    state->job.reader = state->reader;
     state->job.histories = info.histories;
     state->job.batches = info.batches;
     return job_prepare(&state->job, error);

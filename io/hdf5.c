@@ -96,6 +96,9 @@ hid_t tt_hdf5_dataset(tt_hdf5 *file, hid_t parent, const char *name, hid_t type,
     if (shape->compress) {
         note(file, H5Pset_deflate(creation, 1));
     }
+    if (shape->fill) {
+        note(file, H5Pset_fill_value(creation, type, shape->fill));
+    }
     if (shape->checksum) {
         note(file, H5Pset_fletcher32(creation));
     }

@@ -35,6 +35,7 @@ typedef struct tt_hdf5_shape {
     hsize_t size[TT_HDF5_MAX_RANK];  /* a first size of 0 grows by tt_hdf5_append */
     hsize_t chunk[TT_HDF5_MAX_RANK]; /* zeros: in one piece, which cannot grow or be filtered */
     bool compress, checksum;
+    const void *fill; /* the value of what is never written; NULL: 0 */
 } tt_hdf5_shape;
 
 hid_t tt_hdf5_group(tt_hdf5 *file, hid_t parent, const char *name);

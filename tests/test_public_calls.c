@@ -422,6 +422,38 @@ static void reading(void **state)
     assert_true(summary_of(tally).mean_square_error == 0);
 }
 
+static void diagnosing(void **state)
+{
+    (void)state;
+    tt_diagnosis diagnosis;
+    tt_verdict verdict = {.size = sizeof verdict};
+    const int64_t bin = 0;
+    REFUSED(tt_tally_number_histories(NULL, 0, 0, e), "`tally`");
+    REFUSED(tt_tally_read_diagnosis(NULL, NULL, 0, 0, &diagnosis, e), "`tally`");
+    REFUSED(tt_tally_diagnose_bins(NULL, 1, &bin, &diagnosis, e), "`tally`");
+    REFUSED(tt_tally_verdict(NULL, 0, &verdict, e), "`tally`");
+    REFUSED(tt_tally_number_histories(tally, 0, 0, e), "no diagnosis");
+    REFUSED(tt_tally_verdict(tally, 0, &verdict, e), "no diagnosis");
+
+    const tt_tally_details details = {.size = sizeof details, .diagnose = true};
+    tt_tally *empty = NULL;
+    EXPECT_OK(tt_tally_create_with(tt_tally_describe(tally), &details, &empty, &error));
+    REFUSED(tt_tally_number_histories(empty, -1, 0, e), "2^53");
+    REFUSED(tt_tally_number_histories(empty, 0, INT64_MAX, e), "2^53");
+    REFUSED(tt_tally_read_diagnosis(empty, NULL, 0, 0, NULL, e), "`diagnoses`");
+    REFUSED(tt_tally_read_diagnosis(empty, NULL, 1, 0, &diagnosis, e), "no group");
+    REFUSED(tt_tally_diagnose_bins(empty, 1, &bin, NULL, e), "`diagnoses`");
+    REFUSED(tt_tally_diagnose_bins(empty, 1, &(int64_t){1}, &diagnosis, e), "no bin");
+    REFUSED(tt_tally_verdict(empty, 0, NULL, e), "`verdict`");
+    REFUSED(tt_tally_verdict(empty, 0, &(tt_verdict){0}, e), "size");
+    REFUSED(tt_tally_verdict(empty, -1, &verdict, e), "column");
+    EXPECT_OK(tt_tally_diagnose_bins(empty, 1, &bin, &diagnosis, &error));
+    assert_int_equal(diagnosis.top_history, -1);
+    EXPECT_OK(tt_tally_verdict(empty, 0, &verdict, &error));
+    assert_int_equal(verdict.scored_bins + verdict.suspect_count, 0);
+    tt_tally_destroy(empty);
+}
+
 static void watching_energies(void **state)
 {
     (void)state;
@@ -698,6 +730,7 @@ static void reading_tracks(void **state)
     assert_string_equal(tt_track_reader_particle_of(NULL, 0), "");
     assert_int_equal(tt_track_reader_ties_histories(NULL), 0);
     REFUSED(tt_track_reader_identify(NULL, 0, &(tt_history_identity){0}, e), "`reader`");
+    REFUSED(tt_track_reader_number_histories(NULL, &chunk, tally, e), "`reader`");
     REFUSED(tt_track_reader_next_extended(NULL, NULL, e), "NULL");
     REFUSED(tt_track_writer_append_extended(NULL, NULL, e), "`writer`");
     REFUSED(tt_particle_parse(NULL, &(int32_t){0}, e), "`text`");
@@ -710,6 +743,8 @@ static void reading_tracks(void **state)
     REFUSED(tt_track_reader_next(reader, NULL, e), "NULL");
     REFUSED(tt_track_reader_next_extended(reader, &(tt_extended_segments){0}, e), "size");
     REFUSED(tt_track_reader_identify(reader, 0, NULL, e), "`identity`");
+    REFUSED(tt_track_reader_number_histories(reader, NULL, tally, e), "`segments`");
+    REFUSED(tt_track_reader_number_histories(reader, &chunk, NULL, e), "`tally`");
     assert_string_equal(tt_track_reader_particle_of(reader, 1), "");
     for (int n = 0; n < 3; n++) {
         EXPECT_OK(tt_track_reader_next(reader, &chunk, &error));
@@ -720,6 +755,13 @@ static void reading_tracks(void **state)
     REFUSED(tt_track_reader_select(reader, 0, 1, e), "before the first chunk");
     tt_track_reader_destroy(reader);
 
+    const int64_t numbers[] = {0, -1};
+    REFUSED(tt_tracks_extract(NULL, NULL, 1, numbers, "c.csv", NULL, e), "no track file");
+    REFUSED(tt_tracks_extract(&options, NULL, 1, NULL, "c.csv", NULL, e), "`numbers`");
+    REFUSED(tt_tracks_extract(&options, NULL, 1, numbers, NULL, NULL, e), "`path`");
+    REFUSED(tt_tracks_extract(&options, NULL, 0, numbers, "c.csv", NULL, e), "one history");
+    REFUSED(tt_tracks_extract(&options, NULL, 2, numbers, "c.csv", NULL, e), "2^53");
+    REFUSED(tt_tracks_extract(&options, NULL, 1, numbers, "t.csv", NULL, e), "is an input");
     REFUSED(tt_tracks_convert(NULL, NULL, "c.h5", NULL, e), "no track file");
     REFUSED(tt_tracks_convert(&options, NULL, NULL, NULL, e), "`path`");
     REFUSED(tt_tracks_convert(&options, &(tt_track_details){0}, "c.h5", NULL, e), "size");
@@ -754,20 +796,13 @@ static void no_public_call_is_left_out(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TABLE(freeing_nothing),
-                                       TABLE(buffers_and_meshes),
-                                       TABLE(walks_and_kernels),
-                                       TABLE(making_and_scoring),
-                                       TABLE(collecting),
-                                       TABLE(plans),
-                                       TABLE(reading),
-                                       TABLE(watching_energies),
-                                       TABLE(saved_state),
-                                       TABLE(provenances),
-                                       TABLE(writing_results),
-                                       TABLE(reading_results),
-                                       TABLE(writing_tracks),
-                                       TABLE(reading_tracks),
-                                       TABLE(no_public_call_is_left_out)};
+    const struct CMUnitTest tests[] = {TABLE(freeing_nothing),   TABLE(buffers_and_meshes),
+                                       TABLE(walks_and_kernels), TABLE(making_and_scoring),
+                                       TABLE(collecting),        TABLE(plans),
+                                       TABLE(reading),           TABLE(diagnosing),
+                                       TABLE(watching_energies), TABLE(saved_state),
+                                       TABLE(provenances),       TABLE(writing_results),
+                                       TABLE(reading_results),   TABLE(writing_tracks),
+                                       TABLE(reading_tracks),    TABLE(no_public_call_is_left_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

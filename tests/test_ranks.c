@@ -104,6 +104,18 @@ static void several_tallies_do_not_depend_on_the_ranks(void **state)
                 "differ in their arguments");
 }
 
+static void a_diagnosis_does_not_depend_on_the_ranks(void **state)
+{
+    (void)state;
+    require_mpi();
+    expect_status(0, "tracktally walk --histories 90 --first-history 1000 -o a.csv && "
+                     "grep -v '^10[0-9][37],' a.csv >gaps.csv");
+    expect_the_bytes_of_one_rank(4, "run --histories 101 --cube 5,1 --batches 1 --diagnose");
+    expect_the_bytes_of_one_rank(4, "run --histories 50 --cube 5,1 --batches 23 --diagnose");
+    expect_the_bytes_of_one_rank(3, "tally gaps.csv --cube 5,1 --batches 7 --diagnose");
+    expect_the_bytes_of_one_rank(2, "tally gaps.csv --r 0:9:3 --batches 72 --diagnose");
+}
+
 /* Five histories in batches of 3 and 2, with means of 1 and 6 about a mean of 3. */
 static void shared_batches_keep_their_sizes_and_losses(void **state)
 {
@@ -316,6 +328,7 @@ int main(void)
         IN_SCRATCH(a_run_does_not_depend_on_the_ranks),
         IN_SCRATCH(a_tally_does_not_depend_on_the_ranks),
         IN_SCRATCH(several_tallies_do_not_depend_on_the_ranks),
+        IN_SCRATCH(a_diagnosis_does_not_depend_on_the_ranks),
         IN_SCRATCH(shared_batches_keep_their_sizes_and_losses),
         IN_SCRATCH(one_rank_reports),
         IN_SCRATCH(warnings_cover_the_tracks_of_every_rank),

@@ -8,6 +8,7 @@
 #include "cli/progress.h"
 #include "cli/ranks/launch.h"
 #include "cli/ranks/ranks.h"
+#include "cli/verdict.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -157,6 +158,9 @@ tt_status job_finish(tally_job *job, tt_error *error)
     for (int n = 0; n < job->tally_count; n++) {
         if (is_written[n]) {
             print_summary(job, &job->tallies[n], &summaries[n]);
+            named_histories named;
+            print_verdict(job->tallies[n].tally, job->reader, &named);
+            print_way_to_tracks(job->line, &named);
             print_warnings(job, &job->tallies[n], &summaries[n]);
         }
     }

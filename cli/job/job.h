@@ -51,6 +51,7 @@ typedef struct tally_job {
     job_tally *tallies;
     int tally_count;
     int64_t histories, batches;
+    tt_track_reader *reader;   /* NULL for a walk */
     const char *energy_remedy; /* for tracks in MeV; NULL if they or the options state a unit */
 
     job_stage stage;

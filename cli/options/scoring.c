@@ -18,6 +18,7 @@ const option_row scoring_rows[] = {
     {"source-rate", "R", "source particles a second: results are then per second", false},
     {"on-edge", "upper|lower", "the bin for a track or energy on an edge; lower is OpenMC's",
      false},
+    {"diagnose", NULL, "test the error bars, and name the histories that dominate", false},
     {"exact", NULL, "the same bytes from any kernel, thread count or rank count", false},
     {"storage", "auto|dense|sparse", "sparse allocates only what the tracks reach", false},
     {"kernel", "NAME", "see tracktally kernels (default auto)", false},
@@ -103,6 +104,7 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
     details.response_particles = parts->particles;
     TRY(option_interpolation(line, &details.interpolation, error));
     TRY(option_source_rate(line, &details.source_rate, error));
+    details.diagnose = option_text(line, "diagnose") != NULL;
     return tt_tally_create_with(&options, &details, tally, error);
 }
 

@@ -89,6 +89,11 @@ TT_API int tt_track_reader_ties_histories(const tt_track_reader *reader);
  * history numbers again. Those of a pipe are known once they have been read. */
 TT_API tt_status tt_track_reader_identify(tt_track_reader *reader, int64_t position,
                                           tt_history_identity *identity, tt_error *error);
+/* Has a tally's diagnosis use those numbers. Call it with each chunk, or part of one, before that
+ * is scored. The reader must be `by_history`, and is refused if it does not tie histories. */
+TT_API tt_status tt_track_reader_number_histories(tt_track_reader *reader,
+                                                  const tt_segments *segments, tt_tally *tally,
+                                                  tt_error *error);
 /* 1 if the files or the details state the unit of every energy, 0 if eV is assumed. */
 TT_API int tt_track_reader_states_energy_unit(const tt_track_reader *reader);
 /* Keeps to the histories at positions `first` to `end` - 1, and skips the others cheaply. Call it
@@ -145,6 +150,13 @@ typedef struct tt_conversion {
  * be NULL. A failure leaves the path untouched. */
 TT_API tt_status tt_tracks_convert(const tt_track_options *options, const tt_track_details *details,
                                    const char *path, tt_conversion *conversion, tt_error *error);
+
+/* Writes the segments of the histories with these numbers, as a diagnosis gives them, to a .csv
+ * track file or as lines to a .vtp file. Each must have one. `details` and `segments`, which gets
+ * their count, may be NULL. */
+TT_API tt_status tt_tracks_extract(const tt_track_options *options, const tt_track_details *details,
+                                   int64_t count, const int64_t *numbers, const char *path,
+                                   int64_t *segments, tt_error *error);
 
 /* ---- Response files ---- */
 

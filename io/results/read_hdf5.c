@@ -202,6 +202,7 @@ static tt_status load(tt_result *result, const char *path, const tt_mesh *likely
         : !tt_scaling_read(result->file, &result->details) ? "interpolation or source rate"
         : !tt_open_state(result->file, result->info.options.exact, &result->state) ? "sums"
                                                                                    : NULL;
+    result->details.diagnose = result->state.extras & TT_EXTRA_DIAGNOSIS;
     return damaged ? TT_DAMAGED_RESULT(result, damaged, error) : TT_OK;
 }
 
@@ -286,6 +287,9 @@ const char *tt_result_difference(const tt_result *result, const tt_tally *tally)
     const tt_tally_options *options = &result->info.options;
     const tt_tally_details *details = tt_tally_describe_details(tally);
     const char *difference = tt_options_difference(options, tt_tally_describe(tally));
+    if (!difference && result->details.diagnose != details->diagnose) {
+        return "statistics (--diagnose)";
+    }
     difference = difference ? difference : tt_filters_difference(&result->details, details);
     return difference ? difference : tt_scaling_difference(options, &result->details, details);
 }

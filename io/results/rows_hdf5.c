@@ -89,7 +89,8 @@ static tt_status create_scratch(hdf5_reader *reader, tt_error *error)
     const tt_tally_details *known = &reader->result->details;
     const tt_tally_details details = {.size = sizeof details,
                                       .response_particles = known->response_particles,
-                                      .source_rate = known->source_rate};
+                                      .source_rate = known->source_rate,
+                                      .diagnose = known->diagnose};
     const tt_status status = tt_tally_create_with(&options, &details, &reader->scratch, error);
     tt_mesh_destroy(mesh);
     TT_TRY(status);

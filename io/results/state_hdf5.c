@@ -12,8 +12,10 @@ enum { WORDS_PER_CHUNK = 4096 };
 static const struct {
     const char *name;
     unsigned extra;
-} tables[TT_STATE_TABLES] = {
-    {"words", 0}, {"weighted_squares", TT_EXTRA_WEIGHTED_SQUARES}, {"losses", TT_EXTRA_LOSSES}};
+} tables[TT_STATE_TABLES] = {{"words", 0},
+                             {"weighted_squares", TT_EXTRA_WEIGHTED_SQUARES},
+                             {"losses", TT_EXTRA_LOSSES},
+                             {"diagnosis", TT_EXTRA_DIAGNOSIS}};
 
 /* Where the rows of each dataset lie in those of a chunk. One that is not there has no width. */
 typedef struct row_layout {
@@ -44,7 +46,11 @@ static void copy_rows(int64_t *to, int64_t to_stride, const int64_t *from, int64
 tt_state_chunk *tt_state_chunk_create(const tt_tally *tally, unsigned extras)
 {
     const row_layout layout = layout_of(tally, extras);
-    const size_t words = TT_STATE_CHUNK_BINS * (layout.words + layout.width[0]); /* the widest */
+    int64_t widest = 0;
+    for (int n = 0; n < TT_STATE_TABLES; n++) {
+        widest = tt_max(widest, layout.width[n]);
+    }
+    const size_t words = TT_STATE_CHUNK_BINS * (layout.words + widest);
     tt_state_chunk *chunk = calloc(1, sizeof *chunk + words * sizeof(int64_t));
     if (chunk) {
         chunk->table = chunk->words + TT_STATE_CHUNK_BINS * layout.words;

@@ -5,7 +5,7 @@
 #include "io/hdf5.h"
 
 /* The words that every state has, and then each extra. */
-enum { TT_STATE_TABLES = 3, TT_STATE_CHUNK_BINS = 4096 };
+enum { TT_STATE_TABLES = 4, TT_STATE_CHUNK_BINS = 4096 };
 
 /* The datasets of a file that is being read. */
 typedef struct tt_saved_state {

@@ -7,6 +7,14 @@
 
 enum { CORNERS = 8, VTK_TETRAHEDRON = 10, VTK_HEXAHEDRON = 12, WORD = 8 };
 
+void tt_vtk_open_file(tt_output *output, const char *grid)
+{
+    tt_output_print(output,
+                    "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" "
+                    "byte_order=\"%sEndian\" header_type=\"UInt64\">\n",
+                    grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big");
+}
+
 void tt_vtk_end_array(tt_vtk_file *file, const char *type, int64_t bytes)
 {
     tt_output_print(file->output, " type=\"%s\" format=\"appended\" offset=\"%" PRId64 "\"/>\n",

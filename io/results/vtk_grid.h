@@ -15,6 +15,8 @@ typedef struct tt_vtk_file {
     int64_t offset;                 /* of the next array to be declared */
 } tt_vtk_file;
 
+/* Starts the XML of a file that holds that kind of grid. */
+void tt_vtk_open_file(tt_output *output, const char *grid);
 /* Ends the element of an array of a VTK type, and moves the offset past its data. */
 void tt_vtk_end_array(tt_vtk_file *file, const char *type, int64_t bytes);
 void tt_vtk_start_data(const tt_vtk_file *file, uint64_t bytes);

@@ -1,6 +1,7 @@
 /* Choosing the format of each result file, checking it, and writing all files or none. */
 #include "io/core.h"
 #include "io/paths.h"
+#include "io/results/diagnosis.h"
 #include "io/results/facets.h"
 #include "io/results/filters.h"
 #include "io/results/series_index.h"
@@ -158,6 +159,7 @@ tt_status tt_results_check_with(const tt_tally_options *tally, const tt_tally_de
     const tt_write_options chosen = options ? *options : (tt_write_options){0};
     const tt_binning binning = tt_binning_of(tally, details);
     TT_TRY(check_names(&binning, error));
+    TT_TRY(binning.details->diagnose ? tt_check_figure_names(&binning, error) : TT_OK);
     for (int n = 0; n < count; n++) {
         TT_TRY(is_time_series(&binning, paths[n], &chosen)
                    ? check_time_series(&binning, paths[n], &chosen, error)
@@ -232,6 +234,7 @@ tt_status tt_results_write(tt_tally *tally, int count, const char *const *paths,
         .options = options ? *options : (tt_write_options){0}};
     TT_TRY(tt_results_check_with(job.binning.options, job.binning.details, count, paths, options,
                                  error));
+    job.has_diagnosis = job.binning.details->diagnose;
     TT_TRY(tt_tally_counts(tally, &job.counts, error));
     job.outside.size = sizeof job.outside;
     TT_TRY(tt_tally_filter_counts(tally, &job.outside, error));

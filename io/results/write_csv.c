@@ -1,9 +1,9 @@
 /* A result as CSV, a row per bin. docs/results.md lists the columns. */
 #include "io/core.h"
 #include "io/digits.h"
+#include "io/results/diagnosis.h"
 #include "io/results/filters.h"
 #include "io/results/tetrahedra.h"
-#include "io/results/writers.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -11,7 +11,7 @@
 enum {
     CHUNK_BINS = 16384,
     MAX_FIXED_FIELDS = 32 + TT_CORNER_VALUES,
-    MAX_FIELDS = MAX_FIXED_FIELDS + 2 * TT_MAX_RESPONSES
+    MAX_FIELDS = MAX_FIXED_FIELDS + 2 * TT_MAX_RESPONSES + TT_FIGURES * (1 + TT_MAX_RESPONSES)
 };
 
 /* The coordinates of a curved mesh that x, y, z do not already give. */
@@ -98,7 +98,14 @@ static void write_header(const tt_write_job *job, tt_output *output)
         tt_output_print(output, ",%s", tt_corner_names[n]);
     }
     write_filter_names(binning, output);
-    tt_output_print(output, "%s\n", job->source_rate > 0 ? ",source_rate" : "");
+    tt_output_print(output, "%s", job->source_rate > 0 ? ",source_rate" : "");
+    for (int32_t column = 0; job->has_diagnosis && column < binning->columns; column++) {
+        for (tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+            write_name(output, column > 0 ? tt_column_name(binning->options, column) : "",
+                       tt_figure_suffix(figure) + (column == 0));
+        }
+    }
+    tt_output_print(output, "\n");
 }
 
 /* Most fields repeat the one above, whose digits are then used again. */
@@ -219,7 +226,16 @@ static void format_row(const tt_write_job *job, row_text *row, int64_t bin, cons
     if (job->source_rate > 0) {
         put(row, job->source_rate);
     }
-    row->end[-1] = '\n';
+}
+
+static void put_diagnoses(row_text *row, const tt_diagnosis *diagnoses, int32_t columns)
+{
+    for (int32_t column = 0; column < columns; column++) {
+        put(row, diagnoses[column].vov);
+        put(row, diagnoses[column].top_share);
+        row->end = tt_put_integer(row->end, diagnoses[column].top_history);
+        *row->end++ = ',';
+    }
 }
 
 static tt_status list_bins(const tt_write_job *job, int64_t first, int64_t *bins, int64_t *count,
@@ -236,7 +252,7 @@ static tt_status list_bins(const tt_write_job *job, int64_t first, int64_t *bins
 }
 
 static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t *bins, double *mean,
-                            double *deviation, tt_error *error)
+                            double *deviation, tt_diagnosis *diagnoses, tt_error *error)
 {
     const int32_t columns = job->binning.columns;
     row_text row = {0};
@@ -244,8 +260,13 @@ static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t 
         int64_t count = 0;
         TT_TRY(list_bins(job, first, bins, &count, error));
         TT_TRY(tt_tally_read_bins(job->tally, count, bins, mean, deviation, error));
+        if (job->has_diagnosis) {
+            TT_TRY(tt_tally_diagnose_bins(job->tally, count, bins, diagnoses, error));
+        }
         for (int64_t n = 0; n < count; n++) {
             format_row(job, &row, bins[n], &mean[n * columns], &deviation[n * columns]);
+            put_diagnoses(&row, &diagnoses[n * columns], job->has_diagnosis ? columns : 0);
+            row.end[-1] = '\n';
             tt_output_write(output, row.line, row.end - row.line);
         }
         TT_TRY(tt_output_status(output, error));
@@ -267,10 +288,12 @@ tt_status tt_write_csv(const tt_write_job *job, tt_output *output, tt_error *err
     const size_t values = (size_t)CHUNK_BINS * job->binning.columns;
     int64_t *bins = malloc(CHUNK_BINS * sizeof *bins);
     double *mean = malloc(2 * values * sizeof *mean);
-    const tt_status status = bins && mean
-                                 ? write_rows(job, output, bins, mean, mean + values, error)
-                                 : TT_OUT_OF_MEMORY(error);
+    tt_diagnosis *diagnoses = malloc(values * sizeof *diagnoses);
+    const tt_status status = bins && mean && diagnoses ? write_rows(job, output, bins, mean,
+                                                                    mean + values, diagnoses, error)
+                                                       : TT_OUT_OF_MEMORY(error);
     free(bins);
     free(mean);
+    free(diagnoses);
     return status;
 }

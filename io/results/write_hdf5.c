@@ -27,8 +27,8 @@ const tt_count_attribute tt_filter_count_attributes[] = {
 
 static bool needs_second_version(const tt_write_job *job)
 {
-    return job->binning.tetrahedra != NULL || tt_has_scaling(job->binning.details) ||
-           tt_has_further_filters(job->binning.details);
+    return job->has_diagnosis || job->binning.tetrahedra != NULL ||
+           tt_has_scaling(job->binning.details) || tt_has_further_filters(job->binning.details);
 }
 
 static void write_counts(const tt_write_job *job, const tt_count_attribute *list,

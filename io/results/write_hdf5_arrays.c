@@ -2,6 +2,7 @@
  * lack time and material unless it has such bins. Those of a large and nearly empty mesh are cut
  * into bricks, and only the bricks that hold a score are stored. */
 #include "io/core.h"
+#include "io/results/diagnosis.h"
 #include "io/results/filters.h"
 #include "io/results/hdf5_result.h"
 
@@ -14,6 +15,8 @@ typedef struct array_writer {
     tt_hdf5 *file;
     hid_t datasets[1 + TT_MAX_RESPONSES][2]; /* of the means and the deviations */
     double values[2][TT_SLAB_VOXELS];
+    hid_t figures[1 + TT_MAX_RESPONSES][TT_FIGURES];
+    tt_diagnosed_slab diagnosed;
     int64_t brick[3];
     /* The first bin of each brick that is still to write, in no order and with repeats. */
     int64_t *pending, pending_count, pending_capacity;
@@ -58,6 +61,32 @@ static int in_file_order(const tt_binning *binning, const int64_t values[TT_INDI
     return rank;
 }
 
+static hid_t type_of(tt_figure figure)
+{
+    return figure == TT_TOP_HISTORY ? H5T_NATIVE_INT64 : H5T_NATIVE_DOUBLE;
+}
+
+static tt_status create_figures(array_writer *writer, hid_t group, tt_hdf5_shape shape,
+                                tt_error *error)
+{
+    const tt_binning *binning = &writer->job->binning;
+    const int64_t no_history = -1;
+    for (int32_t column = 0; column < binning->columns; column++) {
+        for (tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+            char *name = name_dataset(column > 0 ? tt_column_name(binning->options, column) : "",
+                                      tt_figure_suffix(figure) + (column == 0));
+            if (!name) {
+                return TT_OUT_OF_MEMORY(error);
+            }
+            shape.fill = figure == TT_TOP_HISTORY ? &no_history : NULL;
+            writer->figures[column][figure] =
+                tt_hdf5_dataset(writer->file, group, name, type_of(figure), &shape);
+            free(name);
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error *error)
 {
     const tt_binning *binning = &writer->job->binning;
@@ -88,7 +117,7 @@ static tt_status create_datasets(array_writer *writer, bool in_bricks, tt_error 
             writer->datasets[column][part] = dataset;
         }
     }
-    return TT_OK;
+    return writer->job->has_diagnosis ? create_figures(writer, group, shape, error) : TT_OK;
 }
 
 static tt_status write_box(array_writer *writer, const tt_box *box, int64_t group, tt_error *error)
@@ -108,6 +137,15 @@ static tt_status write_box(array_writer *writer, const tt_box *box, int64_t grou
             tt_divide_by_volume(&job->binning, box, writer->values[part]);
             tt_hdf5_write_box(writer->file, writer->datasets[column][part], H5T_NATIVE_DOUBLE,
                               first, count, writer->values[part]);
+        }
+    }
+    for (int32_t column = 0; job->has_diagnosis && column < job->binning.columns; column++) {
+        TT_TRY(tt_tally_read_diagnosis(job->tally, box, (int32_t)group, column,
+                                       writer->diagnosed.diagnoses, error));
+        for (tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+            tt_pick_figure(&writer->diagnosed, tt_box_voxels(box), figure);
+            tt_hdf5_write_box(writer->file, writer->figures[column][figure], type_of(figure), first,
+                              count, writer->diagnosed.values);
         }
     }
     return tt_hdf5_status(writer->file, error);

@@ -2,6 +2,7 @@
  * Each tetrahedron is one facet. */
 #include "io/core.h"
 #include "io/digits.h"
+#include "io/results/diagnosis.h"
 #include "io/results/facets.h"
 #include "io/results/filters.h"
 #include "io/results/vtk_grid.h"
@@ -52,6 +53,20 @@ static void declare_edges(tt_vtk_file *file, const char *name, int32_t bins)
     }
 }
 
+static void declare_figures(tt_vtk_file *file, int32_t column, int32_t group)
+{
+    for (tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+        tt_output_print(file->output, "<DataArray Name=\"");
+        tt_xml_write(file->output,
+                     column > 0 ? tt_column_name(file->binning->options, column) : "");
+        tt_output_print(file->output, "%s", tt_figure_suffix(figure) + (column == 0));
+        write_group_name(file, group);
+        tt_output_print(file->output, "\"");
+        tt_vtk_end_array(file, figure == TT_TOP_HISTORY ? "Int64" : "Float64",
+                         file->cells * (int64_t)sizeof(tt_figure_value));
+    }
+}
+
 static void declare_cell_arrays(const tt_write_job *job, tt_vtk_file *file)
 {
     const tt_binning *binning = &job->binning;
@@ -68,6 +83,9 @@ static void declare_cell_arrays(const tt_write_job *job, tt_vtk_file *file)
                 tt_output_print(output, "%s\"", errors ? "_rel_err" : "");
                 tt_vtk_end_array(file, "Float64", file->cells * (int64_t)sizeof(double));
             }
+            if (job->has_diagnosis) {
+                declare_figures(file, column, group);
+            }
         }
     }
     for (int a = 0; a < 3 && file->faceted; a++) {
@@ -81,10 +99,7 @@ static void write_xml(const tt_write_job *job, tt_vtk_file *file)
 {
     tt_output *output = file->output;
     const char *grid = tt_vtk_grid_name(file);
-    tt_output_print(output,
-                    "<?xml version=\"1.0\"?>\n<VTKFile type=\"%s\" version=\"1.0\" "
-                    "byte_order=\"%sEndian\" header_type=\"UInt64\">\n",
-                    grid, __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? "Little" : "Big");
+    tt_vtk_open_file(output, grid);
     tt_vtk_open_grid(file);
     const int32_t groups = job->binning.options->groups;
     const bool has_fields = groups > 0 || count_time_bins(file) > 0 || job->source_rate > 0;
@@ -115,6 +130,22 @@ static void write_for_facets(const tt_vtk_file *file, int64_t voxel, const void 
     }
 }
 
+/* Writes 8 bytes for each of `count` voxels from `*voxel`, and moves that on. */
+static tt_status write_for_voxels(const tt_vtk_file *file, int64_t *voxel, const void *values,
+                                  int64_t count, tt_error *error)
+{
+    const size_t size = sizeof(double);
+    if (file->faceted) {
+        for (int64_t n = 0; n < count; n++) {
+            write_for_facets(file, *voxel + n, (const char *)values + n * size, size);
+        }
+    } else {
+        tt_output_write(file->output, values, count * size);
+    }
+    *voxel += count;
+    return tt_output_status(file->output, error);
+}
+
 /* `slab` has room for the means and the deviations of one slab. */
 static tt_status write_cell_array(const tt_write_job *job, const tt_vtk_file *file, int32_t group,
                                   int32_t column, bool errors, double *slab, tt_error *error)
@@ -132,14 +163,23 @@ static tt_status write_cell_array(const tt_write_job *job, const tt_vtk_file *fi
         } else {
             tt_divide_by_volume(&job->binning, &box, slab);
         }
-        if (file->faceted) {
-            for (int64_t n = 0; n < count; n++) {
-                write_for_facets(file, voxel++, &slab[n], sizeof *slab);
-            }
-        } else {
-            tt_output_write(file->output, slab, count * sizeof *slab);
+        TT_TRY(write_for_voxels(file, &voxel, slab, count, error));
+    }
+    return TT_OK;
+}
+
+static tt_status write_figures(const tt_write_job *job, const tt_vtk_file *file, int32_t group,
+                               int32_t column, tt_diagnosed_slab *slab, tt_error *error)
+{
+    for (tt_figure figure = 0; figure < TT_FIGURES; figure++) {
+        tt_vtk_start_data(file, file->cells * sizeof *slab->values);
+        int64_t voxel = 0;
+        for (tt_box box = {0}; tt_binning_next_slab(&job->binning, &box);) {
+            TT_TRY(
+                tt_tally_read_diagnosis(job->tally, &box, group, column, slab->diagnoses, error));
+            tt_pick_figure(slab, tt_box_voxels(&box), figure);
+            TT_TRY(write_for_voxels(file, &voxel, slab->values, tt_box_voxels(&box), error));
         }
-        TT_TRY(tt_output_status(file->output, error));
     }
     return TT_OK;
 }
@@ -155,12 +195,15 @@ static void write_indices(const tt_vtk_file *file, int axis)
 }
 
 static tt_status write_cell_arrays(const tt_write_job *job, const tt_vtk_file *file, double *slab,
-                                   tt_error *error)
+                                   tt_diagnosed_slab *diagnosed, tt_error *error)
 {
     for (int32_t column = 0; column < job->binning.columns; column++) {
         for (int32_t group = file->first_group; group < file->end_group; group++) {
             for (int errors = 0; errors <= job->has_errors; errors++) {
                 TT_TRY(write_cell_array(job, file, group, column, errors, slab, error));
+            }
+            if (job->has_diagnosis) {
+                TT_TRY(write_figures(job, file, group, column, diagnosed, error));
             }
         }
     }
@@ -197,9 +240,12 @@ tt_status tt_write_vtk_of_time(const tt_write_job *job, int32_t time_bin, tt_out
     }
     tt_vtk_write_geometry(&file);
     double *slab = malloc(sizeof *slab * 2 * TT_SLAB_VOXELS);
-    const tt_status status =
-        slab ? write_cell_arrays(job, &file, slab, error) : TT_OUT_OF_MEMORY(error);
+    tt_diagnosed_slab *diagnosed = malloc(sizeof *diagnosed);
+    const tt_status status = slab && diagnosed
+                                 ? write_cell_arrays(job, &file, slab, diagnosed, error)
+                                 : TT_OUT_OF_MEMORY(error);
     free(slab);
+    free(diagnosed);
     tt_output_print(output, "\n</AppendedData>\n</VTKFile>\n");
     return status;
 }

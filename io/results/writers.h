@@ -15,6 +15,7 @@ typedef struct tt_write_job {
     tt_counts counts;
     tt_filter_counts outside;
     bool has_errors; /* there are none with one batch */
+    bool has_diagnosis;
     tt_write_options options;
 } tt_write_job;
 

@@ -6,7 +6,6 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 typedef struct converter {
     tt_track_reader *reader;
@@ -30,18 +29,7 @@ static tt_status check_path(const tt_track_options *options, const tt_track_deta
     if (!tt_has_extension(path, ".h5") && !tt_has_extension(path, ".hdf5")) {
         return TT_FAIL(error, TT_BAD_INPUT, "%s: the name of a converted file ends in .h5", path);
     }
-    struct stat output;
-    for (int32_t index = 0; index <= options->path_count && stat(path, &output) == 0; index++) {
-        const char *other = index < options->path_count ? options->paths[index]
-                            : details != NULL           ? details->statepoint
-                                                        : NULL;
-        struct stat input;
-        if (other != NULL && stat(other, &input) == 0 && input.st_dev == output.st_dev &&
-            input.st_ino == output.st_ino) {
-            return TT_FAIL(error, TT_BAD_INPUT, "%s is an input; write to another file", path);
-        }
-    }
-    return TT_OK;
+    return tt_check_not_an_input(options, details, path, error);
 }
 
 static void add_weights(converter *work)
@@ -224,9 +212,7 @@ static void write_report(const converter *work)
 static tt_status convert(converter *work, const tt_track_options *options,
                          const tt_track_details *details, const char *path, tt_error *error)
 {
-    if (options != NULL && options->paths != NULL) {
-        TT_TRY(check_path(options, details, path, error));
-    }
+    TT_TRY(check_path(options, details, path, error));
     TT_TRY(tt_track_reader_create_to_convert(options, details, &work->reader, error));
     tt_track_reader *reader = work->reader;
     TT_TRY(tt_provenance_of_files(options->path_count, options->paths, &work->provenance, error));

@@ -94,6 +94,26 @@ static tt_status list_inputs(tt_track_reader *reader, const tt_track_options *op
     return TT_OK;
 }
 
+tt_status tt_check_not_an_input(const tt_track_options *options, const tt_track_details *details,
+                                const char *path, tt_error *error)
+{
+    if (options == NULL || options->paths == NULL) {
+        return TT_OK; /* the reader refuses these */
+    }
+    struct stat output;
+    for (int32_t index = 0; index <= options->path_count && stat(path, &output) == 0; index++) {
+        const char *other = index < options->path_count ? options->paths[index]
+                            : details != NULL           ? details->statepoint
+                                                        : NULL;
+        struct stat input;
+        if (other != NULL && stat(other, &input) == 0 && input.st_dev == output.st_dev &&
+            input.st_ino == output.st_ino) {
+            return TT_FAIL(error, TT_BAD_INPUT, "%s is an input; write to another file", path);
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status take_fingerprint(tt_track_input *input, tt_error *error)
 {
     return input->fingerprint != 0 ? TT_OK

@@ -68,6 +68,9 @@ tt_status tt_track_reader_create_for_audit(const tt_track_options *options, cons
 tt_status tt_track_reader_create_to_convert(const tt_track_options *options,
                                             const tt_track_details *details,
                                             tt_track_reader **reader, tt_error *error);
+/* Refuses an output that is one of the track files, or the statepoint. */
+tt_status tt_check_not_an_input(const tt_track_options *options, const tt_track_details *details,
+                                const char *path, tt_error *error);
 /* Fills `names`, unless that has been done. */
 tt_status tt_track_reader_name_histories(tt_track_reader *reader, tt_error *error);
 /* Tells the caller of progress, if it wants to know. */
@@ -76,6 +79,8 @@ void tt_track_reader_show(const tt_track_reader *reader, double done, double tot
 /* Sets the histories and batches: those asked for, else `natural` ones, else the default. */
 tt_status tt_track_reader_plan(tt_track_reader *reader, int64_t histories, int64_t asked,
                                int64_t natural, tt_error *error);
+/* Refuses tracks that are tied only to batches. */
+tt_status tt_track_reader_require_histories(const tt_track_reader *reader, tt_error *error);
 /* Adds to the warning, once for each format. */
 void tt_track_reader_warn(tt_track_reader *reader, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -2,6 +2,7 @@
 """VTK's own reader and h5py find the same values as the CSV result holds."""
 import csv
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -20,6 +21,7 @@ except ImportError as missing:
 
 COMMAND = Path(os.environ.get("TT_BUILD", "build"), "tracktally").resolve()
 BOX = Path(__file__).resolve().parents[1] / "meshes/text_20.vtk"
+EIGENVALUE = Path(__file__).resolve().parents[1] / "openmc/eigenvalue/tracks.h5"
 RESPONSE = "µSv/h <a&'b'>"
 DATASETS = {"flux": "flux", RESPONSE: RESPONSE.replace("/", "%2F")}
 MESHES = [
@@ -143,6 +145,51 @@ def check_tetrahedra() -> None:
         assert numpy.array_equal(corners.mean(axis=1), centres)
 
 
+def check_diagnosis(extension: str, mesh: str) -> None:
+    run(f"{mesh} --speed 1 --time 0,3,99 --response r.csv --diagnose --nonzero "
+        f"-o a.csv -o a.h5 -o a.{extension}")
+    with open("a.csv", newline="", encoding="utf-8") as table:
+        rows = [row | {"group": row["time_bin"]} for row in csv.DictReader(table)]
+    grid = read_vtk(f"a.{extension}")
+    with h5py.File("a.h5") as file:
+        for figure, empty in {"vov": 0, "top_share": 0, "top_history": -1}.items():
+            for name in (figure, f"{RESPONSE}_{figure}"):
+                values = file["results"][name.replace("/", "%2F")][:, 0]
+                scored = from_rows(rows, values.shape, "flux") > 0
+                expected = numpy.where(scored, from_rows(rows, values.shape, name), empty)
+                assert scored[1].any() and numpy.array_equal(values, expected)
+                for time in range(2):
+                    cells = cell_array(grid, f"{name}_t{time}")
+                    assert cells.dtype == values.dtype
+                    assert numpy.array_equal(cells, expected[time].ravel())
+
+
+def check_worst_tracks(tracks: Path) -> None:
+    """The summary names the dataset of OpenMC's whose flights `extract` draws."""
+    line = [COMMAND, "tally", tracks, *"--inactive 2 --cube 9,3 --diagnose -o a.h5".split()]
+    summary = subprocess.run(line, check=True, capture_output=True, text=True).stderr
+    named = re.findall(r"history (\d+) \(batch (\d+), generation (\d+), particle (\d+)\)", summary)
+    assert len(named) == 5, summary
+    only = ",".join(number for number, *_ in named)
+    line = [COMMAND, "extract", tracks, "--inactive", "2", "--only", only, "-o", "a.vtp"]
+    subprocess.run(line, check=True)
+    reader = vtkIOXML.vtkXMLPolyDataReader()
+    reader.SetFileName("a.vtp")
+    reader.Update()
+    lines = reader.GetOutput()
+    points = vtk_to_numpy(lines.GetPoints().GetData())
+    ends = points[vtk_to_numpy(lines.GetLines().GetConnectivityArray())].reshape(-1, 2, 3)
+    with h5py.File(EIGENVALUE) as file:
+        for number, *name in named:
+            states = file["_".join(["track", *name])][:]
+            places = numpy.stack([states["r"][axis] for axis in "xyz"], axis=1)
+            moves = (places[:-1] != places[1:]).any(axis=1)
+            own = cell_array(lines, "history") == int(number)
+            assert numpy.array_equal(ends[own, 0], places[:-1][moves])
+            assert numpy.allclose(ends[own, 1], places[1:][moves], rtol=0, atol=1e-9)
+            assert numpy.array_equal(cell_array(lines, "weight")[own], states["wgt"][:-1][moves])
+
+
 def check_series() -> None:
     run("--cube 3,2 --batches 3 -o a&b.pvd -o last.vtr")
     steps = list(ElementTree.parse("a&b.pvd").iter("DataSet"))
@@ -203,6 +250,11 @@ def main() -> None:
         check_facets("--x -4,-1,0.5,6 --y -5:5:4 --z -3:7:5", 3 * 4 * 5)
         check_tetrahedra()
         check_series()
+        for extension, shape, _ in MESHES[1::2]:
+            check_diagnosis(extension, shape)
+        subprocess.run([COMMAND, "convert", EIGENVALUE, "-o", "fast.h5"], check=True)
+        check_worst_tracks(EIGENVALUE)
+        check_worst_tracks(Path("fast.h5"))
         check_source_rate()
         check_time_bins("vts", "--r 0:7:3 --phi 0:6:8 --z -3:7:5")
         check_time_bins("vtr", "--x -40:40:31 --y -40:40:29 --z -9:9:17")  # in bricks
