@@ -4,9 +4,9 @@
  *     in each stepping action   a member tracktally::Geant4Feeder feeder(tally); feeder.add(step);
  *     in EndOfRunAction         tally.end_run(run);
  *
- * The mesh, groups and responses are in cm and eV, in the world's coordinates, with none of
- * Geant4's unit factors. A response's materials are G4Material::GetIndex(). Failures are
- * G4Exceptions. */
+ * The mesh, groups and responses are in cm and eV, in the world's coordinates, and time bins in
+ * seconds of global time, with none of Geant4's unit factors. Materials are G4Material::GetIndex(),
+ * and particles PDG codes. Failures are G4Exceptions. */
 #ifndef TRACKTALLY_GEANT4_HPP
 #define TRACKTALLY_GEANT4_HPP
 
@@ -15,6 +15,7 @@
 #include <G4Run.hh>
 #include <G4Step.hh>
 #include <G4Threading.hh>
+#include <G4Track.hh>
 #include <memory>
 #include <tracktally.h>
 
@@ -33,11 +34,11 @@ inline void require(tt_status status, const tt_error &error)
 class Geant4Tally
 {
   public:
-    explicit Geant4Tally(const tt_tally_options &options,
+    explicit Geant4Tally(const tt_tally_options &options, const tt_tally_details *details = nullptr,
                          const tt_collector_options *collector_options = nullptr)
     {
         tt_error error;
-        require(tt_tally_create(&options, &shared->tally, &error), error);
+        require(tt_tally_create_with(&options, details, &shared->tally, &error), error);
         require(tt_collector_create(shared->tally, collector_options, &shared->collector, &error),
                 error);
     }
@@ -134,6 +135,10 @@ class Geant4Feeder
         segment.energy = before.GetKineticEnergy() / CLHEP::eV;
         const G4Material *material = before.GetMaterial();
         segment.material = material != nullptr ? static_cast<int32_t>(material->GetIndex()) : -1;
+        const G4Track *track = step.GetTrack();
+        segment.particle = track != nullptr ? track->GetDefinition()->GetPDGEncoding() : 0;
+        segment.time = before.GetGlobalTime() / CLHEP::second;
+        segment.time_end = step.GetPostStepPoint()->GetGlobalTime() / CLHEP::second;
         return segment;
     }
 
