@@ -41,9 +41,17 @@ typedef struct share {
 
 static tt_step step_at(const tt_segments *all, int64_t n)
 {
-    return (tt_step){sizeof(tt_step), all->x[n],      all->y[n],       all->z[n],
-                     all->u[n],       all->v[n],      all->w[n],       all->length[n],
-                     all->weight[n],  all->energy[n], all->material[n]};
+    return (tt_step){.size = sizeof(tt_step),
+                     .x = all->x[n],
+                     .y = all->y[n],
+                     .z = all->z[n],
+                     .u = all->u[n],
+                     .v = all->v[n],
+                     .w = all->w[n],
+                     .length = all->length[n],
+                     .weight = all->weight[n],
+                     .energy = all->energy[n],
+                     .material = all->material[n]};
 }
 
 /* Even threads add one segment at a time and odd ones a few. Every third leaves early. */

@@ -32,7 +32,7 @@ static void write_walk(const char *mesh, table *rows)
 static tt_view read_view(const char *path, tt_view_kind kind, const char *axis, int64_t group,
                          const double *at)
 {
-    const tt_view_options options = {sizeof options, kind, axis, -1, group, at, NULL};
+    const tt_view_options options = {sizeof options, kind, axis, -1, group, at, NULL, -1, -1};
     tt_view view;
     tt_error error;
     if (tt_view_read(path, &options, &view, &error) != TT_OK) {
