@@ -5,14 +5,18 @@
 #include "io/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
+
+enum { WRITEBACK_BYTES = 4 << 20 };
 
 typedef struct driver_file {
     H5FD_t base;
     tt_output *output;
     haddr_t allocated, written; /* the ends of both */
+    size_t unsent;              /* bytes written since the disk was last set to work */
 } driver_file;
 
 static H5FD_t *open_file(const char *name, unsigned flags, hid_t access, haddr_t limit)
@@ -84,6 +88,11 @@ static herr_t write_bytes(H5FD_t *base, H5FD_mem_t type, hid_t transfer, haddr_t
         } else if (errno != EINTR) {
             file->output->failure = errno;
         }
+    }
+    /* The disk then works while we do, and the fsync at the end has less to wait for. */
+    if ((file->unsent += size) >= WRITEBACK_BYTES) {
+        file->unsent = 0;
+        (void)sync_file_range(fileno(file->output->stream), 0, 0, SYNC_FILE_RANGE_WRITE);
     }
     if (address + size > file->written) {
         file->written = address + size;

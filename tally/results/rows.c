@@ -61,8 +61,14 @@ void tt_read_rows(const tt_store *store, const tt_row_form *form, int64_t count,
                   const int64_t *bins, int64_t *words)
 {
     const tt_store_view view = tt_store_view_of(store);
+    int64_t line_start = -form->layout->count[0]; /* bins along i share most of an address */
+    int64_t line_address = 0;
     for (int64_t row = 0; row < count; row++) {
-        const int64_t address = tt_bin_address(form->layout, bins[row]);
+        if (bins[row] < line_start || bins[row] - line_start >= form->layout->count[0]) {
+            line_start = bins[row] - bins[row] % form->layout->count[0];
+            line_address = tt_bin_address(form->layout, line_start) - form->layout->offset[0][0];
+        }
+        const int64_t address = line_address + form->layout->offset[0][bins[row] - line_start];
         for (int column = 0; column < form->layout->columns; column++) {
             const int64_t place = tt_place_of_bin(form->layout, &view.pages, address, column);
             for (int field = 0; field < form->field_count; field++) {
