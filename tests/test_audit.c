@@ -196,9 +196,68 @@ static void an_energy_function_follows_its_interpolation(void **state)
                     "tally 7: agrees in all 6");
     }
     expect_text(audit(with_function(2, 1, 6), 1), "0 agreeing, 1 differing, 1 skipped");
-    expect_text(audit(with_function(7, 1, 6), 2),
-                "tally 7: not checked: its energy function is quad");
+    expect_text(audit(with_function(6, 1, 6), 2), "has the unknown interpolation 6");
     expect_text(audit(with_function(5, 0, 6), 2), "logarithm of 0");
+}
+
+/* The values are energy^3, in MeV, but for a wild one that the nearest points leave out. */
+static hid_t with_polynomial(int32_t interpolation, const double mev[5], int wild, double factor)
+{
+    const hid_t file = with_function(interpolation, 1, factor);
+    double energies[5];
+    double values[5];
+    for (int n = 0; n < 5; n++) {
+        energies[n] = 1e6 * mev[n];
+        values[n] = n == wild ? 1e9 : pow(mev[n], 3);
+    }
+    H5Ldelete(file, "tallies/filters/filter 5/energy", H5P_DEFAULT);
+    H5Ldelete(file, "tallies/filters/filter 5/y", H5P_DEFAULT);
+    put_dataset(file, "tallies/filters/filter 5/energy", H5T_NATIVE_DOUBLE, 1, &(hsize_t){5},
+                energies);
+    put_dataset(file, "tallies/filters/filter 5/y", H5T_NATIVE_DOUBLE, 1, &(hsize_t){5}, values);
+    const hid_t dataset = H5Dopen2(file, "tallies/filters/filter 5/y", H5P_DEFAULT);
+    put_attribute(dataset, "interpolation", 1, &interpolation);
+    H5Dclose(dataset);
+    return file;
+}
+
+/* A parabola through a, b and c misses x^3 by (x - a)(x - b)(x - c). */
+static void polynomials_take_the_nearest_points(void **state)
+{
+    (void)state;
+    enum { QUADRATIC = 7, CUBIC = 8 };
+    static const double early[] = {0.5, 2, 3, 4, 5};
+    static const double middle[] = {0.1, 0.25, 0.5, 2, 3};
+    static const double late[] = {0.1, 0.2, 0.25, 0.5, 2};
+    audit(with_polynomial(CUBIC, early, 4, 1), 0);
+    audit(with_polynomial(CUBIC, middle, 0, 1), 0);
+    audit(with_polynomial(CUBIC, late, 0, 1), 0);
+    audit(with_polynomial(QUADRATIC, (double[]){0.1, 0.75, 2, 3, 4}, 0, 0.5), 0);
+    audit(with_polynomial(QUADRATIC, late, 1, 1.375), 0);
+    audit(with_polynomial(QUADRATIC, late, 1, 1), 1);
+}
+
+/* The flights go 1 cm in a nanosecond. The rows are by time, voxel and material. */
+static hid_t with_times(double last_edge)
+{
+    const hid_t file = refilter((double[]){6, 1}, 24,
+                                (double[24]){[1] = 0.5, [13] = 0.5, [15] = 0.75, [17] = 0.125});
+    H5Ldelete(file, "tallies/tally 7/filters", H5P_DEFAULT);
+    NUMBERS(file, "tallies/tally 7/filters", 6, 1, 5);
+    WORDS(file, "tallies/filters/filter 5/type", "material");
+    NUMBERS(file, "tallies/filters/filter 5/bins", 9, 1);
+    WORDS(file, "tallies/filters/filter 6/type", "time");
+    NUMBERS(file, "tallies/filters/filter 6/bins", 0, 0.5e-9, last_edge);
+    return file;
+}
+
+static void flights_are_shared_among_time_bins(void **state)
+{
+    (void)state;
+    expect_text(audit(with_times(2.25e-9), 0), "tally 7: agrees in all 24 bins");
+    expect_text(audit(with_times(1), 1), "i=2 j=0 k=0 group=0 material=1 time_bin=1: OpenMC 0.125");
+    expect_text(audit(with_times(INFINITY), 1), "DISAGREES in 1 of 24 bins");
+    expect_text(audit(with_times(1e-10), 2), "tally 7: not checked: ");
 }
 
 static hid_t with_materials(double first, double second)
@@ -286,6 +345,8 @@ int main(void)
         cmocka_unit_test(the_nudge_on_tetrahedra_hides_no_fault),
         cmocka_unit_test(missing_histories_are_not_a_disagreement),
         cmocka_unit_test(an_energy_function_follows_its_interpolation),
+        cmocka_unit_test(polynomials_take_the_nearest_points),
+        cmocka_unit_test(flights_are_shared_among_time_bins),
         cmocka_unit_test(each_material_has_its_bins),
         cmocka_unit_test(a_rotated_mesh_is_followed),
         cmocka_unit_test(a_tally_proves_a_cut_that_leaves_no_sign),

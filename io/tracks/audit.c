@@ -23,28 +23,28 @@ enum { MAX_RATIOS = 1 << 16 };
 /* tt_audit_finding has no room for it, so one for each follows the findings in their block. */
 typedef char worst_filters[64];
 
-/* The work behind one finding. The arrays are in the order of our bins, in which each material
- * has groups of its own. */
+/* The work behind one finding. The arrays are in the order of our bins, in which each time bin
+ * has materials, and each material groups, of its own. */
 typedef struct check {
     const tt_flux_tally *flux;
     tt_tally *tally; /* NULL if there is an obstacle */
     int32_t kind;
     bool scored;
-    int64_t counts[3], voxels, groups, bins;
+    int64_t counts[3], voxels, groups, materials, bins_per_time, bins;
     double *reported, *recomputed;
-    /* On tetrahedra, how far OpenMC's nudges may move each bin; else NULL. */
+    /* On tetrahedra, how far OpenMC's nudges may move each bin, at any time; else NULL. */
     tt_tally *nudge_tally;
     double *nudges;
 } check;
 
 typedef struct auditor {
     const tt_audit_options *options;
-    bool plain_only; /* Cartesian, and with no filter on the segments */
+    bool plain_only; /* Cartesian, and with no filter on the segments or their times */
     tt_statepoint statepoint;
     tt_audit *audit;
     tt_flux_tally *tallies; /* one for each of the statepoint's */
     check *checks;          /* one for each finding */
-    tt_buffer filtered;
+    tt_array_buffer filtered;
 } auditor;
 
 static tt_status add_finding(auditor *work, int32_t id, const char *name, tt_error *error)
@@ -89,12 +89,15 @@ static tt_status create_tally(check *task, int64_t groups, const char *kernel, t
                                       .groups = (int32_t)(filtered ? groups : flux->groups),
                                       .energy_edges = filtered ? numbers : flux->energy_edges,
                                       .edge_rule = TT_EDGE_LOWER};
+    const tt_tally_details details = {.size = sizeof details,
+                                      .time_bins = (int32_t)flux->time_bins,
+                                      .time_edges = flux->time_edges};
     tt_status status = TT_OK;
     if (tt_mesh_tetrahedra(flux->mesh) != NULL) {
         status = tt_tally_create(&options, &task->nudge_tally, error);
     }
     if (status == TT_OK) {
-        status = tt_tally_create(&options, &task->tally, error);
+        status = tt_tally_create_with(&options, &details, &task->tally, error);
     }
     free(numbers);
     return status;
@@ -109,13 +112,15 @@ static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particl
     }
     task->flux = flux;
     task->groups = tt_max(flux->groups, 1);
-    const int64_t all_groups = task->groups * tt_max(flux->filters.material_count, 1);
+    task->materials = tt_max(flux->filters.material_count, 1);
+    const int64_t all_groups = task->groups * task->materials;
     TT_TRY(create_tally(task, all_groups, kernel, error));
     for (int axis = 0; axis < 3; axis++) {
         task->counts[axis] = tt_mesh_describe(flux->mesh)->axis[axis].count;
     }
     task->voxels = task->counts[0] * task->counts[1] * task->counts[2];
-    task->bins = task->voxels * all_groups;
+    task->bins_per_time = task->voxels * all_groups;
+    task->bins = task->bins_per_time * tt_max(flux->time_bins, 1);
     task->reported = calloc((task->nudge_tally != NULL ? 3 : 2) * task->bins, sizeof(double));
     if (task->reported == NULL) {
         return TT_OUT_OF_MEMORY(error);
@@ -124,10 +129,11 @@ static tt_status prepare(check *task, const tt_flux_tally *flux, int64_t particl
     task->nudges = task->nudge_tally != NULL ? task->recomputed + task->bins : NULL;
     for (int64_t bin = 0; bin < task->bins; bin++) {
         const int64_t group = bin / task->voxels;
-        task->reported[bin] = flux->means[bin % task->voxels * flux->voxel_stride +
-                                          group % task->groups * flux->group_stride +
-                                          group / task->groups * flux->material_stride +
-                                          particle * flux->particle_stride];
+        task->reported[bin] =
+            flux->means[bin % task->voxels * flux->voxel_stride +
+                        group % task->groups * flux->group_stride +
+                        group % all_groups / task->groups * flux->material_stride +
+                        group / all_groups * flux->time_stride + particle * flux->particle_stride];
     }
     return TT_OK;
 }
@@ -138,7 +144,8 @@ static tt_status add_tally(auditor *work, int32_t id, tt_flux_tally *flux, tt_er
     tt_error fault;
     const tt_status read = tt_statepoint_tally(&work->statepoint, id, flux, &fault);
     if (read == TT_OK && work->plain_only &&
-        (tt_mesh_describe(flux->mesh)->kind != TT_CARTESIAN || tt_filters_exist(&flux->filters))) {
+        (tt_mesh_describe(flux->mesh)->kind != TT_CARTESIAN || tt_filters_exist(&flux->filters) ||
+         flux->time_bins > 0)) {
         return TT_OK;
     }
     const int64_t particles = read == TT_OK ? flux->particle_count : 0;
@@ -166,42 +173,45 @@ static bool takes(const check *task, int32_t kind)
     return task->tally != NULL && task->kind == kind;
 }
 
-static tt_status score_kept(const check *task, const tt_segments *segments, tt_error *error)
+static tt_status score_kept(const check *task, const tt_arrays *segments, tt_error *error)
 {
-    TT_TRY(tt_tally_score(task->tally, segments, error));
-    return task->nudge_tally != NULL ? tt_score_nudges(task->nudge_tally, segments, error) : TT_OK;
+    const tt_extended_segments extended = tt_extended_of(segments);
+    TT_TRY(tt_tally_score_extended(task->tally, &extended, error));
+    return task->nudge_tally != NULL ? tt_score_nudges(task->nudge_tally, &extended.segments, error)
+                                     : TT_OK;
 }
 
 static tt_status read_scores(const check *task, tt_tally *tally, int64_t histories, double *scores,
                              tt_error *error)
 {
     TT_TRY(tt_tally_end_batch(tally, histories, error));
-    for (int32_t group = 0; group < task->bins / task->voxels; group++) {
+    const int64_t bins = tally == task->tally ? task->bins : task->bins_per_time;
+    for (int32_t group = 0; group < bins / task->voxels; group++) {
         TT_TRY(tt_tally_read(tally, NULL, group, 0, scores + group * task->voxels, NULL, error));
     }
     return TT_OK;
 }
 
-static tt_status score(auditor *work, const check *task, const tt_segments *segments,
-                       tt_error *error)
+static tt_status score(auditor *work, const check *task, const tt_arrays *segments, tt_error *error)
 {
     const tt_flux_tally *flux = task->flux;
     if (!tt_filters_exist(&flux->filters)) {
         return score_kept(task, segments, error);
     }
-    work->filtered.fields = TT_ENERGY | TT_WEIGHT;
     TT_TRY(tt_filters_apply(&flux->filters, task->groups, flux->energy_edges, segments,
                             &work->filtered, error));
-    const tt_segments kept = tt_buffer_segments(&work->filtered);
+    const tt_arrays kept = tt_arrays_in(&work->filtered);
     return score_kept(task, &kept, error);
 }
 
 static tt_status score_all(auditor *work, tt_track_reader *reader, int32_t kind, tt_error *error)
 {
     const tt_track_info info = tt_track_reader_info(reader);
-    tt_segments segments;
+    tt_arrays segments;
     do {
-        TT_TRY(tt_track_reader_next(reader, &segments, error));
+        tt_extended_segments chunk = {.size = sizeof chunk};
+        TT_TRY(tt_track_reader_next_extended(reader, &chunk, error));
+        segments = tt_arrays_of_extended(&chunk);
         for (int32_t at = 0; at < work->audit->finding_count && segments.count > 0; at++) {
             if (takes(&work->checks[at], kind)) {
                 TT_TRY(score(work, &work->checks[at], &segments, error));
@@ -230,9 +240,14 @@ static tt_status recompute(auditor *work, int32_t kind, tt_error *error)
         .paths = work->options->track_paths,
         .path_count = work->options->track_count,
         .particle = kind == TT_ALL_PARTICLES ? "all" : tt_particle_name(kind, name)};
+    unsigned needed = 0;
+    for (int32_t at = 0; at < work->audit->finding_count; at++) {
+        const check *task = &work->checks[at];
+        needed |= takes(task, kind) && task->flux->time_bins > 0 ? TT_TIME : 0;
+    }
     tt_track_reader *reader;
-    TT_TRY(tt_track_reader_create_for_audit(&options, work->options->statepoint_path, 0, &reader,
-                                            error));
+    TT_TRY(tt_track_reader_create_for_audit(&options, work->options->statepoint_path, needed,
+                                            &reader, error));
     const tt_status status = score_all(work, reader, kind, error);
     tt_track_reader_destroy(reader);
     return status;
@@ -247,7 +262,7 @@ static int by_value(const void *left, const void *right)
 
 static double nudge_of(const check *task, int64_t bin)
 {
-    return task->nudges != NULL ? task->nudges[bin] : 0;
+    return task->nudges != NULL ? task->nudges[bin % task->bins_per_time] : 0;
 }
 
 /* Where the most ranges meet: at 1 if it can be, or else their median. Sorts both arrays. */
@@ -319,6 +334,22 @@ static void compare(const check *task, double strength, double tolerance, tt_aud
     finding->worst_group = (int32_t)(rest % task->groups);
 }
 
+static void name_filters(const check *task, int64_t bin, worst_filters text)
+{
+    const tt_segment_filters *filters = &task->flux->filters;
+    const int64_t outer_bin = bin / task->voxels / task->groups;
+    for (int64_t n = 0; n < filters->material_count; n++) {
+        if (filters->materials[n].bin == outer_bin % task->materials) {
+            snprintf(text, sizeof(worst_filters), "material=%.0f", filters->materials[n].id);
+        }
+    }
+    const size_t used = strlen(text);
+    if (task->flux->time_bins > 0) {
+        snprintf(text + used, sizeof(worst_filters) - used, "%stime_bin=%" PRId64,
+                 used > 0 ? " " : "", outer_bin / task->materials);
+    }
+}
+
 static tt_status note_worst_filters(const auditor *work, tt_error *error)
 {
     tt_audit *audit = work->audit;
@@ -334,14 +365,8 @@ static tt_status note_worst_filters(const auditor *work, tt_error *error)
     audit->findings = findings;
     worst_filters *texts = memset(findings + count, 0, count * sizeof *texts);
     for (size_t at = 0; at < count; at++) {
-        const check *task = &work->checks[at];
-        const int64_t worst = findings[at].agreement.worst_bin;
-        for (int64_t n = 0; task->scored && worst >= 0 && n < task->flux->filters.material_count;
-             n++) {
-            const tt_material_bin *material = &task->flux->filters.materials[n];
-            if (material->bin == worst / task->voxels / task->groups) {
-                snprintf(texts[at], sizeof *texts, "material=%.0f", material->id);
-            }
+        if (work->checks[at].scored && findings[at].agreement.worst_bin >= 0) {
+            name_filters(&work->checks[at], findings[at].agreement.worst_bin, texts[at]);
         }
     }
     return TT_OK;
@@ -404,7 +429,7 @@ static void free_work(auditor *work)
     }
     free(work->tallies);
     free(work->checks);
-    tt_buffer_free(&work->filtered);
+    tt_array_buffer_free(&work->filtered);
     tt_statepoint_close(&work->statepoint);
 }
 

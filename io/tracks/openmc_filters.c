@@ -1,7 +1,5 @@
 #include "io/tracks/openmc_filters.h"
 
-#include "io/core.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +10,7 @@
 /* By ENDF's numbers, which start from 1. */
 static const tt_interpolation endf_rules[] = {TT_HISTOGRAM, TT_LINEAR_LINEAR, TT_LINEAR_LOG,
                                               TT_LOG_LINEAR, TT_LOG_LOG};
-enum { ENDF_RULES = sizeof endf_rules / sizeof *endf_rules };
+enum { ENDF_RULES = sizeof endf_rules / sizeof *endf_rules, QUADRATIC = 7, CUBIC = 8 };
 
 static double dot(const double a[3], const double b[3])
 {
@@ -51,7 +49,8 @@ tt_status tt_filters_read_function(tt_segment_filters *filters, hid_t filter, tt
     H5Dclose(dataset);
     const bool is_endf = stated && rule >= 1 && rule <= ENDF_RULES;
     filters->interpolation = is_endf ? endf_rules[rule - 1] : TT_LINEAR_LINEAR;
-    bool sound = values >= 2 && values == filters->points;
+    filters->degree = rule == QUADRATIC ? 2 : rule == CUBIC ? 3 : 0;
+    bool sound = values >= 2 && values > filters->degree && values == filters->points;
     bool has_logarithms = true;
     for (int64_t n = 0; sound && n < values; n++) {
         sound = isfinite(filters->energy[n]) && isfinite(filters->value[n]) &&
@@ -62,8 +61,9 @@ tt_status tt_filters_read_function(tt_segment_filters *filters, hid_t filter, tt
     if (!sound) {
         return TT_FAIL(error, TT_BAD_INPUT, "its energy function is damaged");
     }
-    if (stated && !is_endf) {
-        return TT_FAIL(error, TT_BAD_INPUT, "its energy function is quadratic or cubic");
+    if (stated && !is_endf && filters->degree == 0) {
+        return TT_FAIL(error, TT_BAD_INPUT, "its energy function has the unknown interpolation %d",
+                       rule);
     }
     return has_logarithms ? TT_OK
                           : TT_FAIL(error, TT_BAD_INPUT,
@@ -129,11 +129,32 @@ static int64_t find_interval(const double *edges, int64_t intervals, double ener
     return low;
 }
 
+/* Lagrange's polynomial through an interval's ends, the next point and, if cubic, the one before.
+ * At the ends of the table it takes further points from within. */
+static double polynomial_at(const tt_segment_filters *filters, int64_t interval, double energy)
+{
+    const int32_t degree = filters->degree;
+    const int64_t first = tt_min(tt_max(interval - (degree - 2), 0), filters->points - 1 - degree);
+    const double *x = &filters->energy[first];
+    double sum = 0;
+    for (int n = 0; n <= degree; n++) {
+        double term = filters->value[first + n];
+        for (int other = 0; other <= degree; other++) {
+            term *= other == n ? 1 : (energy - x[other]) / (x[n] - x[other]);
+        }
+        sum += term;
+    }
+    return sum;
+}
+
 static double function_at(const tt_segment_filters *filters, double energy)
 {
     const int64_t at = find_interval(filters->energy, filters->points - 1, energy);
     if (at < 0) {
         return 0;
+    }
+    if (filters->degree > 0) {
+        return polynomial_at(filters, at, energy);
     }
     const double *x = &filters->energy[at];
     const double *y = &filters->value[at];
@@ -150,8 +171,8 @@ static int64_t find_material(const tt_segment_filters *filters, int32_t id)
     return found != NULL ? found->bin : -1;
 }
 
-static void place_segment(const tt_segment_filters *filters, const tt_segments *segments, int64_t n,
-                          tt_buffer *kept)
+static void place_segment(const tt_segment_filters *filters, const tt_arrays *segments, int64_t n,
+                          tt_array_buffer *kept)
 {
     const double *shift = filters->translation;
     const double start[3] = {segments->x[n] - shift[0], segments->y[n] - shift[1],
@@ -165,16 +186,22 @@ static void place_segment(const tt_segment_filters *filters, const tt_segments *
         directions[axis][kept->count] = filters->rotated ? dot(row, direction) : direction[axis];
     }
     kept->length[kept->count] = segments->length[n];
+    if (segments->time != NULL) {
+        kept->time[kept->count] = segments->time[n];
+        kept->time_end[kept->count] = segments->time_end[n];
+    }
 }
 
 tt_status tt_filters_apply(const tt_segment_filters *filters, int64_t groups, const double *edges,
-                           const tt_segments *segments, tt_buffer *kept, tt_error *error)
+                           const tt_arrays *segments, tt_array_buffer *kept, tt_error *error)
 {
     if (segments->energy == NULL || segments->weight == NULL || segments->material == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT, "the tracks lack energies, weights or materials");
     }
     kept->count = 0;
-    TT_TRY(tt_buffer_reserve(kept, segments->count, error));
+    tt_array_buffer_set_fields(kept,
+                               TT_ENERGY | TT_WEIGHT | (segments->time != NULL ? TT_TIME : 0));
+    TT_TRY(tt_array_buffer_reserve(kept, segments->count, error));
     for (int64_t n = 0; n < segments->count; n++) {
         const double energy = segments->energy[n];
         const int64_t group = edges != NULL ? find_interval(edges, groups, energy) : 0;

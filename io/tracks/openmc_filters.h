@@ -2,6 +2,7 @@
 #ifndef TT_IO_TRACKS_OPENMC_FILTERS_H
 #define TT_IO_TRACKS_OPENMC_FILTERS_H
 
+#include "io/core.h"
 #include "io/tracks/datasets.h"
 
 typedef struct tt_material_bin {
@@ -16,6 +17,7 @@ typedef struct tt_segment_filters {
     int64_t points;                        /* of an energy function */
     double *energy, *value;
     tt_interpolation interpolation;
+    int32_t degree; /* of a polynomial through the nearest points, in its place; or 0 */
     int64_t material_count;
     tt_material_bin *materials; /* by rising id */
 } tt_segment_filters;
@@ -31,6 +33,6 @@ bool tt_filters_exist(const tt_segment_filters *filters);
  * Each one's energy becomes the middle of a unit bin: number material bin * groups + group.
  * `edges` is NULL for one group that takes any energy. */
 tt_status tt_filters_apply(const tt_segment_filters *filters, int64_t groups, const double *edges,
-                           const tt_segments *segments, tt_buffer *kept, tt_error *error);
+                           const tt_arrays *segments, tt_array_buffer *kept, tt_error *error);
 
 #endif

@@ -3,9 +3,11 @@
 #include "io/core.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define ENDLESS 1e100 /* seconds */
 enum { MAX_TALLIES = 1 << 20 };
 
 hid_t tt_statepoint_group(const tt_statepoint *statepoint, const char *prefix, double id)
@@ -128,6 +130,13 @@ static tt_status read_filter(const tt_statepoint *statepoint, hid_t filter, tt_f
         tally->energy_edges = tt_dataset_numbers(filter, "bins", &bins);
         tally->groups = --bins;
         tally->group_stride = *rows;
+    } else if (strcmp(type, "time") == 0 && tally->time_edges == NULL) {
+        tally->time_edges = tt_dataset_numbers(filter, "bins", &bins);
+        for (int64_t edge = 0; edge < bins; edge++) { /* an outer one may be infinite */
+            tally->time_edges[edge] = fmax(-ENDLESS, fmin(tally->time_edges[edge], ENDLESS));
+        }
+        tally->time_bins = --bins;
+        tally->time_stride = *rows;
     } else if (strcmp(type, "particle") == 0 && tally->particles == NULL) {
         tally->particles = tt_dataset_words(filter, "bins", &bins);
         tally->particle_count = bins;
@@ -239,6 +248,7 @@ void tt_flux_tally_free(tt_flux_tally *tally)
 {
     tt_mesh_destroy(tally->mesh);
     free(tally->energy_edges);
+    free(tally->time_edges);
     free(tally->particles);
     free(tally->means);
     tt_filters_free(&tally->filters);

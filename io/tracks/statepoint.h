@@ -16,11 +16,11 @@ typedef struct tt_statepoint {
 typedef struct tt_flux_tally {
     tt_word name;
     tt_mesh *mesh;
-    int64_t groups, particle_count; /* 0 without that filter */
-    double *energy_edges;
+    int64_t groups, time_bins, particle_count; /* 0 without that filter */
+    double *energy_edges, *time_edges;
     tt_word *particles;
     tt_segment_filters filters;
-    int64_t voxel_stride, group_stride, particle_stride, material_stride;
+    int64_t voxel_stride, group_stride, time_stride, particle_stride, material_stride;
     double *means; /* by row */
 } tt_flux_tally;
 
