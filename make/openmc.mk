@@ -4,7 +4,7 @@ OPENMC_SOURCES = $(wildcard hosts/openmc/*.cpp)
 OPENMC_OBJECTS = $(OPENMC_SOURCES:%=$(BUILD)/obj/%.o)
 OPENMC_FLAGS_FILE = $(BUILD)/obj/hosts/openmc/flags.txt
 OPENMC_FLAGS = $(shell cat $(OPENMC_FLAGS_FILE))
-.PHONY: openmc openmc-bench openmc-check
+.PHONY: openmc openmc-bench openmc-check openmc-rerun
 
 $(OPENMC_FLAGS_FILE): FORCE
 	@mkdir -p $(@D) && hosts/openmc/flags '$(OPENMC_PREFIX)' > $@.new
@@ -27,6 +27,10 @@ OPENMC_PYTHON ?= $(firstword $(wildcard $(OPENMC_PREFIX)/bin/python3) python3)
 openmc-bench: openmc ## set the cost of a mesh tally in openmc-tracktally against OpenMC's own
 	@$(OPENMC_PYTHON) -B hosts/openmc/cost.py $(OPENMC_PREFIX) $(BUILD)/openmc-tracktally \
 	    $(if $(HISTORIES),--histories '$(HISTORIES)') $(OPENMC_BENCH_FLAGS)
+
+openmc-rerun: $(BUILD)/tracktally ## set a tally of saved tracks against a rerun of OPENMC=PREFIX
+	@$(OPENMC_PYTHON) -B hosts/openmc/rerun.py $(OPENMC_PREFIX) $(BUILD)/tracktally \
+	    $(if $(HISTORIES),--histories '$(HISTORIES)')
 
 FETCHED_OPENMC ?= $(abspath $(BUILD))/openmc-0.16.0
 openmc-check: ## lint the hook and test one model, against an OpenMC that micromamba fetches
