@@ -104,6 +104,22 @@ static void fuzz_openmc(const uint8_t *data, size_t size)
              NULL);
 }
 
+/* OpenMC's datasets are also read without HDF5. The input is a file, with a header at this address.
+ */
+static void fuzz_headers(const uint8_t *data, size_t size)
+{
+    enum { ADDRESS = 32 };
+    tt_direct_file *file = tt_direct_open(save("input.h5", data, size));
+    tt_direct_dataset dataset;
+    tt_openmc_track track = {0};
+    if (file != NULL && tt_direct_open_dataset(file, ADDRESS, &dataset) && dataset.size <= size &&
+        tt_openmc_track_read_direct(file, &dataset, true, &track)) {
+        require(track.offsets[track.particles] == dataset.rows);
+    }
+    tt_openmc_track_free(&track);
+    tt_direct_close(file);
+}
+
 static void fuzz_responses(const uint8_t *data, size_t size)
 {
     tt_response_list list = {0};
@@ -170,10 +186,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static const struct {
         const char *name;
         void (*run)(const uint8_t *, size_t);
-    } targets[] = {{"tracks", fuzz_tracks},        {"openmc", fuzz_openmc},
-                   {"responses", fuzz_responses},  {"results", fuzz_results},
-                   {"problem", fuzz_problem},      {"mesh", fuzz_mesh},
-                   {"tetrahedra", fuzz_tetrahedra}};
+    } targets[] = {{"tracks", fuzz_tracks},   {"openmc", fuzz_openmc},
+                   {"headers", fuzz_headers}, {"responses", fuzz_responses},
+                   {"results", fuzz_results}, {"problem", fuzz_problem},
+                   {"mesh", fuzz_mesh},       {"tetrahedra", fuzz_tetrahedra}};
     const char *name = getenv("FUZZ_TARGET");
     for (size_t index = 0; index < sizeof targets / sizeof *targets && name != NULL; index++) {
         if (strcmp(name, targets[index].name) == 0) {

@@ -1,6 +1,6 @@
 # The corpus grows in the build folder from run to run. An input that fails is saved beside it.
 FUZZ_SECONDS ?= 10
-FUZZ_TARGETS ?= tracks openmc responses results problem mesh tetrahedra
+FUZZ_TARGETS ?= tracks openmc headers responses results problem mesh tetrahedra
 FUZZ_CC ?= clang
 FUZZ_CXX ?= clang++
 FUZZ_FLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all \
