@@ -59,7 +59,7 @@ static bool folds_at_once(sums copy, int page)
 static void any_score_gives_the_same_bits(void **state)
 {
     (void)state;
-    static const double scores[] = {1, 1e130, -1e-130, 1e140, 1e-140, 1e200, -1e-200, 5e-324};
+    static const double scores[] = {1, 5e-324, 1e130, -1e-130, 1e140, 1e-140, 1e200, -1e-200};
     unsigned short seed[3] = {1, 2, 3};
     for (size_t n = 0; n < sizeof scores / sizeof *scores; n++) {
         sums held = {0};
@@ -67,7 +67,7 @@ static void any_score_gives_the_same_bits(void **state)
             score_batch(&held, seed);
             if (batch == 1) {
                 held.open[TT_PAGE_WORDS + 5].real = scores[n];
-                assert_int_equal(folds_at_once(held, 1), n < 3);
+                assert_int_equal(folds_at_once(held, 1), n < 4);
             }
             assert_true(folds_at_once(held, 0));
             expect_same_fold(&held);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { START_HISTORIES = 64, IGNORED_BITS = 16 };
+enum { START_HISTORIES = 64, IGNORED_BITS = 16, SEGMENTS_WORTH_THREADS = 1 << 13 };
 
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
@@ -22,7 +22,7 @@ static uint64_t mix_number(uint64_t hash, double number)
 }
 
 /* Without the energy, which a tally reads only if it has a use for it. */
-static tt_sampled hash_segment(const tt_segments *segments, int64_t n)
+static inline tt_sampled hash_segment(const tt_segments *segments, int64_t n)
 {
     const double u = segments->u[n];
     const double v = segments->v[n];
@@ -62,19 +62,35 @@ static void offer(tt_sample *sample, tt_sampled segment)
     kept[at] = segment;
 }
 
+static void offer_both(tt_sampler *sampler, tt_sampled segment, int64_t position)
+{
+    offer(&sampler->whole, segment);
+    if (position < START_HISTORIES) {
+        offer(&sampler->start, segment);
+    }
+}
+
+/* Neither a sample nor a digest depends on the order, and a full sample wants few segments. */
 void tt_sampler_add(tt_sampler *sampler, const tt_segments *segments)
 {
+    const tt_sample *whole = &sampler->whole;
+    const bool is_full = whole->count == TT_SAMPLE_SIZE;
+    const uint64_t highest = is_full ? whole->segments[TT_SAMPLE_SIZE - 1].hash : UINT64_MAX;
+    const bool threaded = is_full && segments->count >= SEGMENTS_WORTH_THREADS;
+    uint64_t digest = 0;
+#pragma omp parallel for reduction(+ : digest) if (threaded)
     for (int64_t n = 0; n < segments->count; n++) {
         const tt_sampled segment = hash_segment(segments, n);
         const int64_t position = segments->history ? segments->history[n] : INT64_MAX;
         /* Independent runs of a beam in a void differ in their energies alone. */
         const double energy = segments->energy ? segments->energy[n] : 0;
-        sampler->whole.digest += mix(mix_number(segment.hash, energy), position);
-        offer(&sampler->whole, segment);
-        if (position < START_HISTORIES) {
-            offer(&sampler->start, segment);
+        digest += mix(mix_number(segment.hash, energy), position);
+        if (segment.hash <= highest || position < START_HISTORIES) {
+#pragma omp critical(tt_sampler)
+            offer_both(sampler, segment, position);
         }
     }
+    sampler->whole.digest += digest;
 }
 
 static void join(tt_sample *sample, const tt_sample *other)

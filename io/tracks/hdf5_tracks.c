@@ -190,6 +190,24 @@ static tt_status choose_columns(hdf5_tracks *tracks, const tt_converted *convert
     return TT_OK;
 }
 
+/* Rows are read once, so HDF5's cache of chunks is only a further copy, unless it unpacks them. */
+static hid_t open_uncached(hid_t file, const char *name)
+{
+    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    const hid_t creation = H5Dget_create_plist(dataset);
+    const bool is_plain = H5Pget_nfilters(creation) == 0;
+    H5Pclose(creation);
+    if (!is_plain) {
+        return dataset;
+    }
+    H5Dclose(dataset);
+    const hid_t access = H5Pcreate(H5P_DATASET_ACCESS);
+    H5Pset_chunk_cache(access, 0, 0, H5D_CHUNK_CACHE_W0_DEFAULT);
+    const hid_t uncached = H5Dopen2(file, name, access);
+    H5Pclose(access);
+    return uncached;
+}
+
 static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
 {
     for (int field = 0; field <= TT_PARTICLE_FIELD; field++) {
@@ -197,7 +215,7 @@ static tt_status open_columns(hdf5_tracks *tracks, tt_error *error)
             continue;
         }
         const char *name = tracks->names[column_of(tracks, field)];
-        tracks->datasets[field] = H5Dopen2(tracks->file, name, H5P_DEFAULT);
+        tracks->datasets[field] = open_uncached(tracks->file, name);
         const int64_t rows = tt_hdf5_rows(tracks->datasets[field], 1);
         tracks->rows = field == 0 ? rows : tracks->rows;
         if (rows >= 0 && rows == tracks->rows) {
