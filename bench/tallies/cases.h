@@ -20,9 +20,9 @@ typedef struct tally_case {
     bool sparse, diagnose;
     feeding feed;
     int64_t step;
-    int thinning; /* a slow case takes one in so many of the histories */
-    const char *summary;
+    int thinning;  /* a slow case takes one in so many of the histories */
     int time_bins; /* only in one call, without groups or responses */
+    const char *summary;
 } tally_case;
 
 /* Cases that share a mesh and groups lie together, as they share a reference too. */

@@ -16,7 +16,7 @@ class Diagnosis(NamedTuple):
 
 @dataclass(frozen=True)
 class Suspect:
-    """The top history of some failing `bins`. It scored most at `index`, and `top_share` of that."""
+    """The top history of some failing `bins`. It scored most at `index`, with `top_share`."""
 
     history: int
     bins: int
@@ -26,7 +26,7 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Verdict:
-    """Counts of bins. One fails if its relative error or its variance of the variance is over 0.1."""
+    """Counts of bins. One fails if its relative error or its vov is over 0.1."""
 
     scored_bins: int
     high_error_bins: int

@@ -107,7 +107,8 @@ def _find_figures(columns: list[str], responses: dict[str, str]) -> dict[str, li
     """The columns of each diagnosis, under the name of what it is of."""
     if not set(figure_names(None)) <= set(columns) - set(responses):
         return {}
-    return {"flux": figure_names(None)} | {responses[each]: figure_names(each) for each in responses}
+    of_responses = {name: figure_names(column) for column, name in responses.items()}
+    return {"flux": figure_names(None), **of_responses}
 
 
 def _find_column(path: Path, columns: list[str], name: str) -> int:

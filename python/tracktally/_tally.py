@@ -220,7 +220,7 @@ class Tally:
     def diagnosis(self, response: str | None = None, box: tuple[slice, ...] = ()) -> Diagnosis:
         """Of the flux or a response: each bin's variance of the variance, and its top history."""
         column, voxels = self._column(response), self._voxels(box)
-        bins = np.empty((*self._filters, *reversed(voxels.count)), np.dtype(tt_diagnosis))
+        bins: Array = np.empty((*self._filters, *reversed(voxels.count)), np.dtype(tt_diagnosis))
         for group, index in enumerate(np.ndindex(self._filters)):
             output = bins[index].ctypes.data
             self._call(library.tt_tally_read_diagnosis, byref(voxels), group, column, output)

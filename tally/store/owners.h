@@ -6,6 +6,6 @@
 #include "tally/store/passes.h"
 
 /* Does a TT_PASS_FOLD_COPIES, which leaves no rest, or a TT_PASS_DIAGNOSE, which ranks too. */
-tt_status tt_run_by_owners(const tt_pass *pass, bool in_parallel, tt_error *error);
+tt_status tt_run_by_owners(const tt_pass *given, bool in_parallel, tt_error *error);
 
 #endif

@@ -225,7 +225,7 @@ TT_INLINE void tt_rewrite_sum(const tt_sums *from, int64_t place, const tt_sums 
     if (tt_is_blank(from, place)) {
         return;
     }
-    int64_t state[TT_MOST_DIGITS];
+    int64_t state[TT_MOST_DIGITS] = {0};
     tt_load_state(from, place, state);
     if (to->reached) {
         tt_add_state(to, to_place, state, false);

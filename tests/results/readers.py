@@ -146,8 +146,8 @@ def check_tetrahedra() -> None:
 
 
 def check_diagnosis(extension: str, mesh: str) -> None:
-    run(f"{mesh} --speed 1 --time 0,3,99 --response r.csv --diagnose --nonzero "
-        f"-o a.csv -o a.h5 -o a.{extension}")
+    scoring = "--speed 1 --time 0,3,99 --response r.csv --diagnose --nonzero"
+    run(f"{mesh} {scoring} -o a.csv -o a.h5 -o a.{extension}")
     with open("a.csv", newline="", encoding="utf-8") as table:
         rows = [row | {"group": row["time_bin"]} for row in csv.DictReader(table)]
     grid = read_vtk(f"a.{extension}")
@@ -166,12 +166,12 @@ def check_diagnosis(extension: str, mesh: str) -> None:
 
 def check_worst_tracks(tracks: Path) -> None:
     """The summary names the dataset of OpenMC's whose flights `extract` draws."""
-    line = [COMMAND, "tally", tracks, *"--inactive 2 --cube 9,3 --diagnose -o a.h5".split()]
+    line = [str(COMMAND), "tally", str(tracks), *"--inactive 2 --cube 9,3 --diagnose -o a.h5".split()]
     summary = subprocess.run(line, check=True, capture_output=True, text=True).stderr
     named = re.findall(r"history (\d+) \(batch (\d+), generation (\d+), particle (\d+)\)", summary)
     assert len(named) == 5, summary
     only = ",".join(number for number, *_ in named)
-    line = [COMMAND, "extract", tracks, "--inactive", "2", "--only", only, "-o", "a.vtp"]
+    line = [str(COMMAND), "extract", str(tracks), "--inactive", "2", "--only", only, "-o", "a.vtp"]
     subprocess.run(line, check=True)
     reader = vtkIOXML.vtkXMLPolyDataReader()
     reader.SetFileName("a.vtp")
