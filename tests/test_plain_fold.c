@@ -40,10 +40,10 @@ static void score_batch(sums *held, unsigned short seed[3])
 static void expect_same_fold(sums *held)
 {
     sums expected = *held;
-    const tt_pass by_place = fold_of(&expected);
-    for (int place = 0; place < PLACES; place++) {
-        tt_pass_step(&by_place, TT_PASS_FOLD, place);
-    }
+    tt_pass by_place = fold_of(&expected);
+    by_place.count--; /* a place that never scores */
+    assert_false(tt_is_plain_fold(&by_place));
+    assert_int_equal(tt_run_pass(&by_place, TT_HOST, NULL, NULL), TT_OK);
     const tt_pass pass = fold_of(held);
     assert_true(tt_is_plain_fold(&pass));
     assert_int_equal(tt_run_pass(&pass, TT_HOST, NULL, NULL), TT_OK);
