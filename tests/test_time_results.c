@@ -102,6 +102,31 @@ static void a_run_its_tracks_and_its_parts_give_the_same_bytes(void **state)
                      " && tracktally compare a.h5 b.csv --deviations");
 }
 
+/* The six cells fill the box, so each time bin of theirs adds up to that of one voxel. */
+static void tetrahedra_and_diagnoses_have_time_bins_too(void **state)
+{
+    (void)state;
+    expect_status(0, "tracktally run --histories 50 --speed 1 --diagnose --time 0,1,3 --mesh "
+                     "\"$TT_ROOT/tests/meshes/text_41.msh\" -o b.csv -o b.h5 -o b.pvd "
+                     "--and --time 0,1,3 --x 0,1 --y 0,2 --z 0,3 -o a.csv && test -s b_1.vtu && "
+                     "tracktally merge b.h5 -o c.csv && cmp b.csv c.csv");
+    double cells[12];
+    double sums[2] = {0};
+    assert_int_equal(read_csv_column("b.csv", "track_length", cells, 12), 12);
+    for (int n = 0; n < 12; n++) {
+        sums[n / 6] += cells[n];
+    }
+    assert_true(sums[0] > 0 && sums[1] > 0);
+    expect_column("track_length", sums, 2);
+    expect_text(script_of("b.h5 --line time"), "xlabel 'time (s)'");
+    expect_text(script_of("b.csv --time-bin 1"), "time from 1 to 3 s (bin 1)");
+
+    write_tracks();
+    expect_status(0, SLABS "--time 0,1e-9,3e-9 --diagnose -o a.csv");
+    expect_column("top_history", (double[]){1, -1, 2, 1}, 4);
+    expect_column("top_share", (double[]){1, 0, 2.0 / 3, 0.5}, 4);
+}
+
 static void a_checkpoint_keeps_the_bins_and_what_they_left_out(void **state)
 {
     (void)state;
@@ -167,6 +192,7 @@ int main(void)
         scratch_test(mistakes_are_refused_with_their_cause),
         scratch_test(a_likely_wrong_unit_gets_a_warning),
         scratch_test(a_run_its_tracks_and_its_parts_give_the_same_bytes),
+        scratch_test(tetrahedra_and_diagnoses_have_time_bins_too),
         scratch_test(a_checkpoint_keeps_the_bins_and_what_they_left_out),
         scratch_test(other_bins_are_neither_merged_nor_compared),
         scratch_test(pictures_hold_sum_or_follow_time)};

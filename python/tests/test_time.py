@@ -51,7 +51,7 @@ class Time(unittest.TestCase):
         with self.assertRaisesRegex(tt.InputError, "earlier") as caught:
             tally.score(np.zeros((2, 3)), [1, 0, 0], 1, time=[0, 2], time_end=1)
         self.assertEqual(caught.exception.segment, 1)
-        for materials in ([], [1.5], [[1]], [2, 2]):
+        for materials in (np.zeros(0), np.array([1.5]), np.ones((1, 1)), np.ones(2)):
             with self.assertRaisesRegex(tt.InputError, "material"):
                 tt.Tally(two_slabs(), materials=materials)
 

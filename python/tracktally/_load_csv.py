@@ -57,8 +57,8 @@ def load_csv(path: Path, box: tuple[slice, ...]) -> Result:
             raise InputError(f"{path} is not a CSV file: {error}") from None
     grid = _arrange(path, table, (*further, *_INDICES))
     ranges = box_ranges(box, grid["flux"].shape[-3:])
-    part = (..., *(slice(along.start, along.stop) for along in ranges))
-    grid = {name: values[part] for name, values in grid.items()}
+    i, j, k = (slice(along.start, along.stop) for along in ranges)
+    grid = {name: values[..., i, j, k] for name, values in grid.items()}
     vertices, connectivity = _find_cells(grid) if kind == "tetrahedral" else (None, None)
     return Result(
         vertices=vertices,
@@ -171,7 +171,7 @@ def _find_rate(path: Path, rates: Array) -> float:
 
 def _along(values: Array, axis: int) -> Array:
     """The values on one axis, at the first bin of all others."""
-    return np.moveaxis(values, axis, -1)[(0,) * (values.ndim - 1)]
+    return np.asarray(np.moveaxis(values, axis, -1)[(0,) * (values.ndim - 1)])
 
 
 def _find_edges(kind: str, grid: dict[str, Array], has_time: bool) -> dict[str, Array]:

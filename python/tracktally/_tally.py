@@ -122,7 +122,7 @@ class Tally:
         )
         self._lock = threading.Lock()  # C runs without the interpreter's lock
         self._mesh = mesh
-        further = filter(None, (details.time_bins, details.material_bins))
+        further = [bins for bins in (details.time_bins, details.material_bins) if bins > 0]
         self._filters: tuple[int, ...] = (*further, max(options.groups, 1))
         self._responses = [response.name for response in responses]
         self._planned = 0
