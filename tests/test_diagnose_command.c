@@ -65,6 +65,15 @@ static void histories_without_a_segment_count(void **state)
     expect_column("top_history", 35, 20, -1);
 }
 
+static void one_history_alone_passes_no_test(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", HEADER ROW_35);
+    expect_text(expect_status(0, "tracktally tally t.csv" THREE_VOXELS "-o f.csv")->err,
+                "1 of 1 scored bins fail");
+    expect_column("vov", 0, 0, 0);
+}
+
 static void each_response_and_tally_has_its_own(void **state)
 {
     (void)state;
@@ -194,6 +203,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(histories_keep_the_numbers_of_their_files),
         scratch_test(histories_without_a_segment_count),
+        scratch_test(one_history_alone_passes_no_test),
         scratch_test(each_response_and_tally_has_its_own),
         scratch_test(tracks_that_do_not_tell_their_histories_are_refused),
         scratch_test(a_run_is_the_same_from_a_file_in_parts_or_resumed),

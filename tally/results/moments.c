@@ -124,7 +124,10 @@ tt_spread tt_spread_at(const tt_sums *sums, int64_t place, int64_t histories)
             ? moments_of_powers(&sums[TT_FIRST_POWER], place, histories)
             : moments_of_record(*tt_record_at(&sums[TT_DIAGNOSIS], place), count);
     const double deviation = central.second > 0 ? sqrt(central.second) : 0;
-    if (histories < 2 || deviation <= ROUNDING_SPREAD * fabs(central.mean)) {
+    if (histories < 2) {
+        return (tt_spread){1, 0};
+    }
+    if (deviation <= ROUNDING_SPREAD * fabs(central.mean)) {
         return (tt_spread){0, 0};
     }
     const double kurtosis = central.fourth / central.second / central.second;

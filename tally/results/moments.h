@@ -5,7 +5,7 @@
 
 #include "tally/accumulators/table.h"
 
-/* Both are 0 if the scores are equal but for rounding. */
+/* Both are 0 if the scores are equal but for rounding. A lone history has an error of 1. */
 typedef struct tt_spread {
     double relative_error; /* of the mean, with a batch for each history */
     double vov;
