@@ -36,10 +36,10 @@ FETCHED_OPENMC ?= $(abspath $(BUILD))/openmc-0.16.0
 openmc-check: ## lint the hook and test one model, against an OpenMC that micromamba fetches
 	@if [ -x $(FETCHED_OPENMC)/bin/openmc ] || micromamba create $(CONDA_FLAGS) \
 	    --prefix $(FETCHED_OPENMC) 'openmc=0.16.0=nodagmc_nompi*'; then \
-	    $(MAKE) --no-print-directory openmc lint OPENMC=$(FETCHED_OPENMC) \
-	        FILES='$(OPENMC_SOURCES)' && \
-	    TT_BUILD=$(BUILD) TT_OPENMC=$(FETCHED_OPENMC) TT_OPENMC_PYTHON=$(FETCHED_OPENMC)/bin/python3 \
-	    hosts/openmc/tests/run -k test_fixed_source; \
+	    $(MAKE) --no-print-directory openmc lint $(BUILD)/tracktally $(BUILD)/tests/test_worked_example \
+	        OPENMC=$(FETCHED_OPENMC) FILES='$(OPENMC_SOURCES)' && \
+	    export TT_BUILD=$(BUILD) TT_OPENMC=$(FETCHED_OPENMC) TT_OPENMC_PYTHON=$(FETCHED_OPENMC)/bin/python3 && \
+	    hosts/openmc/tests/run -k test_fixed_source && $(BUILD)/tests/test_worked_example; \
 	else echo "Skipped: micromamba could not install OpenMC."; fi
 
 TEST_SCRIPTS += hosts/openmc/tests/run hosts/openmc/tests/refusals

@@ -63,7 +63,7 @@ static double expected_value(tt_interpolation rule, double energy)
         return 0;
     }
     int n = 0;
-    while (points[n + 1] < energy) {
+    while (n < POINTS - 2 && points[n + 1] < energy) {
         n++;
     }
     const double share = rule == TT_HISTOGRAM ? 0

@@ -34,6 +34,44 @@ static void each_tally_has_the_bytes_of_a_pass_of_its_own(void **state)
     }
 }
 
+/* Each tally differs from the last in what the reader must give it. Later ones inherit options. */
+static void tallies_of_every_kind_share_a_coupled_run(void **state)
+{
+    (void)state;
+    write_text_file("dose.csv", "particle,energy,dose\nneutron,1e-3,3\nneutron,2e7,500\n"
+                                "photon,1e4,0.07\nphoton,2e7,30\n");
+    expect_status(0,
+                  "cp $TT_ROOT/tests/openmc/coupled/tracks.h5 $TT_ROOT/tests/meshes/text_41.msh . "
+                  "&& tracktally convert tracks.h5 -o fast.h5");
+    static const struct {
+        const char *onward, *own;
+    } tallies[] = {
+        {"--particle photon", "--cube 3,20 --time 0,1e-8,1e-3"},
+        {"--particle neutron --source-rate 3e7", "--r 0:60:3 --z -50:50:2 --materials 1"},
+        {"--particle all --interpolation log-linear", "--mesh text_41.msh --response dose.csv"},
+        {"--diagnose --storage sparse", "--r 0:60:3 --time 0,1e-8,1 --response dose.csv"},
+        {"--particle photon", "--cube 1,90 --energy 1e3,1e6,2e7 --response dose.csv"},
+    };
+    enum { COUNT = sizeof tallies / sizeof *tallies };
+    static const char *const alone[COUNT] = {
+        "", "", "--source-rate 3e7", "--source-rate 3e7 --particle all --interpolation log-linear",
+        "--source-rate 3e7 --interpolation log-linear --diagnose"};
+    for (int n = 0; n < COUNT; n++) {
+        expect_status(0,
+                      "tracktally tally tracks.h5 --exact --kernel sequential %s %s %s -o %d.csv",
+                      alone[n], tallies[n].onward, tallies[n].own, n);
+        expect_status(0, "echo '%s %s %s -o %d.h5' >>options", n > 0 ? "--and" : "",
+                      tallies[n].onward, tallies[n].own, n);
+    }
+    static const char *const sources[] = {"tracks.h5", "fast.h5"};
+    for (int source = 0; source < 2; source++) {
+        expect_status(0, "tracktally tally %s --exact $(cat options)", sources[source]);
+        for (int n = 0; n < COUNT; n++) {
+            expect_status(0, "tracktally merge %d.h5 -o again.csv && cmp again.csv %d.csv", n, n);
+        }
+    }
+}
+
 static void options_hold_for_a_tally_onward_or_for_the_pass(void **state)
 {
     (void)state;
@@ -108,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         scratch_test(each_tally_has_the_bytes_of_a_pass_of_its_own),
+        scratch_test(tallies_of_every_kind_share_a_coupled_run),
         scratch_test(options_hold_for_a_tally_onward_or_for_the_pass),
         scratch_test(mistakes_are_refused_before_anything_is_written),
         scratch_test(a_tally_that_fails_leaves_the_others_their_results),
