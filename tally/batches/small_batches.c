@@ -3,15 +3,18 @@
 #include "core/error.h"
 #include "tally/store/windows.h"
 
+#include <omp.h>
+
 enum {
     /* About what a segment costs in a small batch, in places folded. */
     PLACES_PER_SEGMENT = 512,
     /* With many batches this small, launching each on its own would cost more than scoring it. */
     MANY_BATCHES = 64,
     FEW_SEGMENTS = 4096,
-    /* Passes are sized to make this many scores: a host's cache holds them, and on a device they
-     * outweigh its waits. Exact sums take more memory each. */
-    HOST_PASS_SCORES = 1 << 16,
+    /* Passes are sized to make this many scores: the caches of a host's threads hold them, and on a
+     * device they outweigh its waits. Exact sums take more memory each. */
+    THREAD_PASS_SCORES = 1 << 16,
+    MOST_HOST_PASS_SCORES = 1 << 19,
     DEVICE_PASS_SCORES = 1 << 23,
     EXACT_DEVICE_PASS_SCORES = 1 << 20,
     PASS_GROWTH = 16,
@@ -166,7 +169,9 @@ tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map,
 double tt_next_pass_segments(const tt_batches *batches, double pass_segments, double segments)
 {
     const tt_store *store = &batches->store;
-    const double scores = store->pool.memory != TT_DEVICE ? HOST_PASS_SCORES
+    const double on_host =
+        fmin((double)omp_get_max_threads() * THREAD_PASS_SCORES, MOST_HOST_PASS_SCORES);
+    const double scores = store->pool.memory != TT_DEVICE ? on_host
                           : store->exact                  ? EXACT_DEVICE_PASS_SCORES
                                                           : DEVICE_PASS_SCORES;
     return fmin(scores / batches->small.scores_per_segment,

@@ -4,7 +4,7 @@
 #include "tally/store/plain_fold.h"
 
 /* Fewer steps than this are done sooner than threads start. */
-enum { PARALLEL_STEPS = 1 << 15 };
+enum { PARALLEL_STEPS = 1 << 15, STEPS_AT_ONCE = 1 << 12 };
 
 static void fold_pages(const tt_pass *pass)
 {
@@ -31,7 +31,7 @@ tt_status tt_run_pass(const tt_pass *pass, tt_memory memory, void *stream, tt_er
     }
     const tt_pass own = *pass;
 #pragma omp parallel for firstprivate(own)                                                         \
-    schedule(static, PARALLEL_STEPS / 2) if (pass->count >= PARALLEL_STEPS)
+    schedule(static, STEPS_AT_ONCE) if (pass->count >= PARALLEL_STEPS)
     for (int64_t n = 0; n < pass->count; n++) {
         tt_pass_step(&own, own.kind, n);
     }
