@@ -22,8 +22,11 @@ constexpr double BUCKET_SHARE_OF_CACHE = 0.3, SHARE_OF_FREE_MEMORY = 0.25;
  * more than half of their scores missing L2, and listing them more than a quarter. */
 constexpr float CONCENTRATED_SHARE = 0.5F, UNLISTED_SHARE = 0.75F;
 
-constexpr int TILE_THREADS = 512, EACH = 8, TILE = TILE_THREADS * EACH;
-constexpr int BUCKETS_EACH = MOST_BUCKETS / TILE_THREADS;
+/* A thread for each bucket. */
+constexpr int TILE_THREADS = MOST_BUCKETS;
+/* Segments a thread. Larger tiles write longer runs, where shared memory holds them. */
+constexpr int SMALL_TILE = 4, LARGE_TILE = 10;
+constexpr int COUNTING_THREADS = 512;
 
 struct alignas(256) sort_state {
     uint32_t next_place[MOST_BUCKETS]; /* at first, the counts */
@@ -33,7 +36,9 @@ struct alignas(256) sort_state {
 
 using bucket_scan = cub::BlockScan<uint32_t, TILE_THREADS>;
 
+template <int EACH>
 struct tile_memory {
+    static constexpr int TILE = TILE_THREADS * EACH;
     uint64_t staged[2][TILE];
     uint32_t destination[TILE];
     uint32_t start[MOST_BUCKETS], offset[MOST_BUCKETS];
@@ -109,13 +114,14 @@ __global__ void count_buckets(const __grid_constant__ tt_job job,
 __global__ void place_buckets(sort_state *state)
 {
     __shared__ bucket_scan::TempStorage storage;
-    auto &own = reinterpret_cast<uint32_t(*)[BUCKETS_EACH]>(state->next_place)[threadIdx.x];
+    uint32_t &own = state->next_place[threadIdx.x];
     bucket_scan(storage).ExclusiveSum(own, own);
 }
 
 /* A thread's part of a tile. */
+template <int EACH>
 struct tile_part {
-    tile_memory &memory;
+    tile_memory<EACH> &memory;
     uint32_t first, count;
     uint32_t place[EACH] = {}; /* of its segments, in the sorted tile */
 
@@ -126,31 +132,25 @@ struct tile_part {
 
     __device__ __forceinline__ void order(const uint16_t *bucket_of, sort_state &state)
     {
-        uint32_t bucket[EACH], counts[BUCKETS_EACH], starts[BUCKETS_EACH];
+        uint32_t bucket[EACH];
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
             bucket[n] = __ldcs(bucket_of + first + min(item(n), count - 1));
         }
-        for (int n = 0; n < BUCKETS_EACH; n++) {
-            memory.start[item(n)] = 0;
-        }
+        const uint32_t own = threadIdx.x;
+        memory.start[own] = 0;
         __syncthreads();
 #pragma unroll
         for (int n = 0; n < EACH; n++) {
             place[n] = item(n) < count ? atomicAdd(&memory.start[bucket[n]], 1) : 0;
         }
         __syncthreads();
-        const uint32_t own = threadIdx.x * BUCKETS_EACH;
-        for (int n = 0; n < BUCKETS_EACH; n++) {
-            counts[n] = memory.start[own + n];
-        }
-        bucket_scan(memory.scan).ExclusiveSum(counts, starts);
-        for (int n = 0; n < BUCKETS_EACH; n++) {
-            memory.start[own + n] = starts[n];
-            if (counts[n] > 0) {
-                memory.offset[own + n] =
-                    atomicAdd(&state.next_place[own + n], counts[n]) - starts[n];
-            }
+        const uint32_t in_own = memory.start[own];
+        uint32_t start = 0;
+        bucket_scan(memory.scan).ExclusiveSum(in_own, start);
+        memory.start[own] = start;
+        if (in_own > 0) {
+            memory.offset[own] = atomicAdd(&state.next_place[own], in_own) - start;
         }
         __syncthreads();
 #pragma unroll
@@ -202,18 +202,20 @@ struct moves {
     } array[TT_ARRAY_COUNT];
 };
 
-__global__ void __launch_bounds__(TILE_THREADS, 2)
+template <int EACH>
+__global__ void __launch_bounds__(TILE_THREADS, 1)
     move_tiles(const __grid_constant__ moves list, uint32_t segments, const uint16_t *bucket_of,
                sort_state *state, uint32_t *order)
 {
-    auto &memory = *reinterpret_cast<tile_memory *>(shared_memory());
+    constexpr int TILE = tile_memory<EACH>::TILE;
+    auto &memory = *reinterpret_cast<tile_memory<EACH> *>(shared_memory());
     for (uint32_t first = blockIdx.x * TILE; first < segments && state->sorts;
          first += gridDim.x * TILE) {
-        tile_part part = {memory, first, min(segments - first, uint32_t{TILE})};
+        tile_part<EACH> part = {memory, first, min(segments - first, uint32_t{TILE})};
         uint64_t values[EACH];
         const auto load = [&](int n) {
-            list.array[n].wide ? part.load<uint64_t>(list.array[n].from, values)
-                               : part.load<uint32_t>(list.array[n].from, values);
+            list.array[n].wide ? part.template load<uint64_t>(list.array[n].from, values)
+                               : part.template load<uint32_t>(list.array[n].from, values);
         };
         if (order != nullptr) {
             part.order(bucket_of, *state);
@@ -223,7 +225,7 @@ __global__ void __launch_bounds__(TILE_THREADS, 2)
             }
             part.stage(0, values);
             __syncthreads();
-            part.store<uint32_t>(0, reinterpret_cast<char *>(order));
+            part.template store<uint32_t>(0, reinterpret_cast<char *>(order));
             continue;
         }
         load(0);
@@ -234,8 +236,8 @@ __global__ void __launch_bounds__(TILE_THREADS, 2)
                 load(n + 1);
             }
             __syncthreads();
-            list.array[n].wide ? part.store<uint64_t>(n % 2, list.array[n].to)
-                               : part.store<uint32_t>(n % 2, list.array[n].to);
+            list.array[n].wide ? part.template store<uint64_t>(n % 2, list.array[n].to)
+                               : part.template store<uint32_t>(n % 2, list.array[n].to);
         }
     }
 }
@@ -300,7 +302,8 @@ int64_t reserve_for_sorting(const tt_call &call, const tt_arrays &segments)
     if (call.disabled & TT_BUCKET_SORT || job.copies.batches > 0 ||
         tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, nullptr) != TT_OK ||
         tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, nullptr) != TT_OK ||
-        bytes <= FEWEST_CACHES * cache_bytes || shared_bytes < int{sizeof(tile_memory)}) {
+        bytes <= FEWEST_CACHES * cache_bytes ||
+        shared_bytes < int{sizeof(tile_memory<SMALL_TILE>)}) {
         return 0;
     }
     const double ample = moves_segments(job) ? bytes / FEWEST_BYTES_PER_SEGMENT : HUGE_VAL;
@@ -341,13 +344,18 @@ tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_so
     TT_TRY(tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, error));
     TT_TRY(tt_launch(choose_buckets, {WARP, WARP}, call.stream, error, call.job, map,
                      BUCKET_SHARE_OF_CACHE * cache_bytes, state));
-    TT_TRY(tt_launch(count_buckets, {segments.count, TILE_THREADS}, call.stream, error, call.job,
-                     segments, state, bucket_of));
+    TT_TRY(tt_launch(count_buckets, {segments.count, COUNTING_THREADS}, call.stream, error,
+                     call.job, segments, state, bucket_of));
     TT_TRY(tt_launch(place_buckets, {TILE_THREADS, TILE_THREADS}, call.stream, error, state));
-    TT_TRY(tt_launch(move_tiles,
-                     {tt_divide_up(segments.count, EACH), TILE_THREADS, sizeof(tile_memory)},
-                     call.stream, error, moves_between(segments, sources.sorted.segments),
-                     static_cast<uint32_t>(segments.count), bucket_of, state, order));
+    int shared_bytes = 0;
+    TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, error));
+    const bool large = shared_bytes >= int{sizeof(tile_memory<LARGE_TILE>)};
+    TT_TRY(tt_launch(
+        large ? move_tiles<LARGE_TILE> : move_tiles<SMALL_TILE>,
+        {tt_divide_up(segments.count, large ? LARGE_TILE : SMALL_TILE), TILE_THREADS,
+         large ? int{sizeof(tile_memory<LARGE_TILE>)} : int{sizeof(tile_memory<SMALL_TILE>)}},
+        call.stream, error, moves_between(segments, sources.sorted.segments),
+        static_cast<uint32_t>(segments.count), bucket_of, state, order));
     return tt_profile_lap(call.profile, "sort into buckets", error);
 }
 
