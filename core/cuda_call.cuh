@@ -32,7 +32,33 @@ struct tt_launch_shape {
     int64_t work;                /* threads that would have something to do */
     int threads = USUAL_THREADS; /* per block */
     int shared_bytes = 0;
+    bool starts_early = false; /* the kernel calls tt_await_earlier_kernels */
 };
+
+/* Hopper's programmatic dependent launch: a kernel's blocks may start while the last blocks of the
+ * one before it still run, which saves a short kernel a few microseconds. Until this call it must
+ * touch no memory that a kernel writes. */
+static __device__ __forceinline__ void tt_await_earlier_kernels()
+{
+#if __CUDA_ARCH__ >= 900
+    cudaTriggerProgrammaticLaunchCompletion();
+    cudaGridDependencySynchronize();
+#endif
+}
+
+/* Code that was compiled for an older GPU does not wait, whatever it runs on. */
+template <typename Kernel>
+tt_status tt_allow_early_start(Kernel kernel, cudaLaunchAttribute *attribute,
+                               cudaLaunchConfig_t *launch, tt_error *error)
+{
+    cudaFuncAttributes compiled;
+    TT_CUDA(cudaFuncGetAttributes(&compiled, kernel));
+    attribute->id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute->val.programmaticStreamSerializationAllowed = 1;
+    launch->attrs = attribute;
+    launch->numAttrs = compiled.ptxVersion >= 90;
+    return TT_OK;
+}
 
 /* Launches as many blocks as the work needs and the device holds at once; kernels stride. */
 template <typename... Parameters, typename... Arguments>
@@ -55,9 +81,15 @@ tt_status tt_launch(void (*kernel)(Parameters...), tt_launch_shape shape, void *
                                                           shape.shared_bytes));
     const auto blocks = static_cast<unsigned>(
         tt_min(tt_divide_up(shape.work, shape.threads), processors * tt_max(blocks_each, 1)));
-    kernel<<<blocks, shape.threads, shape.shared_bytes, static_cast<cudaStream_t>(stream)>>>(
-        arguments...);
-    TT_CUDA(cudaGetLastError());
+    cudaLaunchConfig_t launch = {blocks,
+                                 static_cast<unsigned>(shape.threads),
+                                 static_cast<size_t>(shape.shared_bytes),
+                                 static_cast<cudaStream_t>(stream),
+                                 nullptr,
+                                 0};
+    cudaLaunchAttribute early = {};
+    TT_TRY(shape.starts_early ? tt_allow_early_start(kernel, &early, &launch, error) : TT_OK);
+    TT_CUDA(cudaLaunchKernelEx(&launch, kernel, arguments...));
     return TT_OK;
 }
 

@@ -5,6 +5,7 @@
 template <int KIND>
 static __global__ void run_pass(const __grid_constant__ tt_pass pass)
 {
+    tt_await_earlier_kernels();
     for (int64_t n = tt_thread_index(); n < pass.count; n += tt_thread_count()) {
         tt_pass_step(&pass, static_cast<tt_pass_kind>(KIND), n);
     }
@@ -121,7 +122,8 @@ static tt_status queue_kind(const tt_pass *pass, void *stream, tt_error *error)
             return queue_kind<KIND + 1>(pass, stream, error);
         }
     }
-    return tt_launch(run_pass<KIND>, {pass->count}, stream, error, *pass);
+    return tt_launch(run_pass<KIND>, {pass->count, tt_launch_shape::USUAL_THREADS, 0, true}, stream,
+                     error, *pass);
 }
 
 tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)

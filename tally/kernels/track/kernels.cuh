@@ -44,10 +44,11 @@ __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
                   const __grid_constant__ cache_shape shape, int factors_start, uint64_t *backing,
                   bool transposed)
 {
+    table.fill(job);
+    tt_await_earlier_kernels();
     if (source.work.is_cancelled()) {
         return;
     }
-    table.fill(job);
     const carrying_sink<FEATURES> carrier = {job, factors_start};
     const auto through_cache = [&](auto in_doubles, auto merges) {
         using sink = std::conditional_t<decltype(merges)::value, cache_sink<FEATURES, 4, 4>,

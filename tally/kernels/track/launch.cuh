@@ -131,7 +131,7 @@ struct track_launch {
         }
         TT_TRY(share_out(source, count, error));
         TT_TRY(tt_launch(score_carried<FEATURES, Source>,
-                         {blocks_for(count) * block.threads, block.threads, block.bytes},
+                         {blocks_for(count) * block.threads, block.threads, block.bytes, true},
                          call.stream, error, job, source, slab_table::of(job),
                          cache_shape{map, block.cache_start, block.slots, 0, block.width},
                          block.lists_start, backing, !(call.disabled & TT_SECTOR_MERGE)));
