@@ -1,5 +1,6 @@
 /* Each path of the tuned GPU kernel runs where it should, and gives the reference's sums. */
 #include "core/numbers.h"
+#include "tally/tally.h"
 #include "tests/support/meshes.h"
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
@@ -208,9 +209,41 @@ static void techniques_change_no_bit(void **state)
     check_all(true);
 }
 
+static unsigned paths_of_call(tt_tally *tally, const scenario *which, int64_t times)
+{
+    tt_buffer distinct = segments_of(which);
+    const tt_segments once = tt_buffer_segments(&distinct);
+    tt_buffer copies = repeat_segments(&once, times, TT_DEVICE);
+    const tt_segments segments = tt_buffer_segments(&copies);
+    tally->workspaces.paths = 0;
+    EXPECT_OK(tt_tally_score(tally, &segments, &error));
+    const unsigned paths = tt_tally_paths(tally);
+    tt_buffer_free(&copies);
+    tt_buffer_free(&distinct);
+    return paths;
+}
+
+static void a_new_batch_finds_its_source_again(void **state)
+{
+    (void)state;
+    if (tt_device_count() == 0) {
+        skip();
+    }
+    const scenario *at_source = &scenarios[0];
+    const scenario *spread = &scenarios[3];
+    tt_tally *tally = make_for(spread, "cuda-track", false, 0);
+    assert_true(paths_of_call(tally, at_source, 21) & TT_HOT_CACHE);
+    assert_false(paths_of_call(tally, spread, 150) & TT_HOT_CACHE);
+    assert_false(paths_of_call(tally, at_source, 21) & TT_HOT_CACHE); /* no survey is due */
+    EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
+    assert_true(paths_of_call(tally, at_source, 21) & TT_HOT_CACHE);
+    tt_tally_destroy(tally);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_path_gives_the_reference),
-                                       cmocka_unit_test(techniques_change_no_bit)};
+                                       cmocka_unit_test(techniques_change_no_bit),
+                                       cmocka_unit_test(a_new_batch_finds_its_source_again)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -29,7 +29,8 @@ static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t fi
                     to->workspace->scratch,
                     &tally->profile,
                     &to->workspace->survey_age,
-                    tt_store_promised_bytes(&tally->batches.store)};
+                    tt_store_promised_bytes(&tally->batches.store),
+                    tally->batches.counts.batches + 1};
     /* The copies are cleared for each pass, so the main store keeps their range too. */
     call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
     call.job.pages.first_frame = first_frame;

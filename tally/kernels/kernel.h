@@ -13,6 +13,8 @@ enum { TT_CONTROL_SCRATCH, TT_SORT_SCRATCH, TT_ZEROED_SCRATCH, TT_SCRATCH_BLOCKS
 typedef struct tt_survey_age {
     int64_t segments_before, segments_since; /* its last survey */
     int32_t slots;                           /* of the cache that was planned then */
+    bool in_mid_batch;                       /* it was not of a batch's first segments */
+    int64_t batch;                           /* of the last call */
 } tt_survey_age;
 
 typedef struct tt_call {
@@ -24,6 +26,7 @@ typedef struct tt_call {
     tt_profile *profile; /* time not given to a phase goes to "score" */
     tt_survey_age *survey_age;
     double promised_bytes; /* of free memory, which scratch must leave to the sums */
+    int64_t batch;         /* the number of the open one, from 1 */
 } tt_call;
 
 /* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */

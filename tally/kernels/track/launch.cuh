@@ -6,6 +6,8 @@
 #include "tally/kernels/track/block_shape.cuh"
 #include "tally/kernels/track/survey.cuh"
 
+#include <utility>
+
 namespace tt
 {
 
@@ -63,7 +65,8 @@ struct track_launch {
         return tt_profile_lap(call.profile, "find hot spots", error);
     }
 
-    /* The last survey's map is kept for later calls. One that is out of date costs only speed. */
+    /* The last survey's map is kept for later calls. One that is out of date costs only speed, but
+     * much of it where a batch in event order starts at a source that the last one has left. */
     template <typename Source>
     tt_status find_hot_spots(const Source &source, int64_t count, tt_error *error)
     {
@@ -72,14 +75,17 @@ struct track_launch {
         }
         tt_survey_age &age = *call.survey_age;
         if (age.slots != block.slots) {
-            age = {0, 0, block.slots};
+            age = {0, 0, block.slots, false, age.batch};
         }
+        const bool opens_batch = std::exchange(age.batch, call.batch) != call.batch;
         age.segments_since += count * Source::SEGMENTS_PER_ITEM;
         const int64_t due = std::clamp<int64_t>((SURVEY_GROWTH - 1) * age.segments_before,
                                                 FIRST_SURVEY_SEGMENTS, MOST_UNSURVEYED_SEGMENTS);
-        if (age.segments_since >= due && count >= Source::SAMPLES) {
+        const bool is_due = age.segments_since >= due || (opens_batch && age.in_mid_batch);
+        if (is_due && count >= Source::SAMPLES) {
             TT_TRY(take_survey(source, error));
-            age = {age.segments_before + age.segments_since, 0, block.slots};
+            age = {age.segments_before + age.segments_since, 0, block.slots, !opens_batch,
+                   call.batch};
         }
         map = age.segments_before > 0 ? &device->found.map : nullptr;
         return TT_OK;
