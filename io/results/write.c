@@ -86,6 +86,12 @@ static tt_status check_path(const tt_binning *binning, const char *path,
                             const tt_write_options *options, tt_error *error)
 {
     const format_writer writer = writer_for(path, options);
+    if (!writer && tt_has_extension(path, ".pvd")) {
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "%s: a finished result gives a series only if it has time bins; use .csv, .h5 or %s",
+            path, tt_vtk_extension(binning->mesh->kind));
+    }
     if (!writer) {
         return TT_FAIL(error, TT_BAD_INPUT,
                        "%s: the extension picks the format of a result; use .csv, .h5 or %s%s",

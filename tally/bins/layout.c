@@ -77,10 +77,11 @@ tt_status tt_layout_create(tt_layout *layout, const tt_mesh *mesh, int32_t group
         sums *= layout->count[a];
     }
     if (sums > (double)TT_MAX_BINS) {
-        return TT_FAIL(error, TT_BAD_INPUT,
-                       "too many bins: voxels times groups times (1 + responses) is %.3g and the "
-                       "limit is %.3g; use a coarser mesh or fewer groups",
-                       sums, (double)TT_MAX_BINS);
+        return TT_FAIL(
+            error, TT_BAD_INPUT,
+            "too many bins: voxels times groups, time and material bins times (1 + responses) is "
+            "%.3g and the limit is %.3g; use a coarser mesh or fewer groups or bins",
+            sums, (double)TT_MAX_BINS);
     }
     shape_bricks(layout,
                  tuning.disabled & TT_BRICKS || layout->given_cells != NULL ? 0 : TT_BRICK_BITS);
