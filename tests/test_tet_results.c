@@ -56,6 +56,16 @@ static void rows_follow_the_cells_of_the_file(void **state)
     expect_column("flux", (double[CELLS]){50e-6, 25e-6, 25e-6});
 }
 
+static void time_bins_and_the_diagnosis_follow_them_too(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,time,time_end\n"
+                             "7,0,0.5,0.75,1,0,0,1,0,1\n8,0,1.5,2.25,1,0,0,1,0,1\n");
+    expect_status(0, "tracktally tally t.csv --mesh box.msh --time 0.375,1 --diagnose -o a.csv");
+    expect_column("flux", (double[CELLS]){0.0625, 0.125, 0.125, 0, 0.0625, 0.25});
+    expect_column("top_history", (double[CELLS]){7, 7, 7, -1, 8, 8});
+}
+
 static void options_that_do_not_fit_are_refused(void **state)
 {
     (void)state;
@@ -81,6 +91,14 @@ static void a_flat_cell_is_warned_of_and_has_no_flux(void **state)
                 "warning: flat.vtk: cell 5 has no volume");
     expect_column("volume", (double[CELLS]){1, 1, 1, 1, 1, 0});
     expect_status(0, "! grep -i 'nan\\|inf' a.csv && tracktally compare a.csv a.h5 --deviations");
+}
+
+static void overlapping_cells_are_warned_of(void **state)
+{
+    (void)state;
+    expect_status(0, "sed 's/^4 7 4 6 2/4 0 1 3 5/' text_20.vtk >twice.vtk");
+    expect_text(expect_status(0, WALK "--histories 9 --mesh twice.vtk -o a.csv")->err,
+                "overlaps another");
 }
 
 static void parts_merge_whatever_format_their_mesh_had(void **state)
@@ -210,6 +228,8 @@ static void a_picture_says_where_it_cuts(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {mesh_test(rows_follow_the_cells_of_the_file),
+                                       mesh_test(time_bins_and_the_diagnosis_follow_them_too),
+                                       mesh_test(overlapping_cells_are_warned_of),
                                        mesh_test(options_that_do_not_fit_are_refused),
                                        mesh_test(a_flat_cell_is_warned_of_and_has_no_flux),
                                        mesh_test(parts_merge_whatever_format_their_mesh_had),
