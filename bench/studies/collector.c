@@ -19,6 +19,7 @@ typedef struct variant {
 
 static const variant variants[] = {{"dense", TT_STORAGE_DENSE, false, 0},
                                    {"no-spares", TT_STORAGE_DENSE, false, -1},
+                                   {"256MiB-spares", TT_STORAGE_DENSE, false, 1 << 28},
                                    {"sparse", TT_STORAGE_SPARSE, false, 0},
                                    {"exact", TT_STORAGE_DENSE, true, 0}};
 

@@ -94,9 +94,9 @@ def measure(options: argparse.Namespace, mean_free_path: float) -> bool:
     print(f"{'seconds':12}{'wall':>10}{'CPU':>10}{'wall cost':>10}{'CPU cost':>10}")
     for name, times, cost in zip(programs, seconds, costs):
         print(f"{name:12}" + "".join(f"{value:10.2f}" for value in (*times, *cost)))
-    print(f"{'our share of the cost':32}" + "".join(f"{s:10.3f}" for s in costs[2] / costs[1]))
+    print(f"{'their cost over ours':32}" + "".join(f"{s:10.1f}" for s in costs[1] / costs[2]))
     # OpenMC may give the first 1e-8 cm of a flight to the next voxel: allow that ten times a bin.
-    # In tetrahedra it does so for every flight, and each is far longer than 0.01 cm.
+    # In tetrahedra it moves every crossing by as much, and the mean crossing is far over 0.01 cm.
     allowance = (1e-6 if options.tetrahedra else 1e-9) * theirs + 1e-7 / options.histories
     disagreeing = np.count_nonzero(~(abs(ours - theirs) <= allowance))
     print(f"{disagreeing} of {theirs.size} bins disagree", flush=True)
