@@ -85,6 +85,9 @@ static tt_status score_segments(tally_state *state, job_tally *part, destination
     }
     job_enter(&state->job, STAGE_READ);
     extent_add_times(&part->extent, slice);
+    if (tt_tally_describe_details(tally)->response_particles != NULL) {
+        seen_kinds_add(&part->kinds, slice);
+    }
     TRY(tt_energy_watch_add(part->energies, segments, error));
     return origin_add(part, segments, error);
 }

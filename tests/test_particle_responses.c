@@ -83,6 +83,23 @@ static void tables_that_leave_a_doubt_are_refused(void **state)
                 "particle");
 }
 
+static void kinds_without_a_table_of_their_own_are_warned_of(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", TRACKS "1,0,0,0,1,0,0,0,10,1,alpha\n");
+    static const char *const cases[][2] = {
+        {TABLES, "dose has no rows for, and so leaves out: electron\n"},
+        {"particle,energy,dose\nneutron,0,1\nneutron,40,1\n", "leaves out: electron, photon\n"},
+        {"energy,dose\n0,1\n40,1\n", "dose has no particle column"},
+    };
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        write_text_file("r.csv", cases[n][0]);
+        expect_text(expect_status(0, TALLY "--response r.csv --particle all -o f.csv")->err,
+                    cases[n][1]);
+        expect_status(1, TALLY "--response r.csv --particle n -o f.csv 2>&1 | grep 'warning: res'");
+    }
+}
+
 static void a_result_keeps_the_particles_of_its_tables(void **state)
 {
     (void)state;
@@ -124,6 +141,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(each_choice_of_particle_takes_its_rows),
         scratch_test(tables_that_leave_a_doubt_are_refused),
+        scratch_test(kinds_without_a_table_of_their_own_are_warned_of),
         scratch_test(a_result_keeps_the_particles_of_its_tables),
         scratch_test(each_tally_of_a_pass_has_its_own_particle),
     };

@@ -735,6 +735,7 @@ static void reading_tracks(void **state)
     REFUSED(tt_track_writer_append_extended(NULL, NULL, e), "`writer`");
     REFUSED(tt_particle_parse(NULL, &(int32_t){0}, e), "`text`");
     REFUSED(tt_particle_parse("quark", &(int32_t){0}, e), "expected all, neutron");
+    assert_string_equal(tt_particle_name(12345, NULL), "unknown");
 
     EXPECT_OK(tt_track_reader_create(&options, &reader, &error));
     tt_track_reader_locate(reader, 0, text, sizeof text);

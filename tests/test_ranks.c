@@ -116,6 +116,23 @@ static void a_diagnosis_does_not_depend_on_the_ranks(void **state)
     expect_the_bytes_of_one_rank(2, "tally gaps.csv --r 0:9:3 --batches 72 --diagnose");
 }
 
+/* The last rank alone reads the electron, and a batch is shared between two ranks. */
+static void doses_of_several_particles_do_not_depend_on_the_ranks(void **state)
+{
+    (void)state;
+    require_mpi();
+    write_text_file("t.csv", "history,x,y,z,u,v,w,length,energy,particle\n"
+                             "0,0,0,0,1,0,0,1,10,neutron\n0,0,0,0,0,1,0,2,30,photon\n"
+                             "1,0,0,0,0,0,1,3,20,neutron\n2,0,0,0,1,0,0,4,15,photon\n"
+                             "3,0,0,0,0,1,0,5,25,neutron\n4,0,0,0,1,0,0,6,10,electron\n");
+    write_text_file("r.csv", "particle,energy,dose\nneutron,1,2\nneutron,40,9\n"
+                             "photon,1,70\nphoton,40,500\n");
+    expect_the_bytes_of_one_rank(3, "tally t.csv --batches 2 --interpolation log-linear "
+                                    "--source-rate 3e7 --particle photon --cube 1,4 -o p.csv --and "
+                                    "--particle all --r 0:9:3 --response r.csv --storage sparse");
+    expect_status(0, "grep 'leaves out: electron$' many.log");
+}
+
 /* Five histories in batches of 3 and 2, with means of 1 and 6 about a mean of 3. */
 static void shared_batches_keep_their_sizes_and_losses(void **state)
 {
@@ -329,6 +346,7 @@ int main(void)
         IN_SCRATCH(a_tally_does_not_depend_on_the_ranks),
         IN_SCRATCH(several_tallies_do_not_depend_on_the_ranks),
         IN_SCRATCH(a_diagnosis_does_not_depend_on_the_ranks),
+        IN_SCRATCH(doses_of_several_particles_do_not_depend_on_the_ranks),
         IN_SCRATCH(shared_batches_keep_their_sizes_and_losses),
         IN_SCRATCH(one_rank_reports),
         IN_SCRATCH(warnings_cover_the_tracks_of_every_rank),

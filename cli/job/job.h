@@ -3,6 +3,7 @@
 #define TT_CLI_JOB_H
 
 #include "cli/command.h"
+#include "cli/job/unlisted.h"
 
 extern const option_row output_rows[];
 
@@ -28,8 +29,7 @@ typedef struct job_tally {
     int number;        /* from 1 */
     command_line line; /* as if it were the only one */
     tt_tally *tally;
-    int32_t
-        particle; /* to pick out of the tracks; TT_ALL_PARTICLES if it takes all that are read */
+    int32_t particle; /* to pick out of what is read, or TT_ALL_PARTICLES */
     int64_t ended_batches;
     int64_t resumed_histories; /* came from a checkpoint */
     tt_tally *head;            /* where the start of a shared batch goes: see share.h */
@@ -38,6 +38,7 @@ typedef struct job_tally {
     track_extent extent;
     bool has_hit_mesh;
     tt_energy_watch *energies;
+    seen_kinds kinds;
 
     int path_count;
     const char **paths;

@@ -63,7 +63,7 @@ tt_status gather_for_warnings(job_tally *part, tt_error *error)
     tt_energy_watch_export(part->energies, seen);
     TRY(ranks_minimum(seen, TT_ENERGY_WATCH_VALUES, error));
     tt_energy_watch_import(part->energies, seen);
-    return TT_OK;
+    return seen_kinds_gather(&part->kinds, error);
 }
 
 static void print_box(const char *name, const double *low, const double *high)
@@ -165,6 +165,7 @@ void print_warnings(const tally_job *job, const job_tally *part, const tt_summar
         return;
     }
     warn_of_energies(job, part, counts);
+    warn_of_unlisted_kinds(&part->kinds, part->tally, option_text(&part->line, "particle"));
     if (!warn_of_filters(part, counts) && counts->crossings == 0) {
         warn_of_empty_mesh(part, counts);
     }

@@ -47,6 +47,8 @@ enum { TT_ALL_PARTICLES = 0 };
 
 /* The PDG code of a particle's name, or of a code as text. TT_ALL_PARTICLES for "all". */
 TT_API tt_status tt_particle_parse(const char *text, int32_t *code, tt_error *error);
+/* A code's name. One that has none is written into `text` as a number. */
+TT_API const char *tt_particle_name(int32_t code, char text[16]);
 
 /* What the track files call a history. */
 typedef struct tt_history_identity {

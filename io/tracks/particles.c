@@ -152,8 +152,8 @@ const char *tt_particle_name(int32_t code, char text[16])
             return kinds[kind].name;
         }
     }
-    snprintf(text, 16, "%d", code);
-    return code == TT_UNKNOWN_PARTICLE ? "unknown" : text;
+    snprintf(text, text != NULL ? 16 : 0, "%d", code);
+    return code == TT_UNKNOWN_PARTICLE || text == NULL ? "unknown" : text;
 }
 
 void tt_kinds_add(tt_kinds *set, int32_t code)

@@ -3,6 +3,7 @@
 #define TT_IO_TRACKS_PARTICLES_H
 
 #include "io/text/lines.h"
+#include "tracktally.h"
 
 enum { TT_NEUTRON = 2112, TT_PHOTON = 22, TT_UNKNOWN_PARTICLE = INT32_MAX };
 
@@ -18,8 +19,6 @@ int32_t tt_particle_stored(int32_t stored);
 int32_t tt_particle_read(tt_span text, char decimal_mark);
 /* The same for an option, but TT_ALL_PARTICLES if it is neither. */
 int32_t tt_particle_code(const char *text);
-/* A code's name, or else its number, written into `text`. */
-const char *tt_particle_name(int32_t code, char text[16]);
 
 /* The lowest codes that have been seen, in order. Start from zeros. */
 enum { TT_LISTED_KINDS = 7 };
