@@ -496,6 +496,7 @@ TT_API void tt_agreement_add(tt_agreement *agreement, int64_t bin, double value,
 #include "tracktally/diagnosis.h"
 #include "tracktally/mesh_files.h"
 #include "tracktally/result_files.h"
+#include "tracktally/slots.h"
 #include "tracktally/tetrahedra.h"
 #include "tracktally/track_files.h"
 

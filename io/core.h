@@ -5,6 +5,7 @@
 #define TT_IO_CORE_H
 
 #include "core/arrays.h"
+#include "core/chord.h"
 #include "core/error.h"
 #include "core/fields.h"
 #include "core/interpolation.h"

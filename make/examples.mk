@@ -1,7 +1,8 @@
 # The examples, built against the public libraries as a caller would, and the tests of what ships.
 EXAMPLE_PROGRAMS = $(BUILD)/examples/embed $(BUILD)/examples/collect
 ifeq ($(CUDA),1)
-EXAMPLE_PROGRAMS += $(BUILD)/examples/embed-cuda $(BUILD)/examples/embed-cuda-static
+EXAMPLE_PROGRAMS += $(BUILD)/examples/embed-cuda $(BUILD)/examples/embed-cuda-static \
+                    $(BUILD)/examples/transport
 endif
 BUILT_LIBRARY = -L$(BUILD) -ltracktally -Xlinker -rpath='$$ORIGIN/..'
 
@@ -17,6 +18,10 @@ $(BUILD)/examples/embed-cuda: $(BUILD)/obj/examples/embed.cu.o $(BUILD)/libtrack
 $(BUILD)/examples/embed-cuda: private EXAMPLE_LIBS = $(BUILT_LIBRARY) $(CORE_LIBS)
 $(BUILD)/examples/embed-cuda-static: $(BUILD)/obj/examples/embed.cu.o $(BUILD)/libtracktally.a
 $(BUILD)/examples/embed-cuda-static: private EXAMPLE_LIBS = $(CORE_LIBS)
+$(BUILD)/examples/transport: $(BUILD)/obj/examples/transport.cu.o $(BUILD)/libtracktally.so
+$(BUILD)/examples/transport: private EXAMPLE_LIBS = $(BUILT_LIBRARY) $(CORE_LIBS)
+# As a caller's code is compiled, and so that its own tally is not held back.
+$(BUILD)/obj/examples/transport.cu.o: TT_NVCCFLAGS := $(filter-out --fmad=false,$(TT_NVCCFLAGS))
 $(EXAMPLE_PROGRAMS):
 	@mkdir -p $(@D) && echo "  LINK  $@"
 	@$(LINK) $(EXAMPLE_LIBS)

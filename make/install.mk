@@ -38,7 +38,7 @@ all: $(PROGRAMS:%=$(BUILD)/%)
 install: all ## install the programs, libraries and manual under PREFIX
 	install -D -t "$(DESTDIR)$(prefix)/bin" $(PROGRAMS:%=$(BUILD)/%)
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/include" $(HEADERS)
-	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/tracktally" $(wildcard include/tracktally/*.h) \
+	install -D -m 644 -t "$(DESTDIR)$(prefix)/include/tracktally" $(wildcard include/tracktally/*.*h) \
 	    hosts/fortran/tracktally.f90 hosts/geant4/geant4.hpp
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/man/man1" docs/tracktally.1
 	install -D -m 644 -t "$(DESTDIR)$(prefix)/share/doc/tracktally" LICENSE $(MANUAL)

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
+static tt_status check_ending(const tt_tally *tally, int64_t histories, tt_error *error)
 {
     TT_NEED(tally, error);
     TT_TRY(tt_require_flushed(tally, error));
@@ -18,12 +18,31 @@ tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error
         return TT_FAIL(error, TT_BAD_INPUT,
                        "the open batch is a planned one; advance the plan to end it");
     }
-    TT_TRY(tt_check_more_histories(&tally->batches, histories, error));
+    return tt_check_more_histories(&tally->batches, histories, error);
+}
+
+tt_status tt_tally_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
+{
+    TT_TRY(check_ending(tally, histories, error));
     TT_TRY(tt_tally_wait(tally, error));
     TT_TRY(tt_finish_history(tally, error));
     TT_TRY(tt_fold_open_batch(&tally->batches, histories, error));
     tt_add_counts(&tally->batches.counts, &(tt_counts){.histories = histories, .batches = 1});
     tt_close_diagnosis(tally);
+    return TT_OK;
+}
+
+tt_status tt_tally_queue_end_batch(tt_tally *tally, int64_t histories, tt_error *error)
+{
+    TT_TRY(check_ending(tally, histories, error));
+    if (tally->batches.store.pool.memory != TT_DEVICE || tally->details.diagnose) {
+        return tt_tally_end_batch(tally, histories, error);
+    }
+    TT_TRY(tt_refuse_capture(tally, error));
+    TT_TRY(tt_tally_flush(tally, error));
+    TT_TRY(tt_queue_fold(&tally->batches, histories, error));
+    tally->workspaces.device.unreported = true; /* so that the next wait covers the fold */
+    tt_add_counts(&tally->batches.counts, &(tt_counts){.histories = histories, .batches = 1});
     return TT_OK;
 }
 

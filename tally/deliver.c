@@ -16,8 +16,12 @@ static tt_status deliver_segments(tt_delivery *to, const tt_arrays *segments, tt
 tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *feed,
                      const tt_batch_map *copies, tt_error *error)
 {
-    tt_delivery to = {tally, kernel, tt_workspace_of(&tally->workspaces, kernel),
-                      copies != NULL ? &tally->batches.small.store : &tally->batches.store, copies};
+    tt_delivery to = {tally,
+                      kernel,
+                      tt_workspace_of(&tally->workspaces, kernel),
+                      copies != NULL ? &tally->batches.small.store : &tally->batches.store,
+                      copies,
+                      NULL};
     tally->batches.revision++;
     tt_profile_start(&tally->profile);
     return tt_lose_batch_on(feed->walk != NULL ? tt_deliver_walk(&to, feed, error)

@@ -1,7 +1,9 @@
 /* The tally's GPU steps in a build without CUDA, where no sums are ever on a device. */
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/results/readout.h"
 #include "tally/source/gather.h"
+#include "tally/source/inbox.h"
 #include "tally/source/runs.h"
 #include "tally/source/sift.h"
 #include "tally/source/upload.h"
@@ -42,6 +44,27 @@ tt_status tt_gather_append(tt_gather *gather, const tt_arrays *segments, tt_labe
                            void *stream, tt_error *error)
 {
     (void)gather, (void)segments, (void)labels, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_inbox_seal(tt_inbox *inbox, void *stream, tt_error *error)
+{
+    (void)inbox, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_inbox_convert(const tt_inbox *inbox, const tt_appender *to,
+                           const tt_slot_reader *reader, const tt_filters *filters, int64_t first,
+                           int64_t count, void *stream, tt_error *error)
+{
+    (void)inbox, (void)to, (void)reader, (void)filters, (void)first, (void)count, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_queue_readout(const tt_readout *readout, bool lost, const uint64_t *newly_lost,
+                           void *stream, tt_error *error)
+{
+    (void)readout, (void)lost, (void)newly_lost, (void)stream;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 

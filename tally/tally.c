@@ -122,6 +122,10 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
 {
     TT_NEED(tally, error);
     TT_TRY(tt_require_flushed(tally, error));
+    if (tally->intake.inbox.state.data != NULL) {
+        TT_TRY(tt_inbox_seal(&tally->intake.inbox, tally->options.stream, error));
+        tally->workspaces.device.unreported = true;
+    }
     TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
     tt_workspaces_forget(&tally->workspaces);
     tally->intake.gather.held.count = 0;

@@ -81,6 +81,29 @@ static void freeing_nothing(void **state)
     assert_int_equal(tt_buffer_segments(&buffer).count, 0);
 }
 
+/* test_slots.c has the wrong descriptions. */
+static void slots_and_queued_calls(void **state)
+{
+    (void)state;
+    tt_appender appender = {.size = sizeof appender};
+    double mean = 0;
+    REFUSED(tt_tally_score_slots(NULL, &(tt_slots){0}, e), "`tally`");
+    REFUSED(tt_tally_score_slots(tally, NULL, e), "`slots`");
+    EXPECT_OK(tt_tally_score_slots(tally, &(tt_slots){.size = sizeof(tt_slots)}, &error));
+    REFUSED(tt_tally_appender(NULL, 1, &appender, e), "`tally`");
+    REFUSED(tt_tally_appender(tally, 1, NULL, e), "`appender`");
+    REFUSED(tt_tally_appender(tally, 1, &(tt_appender){0}, e), "size");
+    REFUSED(tt_tally_appender(tally, -1, &appender, e), "room");
+    REFUSED(tt_tally_appender(tally, TT_MAX_APPENDER_ROOM + 1, &appender, e), "room");
+    REFUSED(tt_tally_appender(tally, 1, &appender, e), "device memory");
+    REFUSED(tt_tally_queue_end_batch(NULL, 1, e), "`tally`");
+    REFUSED(tt_tally_queue_end_batch(tally, 0, e), "histories");
+    REFUSED(tt_tally_queue_read(NULL, NULL, 0, 0, NULL, &mean, NULL, e), "`tally`");
+    REFUSED(tt_tally_queue_read(tally, NULL, 0, 0, NULL, NULL, NULL, e), "`mean`");
+    REFUSED(tt_tally_queue_read(tally, NULL, 1, 0, NULL, &mean, NULL, e), "no group");
+    REFUSED(tt_tally_queue_read(tally, NULL, 0, 0, NULL, &mean, NULL, e), "device memory");
+}
+
 static void buffers_and_meshes(void **state)
 {
     (void)state;
@@ -797,13 +820,22 @@ static void no_public_call_is_left_out(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TABLE(freeing_nothing),   TABLE(buffers_and_meshes),
-                                       TABLE(walks_and_kernels), TABLE(making_and_scoring),
-                                       TABLE(collecting),        TABLE(plans),
-                                       TABLE(reading),           TABLE(diagnosing),
-                                       TABLE(watching_energies), TABLE(saved_state),
-                                       TABLE(provenances),       TABLE(writing_results),
-                                       TABLE(reading_results),   TABLE(writing_tracks),
-                                       TABLE(reading_tracks),    TABLE(no_public_call_is_left_out)};
+    const struct CMUnitTest tests[] = {TABLE(freeing_nothing),
+                                       TABLE(buffers_and_meshes),
+                                       TABLE(slots_and_queued_calls),
+                                       TABLE(walks_and_kernels),
+                                       TABLE(making_and_scoring),
+                                       TABLE(collecting),
+                                       TABLE(plans),
+                                       TABLE(reading),
+                                       TABLE(diagnosing),
+                                       TABLE(watching_energies),
+                                       TABLE(saved_state),
+                                       TABLE(provenances),
+                                       TABLE(writing_results),
+                                       TABLE(reading_results),
+                                       TABLE(writing_tracks),
+                                       TABLE(reading_tracks),
+                                       TABLE(no_public_call_is_left_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,20 +1,16 @@
 #include "io/tracks/steps.h"
 
-/* A path with no chord lies on this share of its length, at a weight that makes up for it. That is
- * less than positions resolve, and as a power of two it leaves the product exact. */
-#define POINT_SHARE 0x1p-60
-/* In cm: the square of a shorter chord loses digits. */
-#define SHORTEST_CHORD 1e-150
 /* As u and v, this marks a converted step whose direction is still to be chosen. */
 #define POINT_MARK DBL_TRUE_MIN
 
 enum { STEPS_WORTH_THREADS = 2048 };
 
-/* Along z, a point on a plane or a cylinder scores by the edge rule. */
 static void head_along_z(const tt_column_choice *choice, tt_segment *step)
 {
-    step->direction[0] = step->direction[1] = choice->marks_points ? POINT_MARK : 0;
-    step->direction[2] = choice->edge_rule == TT_EDGE_LOWER ? -1 : 1;
+    tt_head_along_z(step, choice->edge_rule);
+    if (choice->marks_points) {
+        step->direction[0] = step->direction[1] = POINT_MARK;
+    }
 }
 
 /* Whether a path is shorter than its chord by more than four digits, or two decimals of the file's
@@ -53,20 +49,8 @@ static tt_status join_ends(const tt_column_choice *choice, tt_segment *step,
                        path, chord);
     }
     *lengths = (tt_step_lengths){.path = path, .chord = chord};
-    step->length = path;
-    if (chord < SHORTEST_CHORD || chord < path * POINT_SHARE) {
+    if (!tt_spread_over_chord(step, chord, has_path)) {
         head_along_z(choice, step);
-        step->length *= POINT_SHARE;
-        step->weight /= POINT_SHARE;
-        step->length = has_path ? step->length : 0;
-        return TT_OK;
-    }
-    for (int axis = 0; axis < 3; axis++) {
-        step->direction[axis] /= chord;
-    }
-    if (tt_is_finite(path) && tt_is_finite(chord)) { /* else the check of segments names it */
-        step->weight *= path / chord;
-        step->length = chord;
     }
     return TT_OK;
 }

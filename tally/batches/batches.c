@@ -97,16 +97,20 @@ tt_status tt_open_statistics(tt_batches *batches, tt_error *error)
     return tt_store_prepare(&batches->store, TT_SQUARES, error);
 }
 
-tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error *error)
+static tt_status prepare_all_but_losses(tt_batches *batches, int64_t histories, tt_error *error)
 {
     tt_store *store = &batches->store;
     tt_sizes *sizes = &batches->sizes;
     TT_TRY(tt_size_imported_squares(sizes, store, &batches->counts, error));
     TT_TRY(tt_open_statistics(batches, error));
     TT_TRY(tt_admit_size(sizes, store, &batches->counts, (tt_batch_size){histories, 1}, error));
-    if (sizes->uneven_plan) {
-        TT_TRY(tt_start_weighing(sizes, store, error));
-    }
+    return sizes->uneven_plan ? tt_start_weighing(sizes, store, error) : TT_OK;
+}
+
+tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error *error)
+{
+    tt_store *store = &batches->store;
+    TT_TRY(prepare_all_but_losses(batches, histories, error));
     tt_range range = TT_IN_RANGE;
     TT_TRY(tt_store_range(store, &range, error));
     return store->exact && range != TT_IN_RANGE ? tt_store_prepare(store, TT_LOSSES, error) : TT_OK;
@@ -118,6 +122,16 @@ tt_status tt_prepare_diagnosis(tt_batches *batches, tt_error *error)
         TT_TRY(tt_store_prepare(&batches->store, kind, error));
     }
     return TT_OK;
+}
+
+/* For statistics that have been readied. */
+static tt_status fold(tt_batches *batches, int64_t histories, tt_error *error)
+{
+    tt_store *store = &batches->store;
+    TT_TRY(tt_make_headroom(batches, 1, error));
+    TT_TRY(tt_store_update(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
+    store->pool.written[TT_OPEN_SUM] = false;
+    return tt_profile_lap(batches->profile, "fold batches", error);
 }
 
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error)
@@ -136,12 +150,25 @@ tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *e
         return TT_OK;
     }
     tt_profile_start(batches->profile);
-    TT_TRY(tt_make_headroom(batches, 1, error));
     TT_TRY(tt_prepare_statistics(batches, histories, error));
-    TT_TRY(tt_store_update(store, (tt_pass){.kind = TT_PASS_FOLD, .histories = histories}, error));
-    store->pool.written[TT_OPEN_SUM] = false;
-    TT_TRY(tt_profile_lap(batches->profile, "fold batches", error));
+    TT_TRY(fold(batches, histories, error));
     return tt_check_range(batches, error);
+}
+
+tt_status tt_queue_fold(tt_batches *batches, int64_t histories, tt_error *error)
+{
+    TT_TRY(tt_require_whole_batch(batches, error));
+    tt_store *store = &batches->store;
+    if (!store->pool.written[TT_OPEN_SUM]) {
+        return TT_OK;
+    }
+    batches->revision++;
+    tt_profile_start(batches->profile);
+    TT_TRY(prepare_all_but_losses(batches, histories, error));
+    if (store->exact) {
+        TT_TRY(tt_store_prepare(store, TT_LOSSES, error));
+    }
+    return fold(batches, histories, error);
 }
 
 tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error)

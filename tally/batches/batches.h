@@ -54,6 +54,8 @@ tt_status tt_prepare_statistics(tt_batches *batches, int64_t histories, tt_error
 tt_status tt_prepare_diagnosis(tt_batches *batches, tt_error *error);
 /* Folds the open sums into the statistics. */
 tt_status tt_fold_open_batch(tt_batches *batches, int64_t histories, tt_error *error);
+/* The same without asking the device what its sums need: the first batch readies it all. */
+tt_status tt_queue_fold(tt_batches *batches, int64_t histories, tt_error *error);
 tt_status tt_discard_open_batch(tt_batches *batches, tt_error *error);
 
 #endif

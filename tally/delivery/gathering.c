@@ -4,19 +4,13 @@
 #include "core/device.h"
 #include "core/error.h"
 #include "core/invariant.h"
+#include "tally/delivery/inbox.h"
 
-/* The buffer of small calls grows as it fills. Its segments should outweigh a launch and, where the
- * sums are large, a pass over those. */
-enum {
-    FIRST_GATHERED = 1 << 19,
-    USUAL_GATHERED = 1 << 22,
-    MOST_GATHERED = 1 << 25,
-    GATHER_GROWTH = 8,
-    WORDS_PER_GATHERED_SEGMENT = 6
-};
+/* The buffer of small calls grows as it fills. */
+enum { FIRST_GATHERED = 1 << 19, GATHER_GROWTH = 8 };
 #define SHARE_OF_SPARE_MEMORY 0.1
 
-tt_status tt_tally_flush(tt_tally *tally, tt_error *error)
+static tt_status flush_gathered(tt_tally *tally, tt_error *error)
 {
     tt_array_buffer *held = &tally->intake.gather.held;
     if (held->count == 0) {
@@ -24,21 +18,27 @@ tt_status tt_tally_flush(tt_tally *tally, tt_error *error)
     }
     const tt_arrays segments = tt_arrays_in(held);
     held->count = 0;
-    const tt_delivery to = {tally, tally->workspaces.gathering, &tally->workspaces.device,
-                            &tally->batches.store, NULL};
+    const tt_delivery to = {
+        tally, tally->workspaces.gathering, &tally->workspaces.device, &tally->batches.store, NULL,
+        NULL};
     TT_ASSERT(to.store->pool.memory == TT_DEVICE);
     tt_profile_start(&tally->profile);
     return tt_lose_batch_on(tt_deliver_labelled(&to, &segments, TT_MOVED_LABEL, error),
                             &tally->batches);
 }
 
+tt_status tt_tally_flush(tt_tally *tally, tt_error *error)
+{
+    const tt_status status = tt_flush_inbox(tally, error);
+    const tt_status next = flush_gathered(tally, status == TT_OK ? error : NULL);
+    return status != TT_OK ? status : next;
+}
+
 static int64_t next_capacity(const tt_delivery *to)
 {
     const tt_intake *intake = &to->tally->intake;
     const int64_t present = intake->gather.held.capacity;
-    const int64_t words = to->store->frames * TT_PAGE_WORDS;
-    const int64_t most =
-        tt_min(tt_max(words / WORDS_PER_GATHERED_SEGMENT, USUAL_GATHERED), MOST_GATHERED);
+    const int64_t most = tt_most_held(to->store);
     const tt_array_buffer wanted = {
         .capacity = tt_min(tt_max(present * GATHER_GROWTH, FIRST_GATHERED), most),
         .fields = intake->fields};
@@ -61,7 +61,7 @@ tt_status tt_deliver_gathered(void *context, const tt_arrays *segments, int64_t 
     tt_tally *tally = to->tally;
     tt_gather *buffer = &tally->intake.gather;
     if (buffer->held.count + segments->count > buffer->held.capacity) {
-        TT_TRY(tt_tally_flush(tally, error));
+        TT_TRY(flush_gathered(tally, error));
         const int64_t capacity = next_capacity(to);
         if (capacity < segments->count || tt_gather_reserve(buffer, capacity, tally->intake.fields,
                                                             tally->options.stream, NULL) != TT_OK) {

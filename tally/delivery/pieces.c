@@ -39,6 +39,7 @@ static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t fi
         call.job.word_table = tally->batches.small.table;
     }
     call.job.report += first_frame > 0;
+    call.job.live.count = to->live_count;
     call.job.first_label = piece->first;
     to->workspace->unreported = true;
     TT_TRY(piece->model != NULL

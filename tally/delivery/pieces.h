@@ -10,6 +10,7 @@ typedef struct tt_delivery {
     tt_workspace *workspace;
     tt_store *store;
     const tt_batch_map *copies;
+    const uint32_t *live_count; /* see tt_live_count */
 } tt_delivery;
 
 /* One launch's worth: segments in the kernel's memory, or histories for it to walk. */

@@ -22,7 +22,20 @@ typedef struct tt_report {
     tt_counters counters;
     uint64_t bad_segment; /* see tt_labels */
     uint64_t paths;       /* the techniques of tally/tuning.h that have run */
+    uint64_t lost;        /* segments that found no room in the inbox, and counts out of range */
 } tt_report;
+
+/* For a kernel that prefers large calls: only the first `*count - first` of its segments are there.
+ * The arrays can be read to their ends. */
+typedef struct tt_live_count {
+    const uint32_t *count; /* NULL: all are */
+    int64_t first;
+} tt_live_count;
+
+TT_INLINE int64_t tt_count_of(const tt_live_count *live, int64_t most)
+{
+    return live->count ? tt_min(tt_max(*live->count - live->first, 0), most) : most;
+}
 
 /* Plain data. It points into the memory of the processor that the kernel runs on. */
 typedef struct tt_job {
@@ -36,6 +49,7 @@ typedef struct tt_job {
     tt_word_table word_table; /* of the copies */
     tt_report *report;
     int64_t first_label; /* names segment 0 in a report of a bad one */
+    tt_live_count live;
 } tt_job;
 
 /* What a piece of code is compiled for. Pass a constant, and the rest is compiled away. */

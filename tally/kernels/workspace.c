@@ -55,6 +55,7 @@ static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_
     *taken = (tt_report){0};
     workspace->unreported = false;
     workspaces->paths |= (unsigned)report.paths;
+    workspaces->lost += report.lost;
     const tt_counters crossings = {.crossings = report.counters.crossings};
     const tt_counters *counters = workspaces->sifted ? &crossings : &report.counters;
     tt_add_counts(counts,
@@ -80,6 +81,7 @@ void tt_workspaces_forget(tt_workspaces *workspaces)
 {
     workspaces->bad_label = -1;
     workspaces->device_calls = 0;
+    workspaces->lost = 0;
     workspaces->paths = 0;
     workspaces->device.survey_age = (tt_survey_age){0};
 }

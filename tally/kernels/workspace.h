@@ -25,6 +25,7 @@ typedef struct tt_workspaces {
     const tt_kernel *gathering; /* the kernel that gathered calls wait for */
     int64_t device_calls;       /* since the last wait */
     int64_t bad_label;          /* of a device segment that is yet to be reported, or -1 */
+    uint64_t lost;              /* see tt_report; since the last reset */
     unsigned paths;             /* the techniques that have run */
     bool sifted;                /* kernels get pieces of segments, so only their crossings count */
 } tt_workspaces;

@@ -1,29 +1,8 @@
 #include "tally/results/places.h"
 
 #include "core/error.h"
-#include "core/segment.h"
 
 #include <inttypes.h>
-
-int64_t tt_place_of_bin(const tt_layout *layout, const tt_pages *pages, int64_t address, int column)
-{
-    address += column * layout->column_stride;
-    return pages->table != NULL ? tt_place_of(pages, address, false) : address;
-}
-
-double tt_value_at(const tt_sums *sums, int64_t place)
-{
-    if (sums->words == NULL || place < 0 || tt_is_blank(sums, place)) {
-        return 0;
-    }
-    int64_t state[TT_MOST_DIGITS];
-    tt_load_state(sums, place, state);
-    const double value = tt_value_of_state(sums, state);
-    if (!tt_is_finite(value)) {
-        tt_note_range(sums, TT_OVERFLOWED);
-    }
-    return value;
-}
 
 tt_box tt_box_or_whole(const tt_layout *layout, const tt_box *box)
 {
@@ -47,13 +26,6 @@ tt_status tt_check_box(const tt_layout *layout, const tt_box *box, int32_t group
                        group, column, layout->groups, layout->columns);
     }
     return TT_OK;
-}
-
-int64_t tt_address_of_box_row(const tt_layout *layout, const tt_box *box, int32_t group,
-                              int64_t row)
-{
-    return group * layout->group_stride + layout->offset[1][box->first[1] + row % box->count[1]] +
-           layout->offset[2][box->first[2] + row / box->count[1]];
 }
 
 tt_status tt_check_bins(const tt_layout *layout, int64_t count, const int64_t *bins,

@@ -1,8 +1,7 @@
 /* Means and deviations of the ended batches. */
 #include "core/error.h"
 #include "tally/planned.h"
-#include "tally/results/estimate.h"
-#include "tally/results/places.h"
+#include "tally/results/readout.h"
 
 enum { PARALLEL_BINS = 1 << 14 };
 #define CONVERGED_ERROR 0.1
@@ -26,38 +25,69 @@ static double scale_of(const tt_tally *tally)
     return tally->details.source_rate > 0 ? tally->details.source_rate : 1;
 }
 
-tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
-                        double *mean, double *deviation, tt_error *error)
+/* Checks and fills in all but the estimator. */
+static tt_status start_readout(const tt_tally *tally, const tt_box *box, tt_readout *readout,
+                               tt_error *error)
 {
     TT_NEED(tally, error);
     const tt_layout *layout = &tally->bins.layout;
-    const tt_box voxels = tt_box_or_whole(layout, box);
-    box = &voxels;
-    TT_TRY(tt_check_box(layout, box, group, column, error));
+    readout->box = tt_box_or_whole(layout, box);
+    box = &readout->box;
+    TT_TRY(tt_check_box(layout, box, readout->group, readout->column, error));
     if (box->count[0] * box->count[1] * box->count[2] > 0) {
+        const double *mean = readout->mean;
         TT_NEED(mean, error);
     }
-    tt_estimator estimator;
-    TT_TRY(fetch_statistics(tally, deviation != NULL, &estimator, error));
-    const tt_store_view *view = &estimator.view;
+    readout->layout = *layout;
+    readout->scale = scale_of(tally);
+    readout->stride[0] = 1;
+    readout->stride[1] = box->count[0];
+    readout->stride[2] = box->count[0] * box->count[1];
+    return TT_OK;
+}
+
+// NOLINTBEGIN(readability-non-const-parameter)
+tt_status tt_tally_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
+                        double *mean, double *deviation, tt_error *error)
+{
+    tt_readout readout = {.group = group, .column = column, .mean = mean, .deviation = deviation};
+    TT_TRY(start_readout(tally, box, &readout, error));
+    TT_TRY(fetch_statistics(tally, deviation != NULL, &readout.estimator, error));
     bool underflowed = false;
-    const int64_t rows = box->count[1] * box->count[2];
-#pragma omp parallel for reduction(| : underflowed) if (rows * box->count[0] >= PARALLEL_BINS)
-    for (int64_t row = 0; row < rows; row++) {
-        const int64_t row_address = tt_address_of_box_row(layout, box, group, row);
-        for (int64_t i = 0; i < box->count[0]; i++) {
-            const int64_t address = row_address + layout->offset[0][box->first[0] + i];
-            const int64_t place = tt_place_of_bin(layout, &view->pages, address, column);
-            const tt_estimate bin = tt_estimate_at(&estimator, place);
+    const int64_t *count = readout.box.count;
+    const int64_t rows = count[1] * count[2];
+#pragma omp parallel for reduction(| : underflowed) if (rows * count[0] >= PARALLEL_BINS)
+    for (int64_t number = 0; number < rows; number++) {
+        const tt_box_row row = tt_row_of_box(&readout, number);
+        for (int64_t i = 0; i < count[0]; i++) {
+            const tt_estimate bin = tt_estimate_in_row(&readout, row, i);
             underflowed |= bin.underflowed;
-            mean[row * box->count[0] + i] = bin.mean * scale_of(tally);
-            if (deviation != NULL) {
-                deviation[row * box->count[0] + i] = bin.deviation * scale_of(tally);
-            }
+            tt_put_estimate(&readout, row, i, &bin);
         }
     }
     return check_estimates(tally, underflowed, error);
 }
+
+tt_status tt_tally_queue_read(tt_tally *tally, const tt_box *box, int32_t group, int32_t column,
+                              const int64_t stride[3], double *mean, double *deviation,
+                              tt_error *error)
+{
+    tt_readout readout = {.group = group, .column = column, .mean = mean, .deviation = deviation};
+    TT_TRY(start_readout(tally, box, &readout, error));
+    TT_TRY(tt_require_flushed(tally, error));
+    for (int a = 0; a < 3 && stride != NULL; a++) {
+        readout.stride[a] = stride[a];
+    }
+    const tt_kernel *kernel = NULL;
+    TT_TRY(tt_choose_for_queue(tally, 0, &kernel, error));
+    TT_TRY(tt_estimator_of(&tally->batches, deviation != NULL, &readout.estimator, error));
+    const tt_workspace *device = &tally->workspaces.device;
+    const tt_report *report = device->reports.data;
+    readout.layout = device->bins.layout;
+    return tt_queue_readout(&readout, tally->workspaces.lost > 0, &report->lost,
+                            tally->options.stream, error);
+}
+// NOLINTEND(readability-non-const-parameter)
 
 tt_status tt_tally_read_bins(tt_tally *tally, int64_t count, const int64_t *bins, double *mean,
                              double *deviation, tt_error *error)

@@ -22,6 +22,9 @@ void tt_intake_free(tt_intake *intake)
 {
     tt_upload_destroy(intake->upload);
     tt_block_free(&intake->gather.block);
+    tt_block_free(&intake->inbox.block);
+    tt_block_free(&intake->inbox.state);
+    tt_array_buffer_free(&intake->converted);
     tt_block_free(&intake->run_answer);
 }
 

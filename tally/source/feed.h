@@ -3,6 +3,7 @@
 #define TT_TALLY_SOURCE_FEED_H
 
 #include "tally/source/gather.h"
+#include "tally/source/inbox.h"
 #include "tally/source/upload.h"
 
 /* Segments, or else `count` histories of a walk. */
@@ -17,6 +18,8 @@ typedef struct tt_intake {
     unsigned fields; /* the optional arrays that it reads */
     tt_upload *upload;
     tt_gather gather;
+    tt_inbox inbox;
+    tt_array_buffer converted; /* from slots on the host */
     tt_block run_answer;
     double segments_per_history; /* as last seen in a run */
 } tt_intake;

@@ -85,18 +85,18 @@ __global__ void count_buckets(const __grid_constant__ tt_job job,
         counts[bucket] = 0;
     }
     __syncthreads();
+    const int64_t count = tt_count_of(&job.live, segments.count);
     constexpr int AT_ONCE = 4;
-    for (int64_t first = tt_thread_index(); first < segments.count;
-         first += AT_ONCE * tt_thread_count()) {
+    for (int64_t first = tt_thread_index(); first < count; first += AT_ONCE * tt_thread_count()) {
         int bucket[AT_ONCE];
 #pragma unroll
         for (int n = 0; n < AT_ONCE; n++) {
-            bucket[n] = grid.bucket_of(job, segments,
-                                       tt_min(first + n * tt_thread_count(), segments.count - 1));
+            bucket[n] =
+                grid.bucket_of(job, segments, tt_min(first + n * tt_thread_count(), count - 1));
         }
 #pragma unroll
         for (int n = 0; n < AT_ONCE; n++) {
-            if (const int64_t index = first + n * tt_thread_count(); index < segments.count) {
+            if (const int64_t index = first + n * tt_thread_count(); index < count) {
                 bucket_of[index] = static_cast<uint16_t>(bucket[n]);
                 atomicAdd(&counts[bucket[n]], 1);
             }
@@ -204,11 +204,12 @@ struct moves {
 
 template <int EACH>
 __global__ void __launch_bounds__(TILE_THREADS, 1)
-    move_tiles(const __grid_constant__ moves list, uint32_t segments, const uint16_t *bucket_of,
-               sort_state *state, uint32_t *order)
+    move_tiles(const __grid_constant__ moves list, tt_live_count live, int64_t most,
+               const uint16_t *bucket_of, sort_state *state, uint32_t *order)
 {
     constexpr int TILE = tile_memory<EACH>::TILE;
     auto &memory = *reinterpret_cast<tile_memory<EACH> *>(shared_memory());
+    const auto segments = static_cast<uint32_t>(tt_count_of(&live, most));
     for (uint32_t first = blockIdx.x * TILE; first < segments && state->sorts;
          first += gridDim.x * TILE) {
         tile_part<EACH> part = {memory, first, min(segments - first, uint32_t{TILE})};
@@ -248,8 +249,8 @@ __global__ void check_again(const __grid_constant__ tt_job job,
     /* Once any thread has named one, the others must still look for an earlier one. */
     const uint64_t label = ~tt_atomic_load(lowest_bad);
     const bool needed = label != UINT64_MAX && label >= job.first_label;
-    for (int64_t index = tt_thread_index(); needed && index < segments.count;
-         index += tt_thread_count()) {
+    for (int64_t index = tt_thread_index();
+         needed && index < tt_count_of(&job.live, segments.count); index += tt_thread_count()) {
         const tt_segment segment = tt_segment_in(&segments, index);
         tt_check_segment(&job, &segment, index);
     }
@@ -354,8 +355,8 @@ tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_so
         large ? move_tiles<LARGE_TILE> : move_tiles<SMALL_TILE>,
         {tt_divide_up(segments.count, large ? LARGE_TILE : SMALL_TILE), TILE_THREADS,
          large ? int{sizeof(tile_memory<LARGE_TILE>)} : int{sizeof(tile_memory<SMALL_TILE>)}},
-        call.stream, error, moves_between(segments, sources.sorted.segments),
-        static_cast<uint32_t>(segments.count), bucket_of, state, order));
+        call.stream, error, moves_between(segments, sources.sorted.segments), call.job.live,
+        segments.count, bucket_of, state, order));
     return tt_profile_lap(call.profile, "sort into buckets", error);
 }
 

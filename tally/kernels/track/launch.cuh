@@ -109,7 +109,8 @@ struct track_launch {
                 WARP,
                 static_cast<uint32_t>(blocks_for(count)),
                 static_cast<uint32_t>(block.lists_start - CHUNK_COUNTER_BYTES),
-                work.cancelled};
+                work.cancelled,
+                call.job.live};
         if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD) {
             return TT_OK;
         }

@@ -25,6 +25,7 @@ struct work_list {
     uint32_t blocks;       /* in the launch */
     uint32_t own_counter;  /* where in shared memory a block then counts those it has claimed */
     const bool *cancelled; /* optional: a choice made on the device leaves the launch idle */
+    tt_live_count live;
 
     __device__ __forceinline__ bool is_cancelled() const
     {
@@ -77,6 +78,11 @@ struct work_range {
             next = long_ones * list.long_chunk + (chunk - long_ones) * list.short_chunk;
             end = min(next + (chunk < list.long_chunks ? list.long_chunk : list.short_chunk),
                       list.count);
+            if (list.live.count != nullptr) {
+                const auto there = static_cast<uint32_t>(tt_count_of(&list.live, end));
+                next = next < there ? next : list.count;
+                end = next < there ? there : list.count;
+            }
             claim_chunk(list);
         }
     }
@@ -112,10 +118,12 @@ struct stored_source {
 
     /* Calls `use` on the segments of one of `samples` even steps, until it returns false. */
     template <typename Use>
-    __device__ __forceinline__ void sample(int64_t step, int64_t samples, Use use) const
+    __device__ __forceinline__ void sample(const tt_job &job, int64_t step, int64_t samples,
+                                           Use use) const
     {
-        const tt_segment segment = tt_segment_in(&segments, step * segments.count / samples);
-        if (tt_segment_is_valid(&segment)) {
+        const int64_t count = tt_count_of(&job.live, segments.count);
+        const tt_segment segment = tt_segment_in(&segments, step * count / samples);
+        if (count >= samples && tt_segment_is_valid(&segment)) {
             use(segment);
         }
     }
@@ -153,7 +161,7 @@ struct stored_source {
         __device__ __forceinline__ bool read(const stored_source &source, const tt_job &job,
                                              uint32_t item, tt_segment &segment)
         {
-            uint32_t index = min(item, source.work.count - 1);
+            uint32_t index = item != NO_ITEM ? item : 0;
             if (source.order) {
                 index = __ldcs(source.order + index);
             }
@@ -191,7 +199,7 @@ struct walked_source {
     }
 
     template <typename Use>
-    __device__ __forceinline__ void sample(int64_t step, int64_t, Use use) const
+    __device__ __forceinline__ void sample(const tt_job &, int64_t step, int64_t, Use use) const
     {
         tt_walker walker;
         tt_walker_start(&walker, &model, has_regions(), first_history + step);

@@ -35,6 +35,7 @@ tt_status sort_and_run(const track_launch &launch, const tt_arrays &segments, in
 {
     tt_call call = launch.call;
     call.job.first_label += first;
+    call.job.live.first += first;
     const track_launch of_piece = {call, launch.block, launch.processors, launch.device,
                                    launch.map};
     sorted_sources sources = {{segments}, {segments}};

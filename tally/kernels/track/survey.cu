@@ -113,12 +113,16 @@ __device__ float share_of_busiest(const census &counts, int bands)
     return static_cast<float>(visits[1]) / static_cast<float>(max(visits[0] + visits[1], 1U));
 }
 
-/* One block. */
-__global__ void write_map(survey *found, int slots, int columns, bool exact, int bands_in_l2)
+/* One block. Segments that the device counts may have been too few to sample. */
+__global__ void write_map(survey *found, int slots, int columns, bool exact, int bands_in_l2,
+                          bool keeps_unless_seen)
 {
     __shared__ uint32_t busiest;
     const census &counts = found->counts;
     cache_map &map = found->map;
+    if (counts.visits == 0 && keeps_unless_seen) {
+        return;
+    }
     busiest = 0;
     __syncthreads();
     unsigned best = 0;
@@ -165,7 +169,8 @@ tt_status map_hot_cache(const tt_call &call, survey *found, int slots, tt_error 
     const double bytes = static_cast<double>(call.job.layout.words) * bytes_per_word(call.job);
     return tt_launch(write_map, {MAP_THREADS, MAP_THREADS}, call.stream, error, found, slots,
                      call.job.layout.columns, tt_is_exact(&call.job.sums),
-                     static_cast<int>(BANDS * fmin(l2_bytes / bytes, 1)));
+                     static_cast<int>(BANDS * fmin(l2_bytes / bytes, 1)),
+                     call.job.live.count != nullptr);
 }
 
 } // namespace tt

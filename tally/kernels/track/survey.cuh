@@ -112,7 +112,7 @@ __global__ void take_census(const __grid_constant__ tt_job job,
     uint32_t visits = 0;
     for (int64_t n = tt_thread_index(); n < Source::SAMPLES; n += tt_thread_count()) {
         int steps = STEPS_PER_SAMPLE;
-        source.sample(n, Source::SAMPLES, [&](const tt_segment &segment) {
+        source.sample(job, n, Source::SAMPLES, [&](const tt_segment &segment) {
             visits += count_segment<FAMILY>(job, numbers, segment, *counts, steps);
             return --steps > 0;
         });
