@@ -10,6 +10,8 @@ module tracktally
     integer(c_int), parameter :: TT_EDGE_UPPER = 0, TT_EDGE_LOWER = 1
     integer(c_int), parameter :: TT_STORAGE_AUTO = 0, TT_STORAGE_DENSE = 1, TT_STORAGE_SPARSE = 2
     integer(c_int), parameter :: TT_ENDED_BATCHES = 0, TT_OPEN_BATCH = 1
+    integer(c_int), parameter :: TT_FLOAT64 = 1, TT_FLOAT32 = 2, TT_INT8 = 3, TT_INT16 = 4
+    integer(c_int), parameter :: TT_INT32 = 5, TT_INT64 = 6
 
     type, bind(c) :: tt_error
         integer(c_int) :: status = TT_OK
@@ -121,6 +123,29 @@ module tracktally
         integer(c_int64_t) :: stride(4) = 0
     end type
 
+    type, bind(c) :: tt_strided
+        type(c_ptr) :: data = c_null_ptr
+        integer(c_int) :: type = TT_FLOAT64
+        integer(c_int64_t) :: stride = 8
+    end type
+
+    ! It starts with its own size too.
+    type, bind(c) :: tt_slots
+        integer(c_size_t) :: size = 512
+        integer(c_int) :: memory = TT_HOST
+        integer(c_int64_t) :: capacity = 0
+        type(tt_strided) :: count = tt_strided(), live = tt_strided()
+        type(tt_strided) :: x = tt_strided(), y = tt_strided(), z = tt_strided()
+        type(tt_strided) :: u = tt_strided(), v = tt_strided(), w = tt_strided()
+        type(tt_strided) :: length = tt_strided()
+        type(tt_strided) :: x_end = tt_strided(), y_end = tt_strided(), z_end = tt_strided()
+        type(tt_strided) :: weight = tt_strided(), energy = tt_strided()
+        type(tt_strided) :: group = tt_strided(), group_energies = tt_strided()
+        integer(c_int64_t) :: group_count = 0
+        type(tt_strided) :: material = tt_strided(), particle = tt_strided()
+        type(tt_strided) :: time = tt_strided(), time_end = tt_strided()
+    end type
+
     type, bind(c) :: tt_write_options
         logical(c_bool) :: nonzero = .false.
         type(c_ptr) :: provenance = c_null_ptr, checkpoint = c_null_ptr
@@ -211,6 +236,31 @@ module tracktally
             import
             type(c_ptr), value :: tally
             integer(c_int64_t), value :: histories
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_score_slots(tally, slots, error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            type(tt_slots), intent(in) :: slots
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_queue_end_batch(tally, histories, error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            integer(c_int64_t), value :: histories
+            type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_tally_queue_read(tally, box, group, column, stride, mean, &
+                deviation, error) bind(c)
+            import
+            type(c_ptr), value :: tally
+            type(tt_box), intent(in), optional :: box
+            integer(c_int32_t), value :: group, column
+            integer(c_int64_t), intent(in), optional :: stride(3)
+            type(c_ptr), value :: mean, deviation
             type(tt_error), intent(inout) :: error
         end function
 

@@ -132,6 +132,22 @@ class tt_filter_counts(Structure):
     ]
 
 
+class tt_strided(Structure):
+    _fields_ = [("data", c_void_p), ("type", c_int), ("stride", c_int64)]
+
+
+class tt_slots(Structure):
+    _fields_ = [
+        ("size", c_size_t),
+        ("memory", c_int),
+        ("capacity", c_int64),
+        *_each(tt_strided, "count live x y z u v w length x_end y_end z_end weight"),
+        *_each(tt_strided, "energy group group_energies"),
+        ("group_count", c_int64),
+        *_each(tt_strided, "material particle time time_end"),
+    ]
+
+
 class tt_summary(Structure):
     _fields_ = [
         ("counts", tt_counts),

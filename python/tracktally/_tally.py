@@ -3,8 +3,9 @@
 import math
 import threading
 import warnings
+import weakref
 from collections.abc import Sequence
-from ctypes import addressof, byref, c_void_p, create_string_buffer, sizeof
+from ctypes import addressof, byref, c_int64, c_void_p, create_string_buffer, sizeof
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -12,11 +13,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arrays
+from . import _arrays, _slots
 from ._arrays import Array
 from ._diagnosis import Diagnosis, Suspect, Verdict
+from ._dlpack import is_on_device
 from ._library import InputError, call, create, library
 from ._mesh import Mesh, box_ranges
+from ._stream import Stream
 from ._structs import tt_box, tt_counts, tt_extended_segments, tt_response, tt_segments, tt_summary
 from ._structs import tt_diagnosis, tt_filter_counts, tt_tally_details, tt_tally_options, tt_verdict
 
@@ -84,13 +87,16 @@ class Tally:
         time_edges: ArrayLike | None = None,
         materials: ArrayLike | None = None,
         diagnose: bool = False,
+        stream: object = None,
     ) -> None:
+        self._stream = Stream(stream)
         options = tt_tally_options(
             mesh=mesh._handle,
             kernel=kernel.encode(),
             edge_rule=_choice("on_edge", "upper" if on_edge is None else on_edge, _EDGE_RULES),
             exact=exact,
             storage=_choice("storage", storage, _STORAGES),
+            stream=self._stream.handle,
         )
         if energy_edges is not None:
             edges = _arrays.sequence("energy_edges", energy_edges, least=2)
@@ -120,6 +126,7 @@ class Tally:
         self._handle = create(
             library.tt_tally_create_with, library.tt_tally_destroy, byref(options), byref(details)
         )
+        weakref.finalize(self._handle, self._stream.close).atexit = False
         self._lock = threading.Lock()  # C runs without the interpreter's lock
         self._mesh = mesh
         further = [bins for bins in (details.time_bins, details.material_bins) if bins > 0]
@@ -138,9 +145,14 @@ class Tally:
     def score(
         self,
         position: ArrayLike,
-        direction: ArrayLike,
-        length: ArrayLike,
+        direction: ArrayLike | None = None,
+        length: ArrayLike | None = None,
         *,
+        end: ArrayLike | None = None,
+        live: ArrayLike | None = None,
+        count: ArrayLike | None = None,
+        group: ArrayLike | None = None,
+        group_energies: ArrayLike | None = None,
         energy: ArrayLike | None = None,
         weight: ArrayLike | None = None,
         material: ArrayLike | None = None,
@@ -153,7 +165,17 @@ class Tally:
 
         `position` and `direction` have shape (n, 3), the others (n,). For all but `position`, one
         row may stand for every segment. A bad segment raises InputError and nothing is scored.
+
+        `end` may replace `direction`, and `group` `energy`. Only the first `count` rows are read,
+        and of those the `live` ones. Arrays on a GPU are read in place, without waiting for it:
+        there a bad segment is skipped, and raises in the next call that waits.
         """
+        given = {name: value for name, value in locals().items() if value is not None}
+        del given["self"]
+        if direction is None or length is None or _slots.are_needed(given):
+            self._score_slots(given)
+            self._warn_of_idle_gpu()
+            return
         if not self._diagnoses and (history is None) != (self._planned == 0):
             raise InputError("history and plan(histories, batches) go together: use both or none")
         starts = _arrays.numbers("position", position)
@@ -184,7 +206,13 @@ class Tally:
 
     def end_batch(self, histories: int) -> None:
         """Ends the open batch, which stood for that many source histories."""
-        self._call(library.tt_tally_end_batch, _arrays.count("histories", histories))
+        queued = self._stream.gpu is not None
+        function = library.tt_tally_queue_end_batch if queued else library.tt_tally_end_batch
+        self._call(function, _arrays.count("histories", histories))
+
+    def wait(self) -> None:
+        """Waits for the GPU, and raises if a segment there was bad."""
+        self._call(library.tt_tally_wait)
 
     def plan(self, histories: int, batches: int) -> None:
         """Puts history h, counted from 0, in batch floor(h * batches / histories)."""
@@ -237,6 +265,32 @@ class Tally:
         counts = found.scored_bins, found.high_error_bins, found.high_vov_bins, found.failing_bins
         return Verdict(*counts, suspects)
 
+    def read_into(
+        self,
+        mean: ArrayLike,
+        deviation: ArrayLike | None = None,
+        *,
+        response: str | None = None,
+        box: tuple[slice, ...] = (),
+    ) -> None:
+        """Writes the track length, or a response's score, to GPU arrays, without waiting.
+
+        They are float64, in the shape of `track_length(box).mean`. Nothing is divided by volume.
+        """
+        column, voxels = self._column(response), self._voxels(box)
+        shape = (*self._filters, *voxels.count)
+        views = _slots.outputs_of(mean, deviation, shape, self._stream.for_dlpack)
+        strides = views["mean"].strides
+        steps = (c_int64 * 3)(*(stride // 8 for stride in strides[-3:]))
+        with self._lock:
+            self._stream.require_current_gpu(views)
+            for group, index in enumerate(np.ndindex(self._filters)):
+                offset = sum(place * stride for place, stride in zip(index, strides))
+                outputs = [view.address + offset for view in views.values()] + [None]
+                arguments = byref(voxels), group, column, steps, *outputs[:2]
+                call(library.tt_tally_queue_read, self._handle, *arguments)
+            self._stream.hold(views.values())
+
     def summary(self) -> dict[str, Any]:
         """The fields of tt_counts, tt_filter_counts and tt_summary, such as crossings."""
         summary = tt_summary()
@@ -255,6 +309,27 @@ class Tally:
     def _call(self, function: Any, *arguments: object) -> None:
         with self._lock:
             call(function, self._handle, *arguments)
+            self._stream.release_finished()
+
+    def _score_slots(self, given: dict[str, Any]) -> None:
+        if "history" in given or self._planned > 0:
+            raise InputError(
+                "history and plan(histories, batches) take host arrays with direction and length, "
+                "and no live, count or group; for others, end each batch with end_batch(histories)"
+            )
+        on_device = any(map(is_on_device, given.values()))
+        views = _slots.views_of(given, self._stream.for_dlpack if on_device else None)
+        slots = _slots.describe(views, on_device)
+        if slots.capacity == 0:
+            return
+        with self._lock:
+            if on_device:
+                self._stream.require_current_gpu(views)
+            call(library.tt_tally_score_slots, self._handle, byref(slots))
+            if on_device:
+                self._stream.hold(views.values())
+            else:
+                _slots.watch_energies(self._energies, views)
 
     def _column(self, response: str | None) -> int:
         return 0 if response is None else 1 + _choice("the response", response, self._responses)

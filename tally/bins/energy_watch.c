@@ -254,7 +254,9 @@ bool tt_energy_watch_warning(const tt_energy_watch *watch, const tt_counts *coun
     if (check.text[0] == '\0') {
         return false;
     }
-    snprintf(text, text != NULL ? size : 0, "%s  tracks  %g to %g eV", check.text, watch->lowest,
-             watch->highest);
+    if (watch->lowest <= watch->highest) { /* it sees none of a device's segments */
+        ADD_TEXT(&check, "  tracks  %g to %g eV", watch->lowest, watch->highest);
+    }
+    snprintf(text, text != NULL ? size : 0, "%s", check.text);
     return true;
 }

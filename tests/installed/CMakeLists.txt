@@ -31,7 +31,10 @@ endif()
 if(tracktally_CUDA_MAJOR)
   set(CMAKE_CUDA_ARCHITECTURES 75-virtual)
   enable_language(CUDA)
-  # Only linked: it needs a GPU to run.
+  # Only linked: they need a GPU to run.
   add_executable(cuda-static "${EXAMPLES}/embed.cu")
   target_link_libraries(cuda-static PRIVATE tracktally::tracktally_static)
+  add_executable(cuda-append "${EXAMPLES}/transport.cu")
+  target_compile_features(cuda-append PRIVATE cuda_std_17)
+  target_link_libraries(cuda-append PRIVATE tracktally::tracktally)
 endif()

@@ -19,6 +19,7 @@ program calls
     type(tt_batch_arrays) :: arrays
     type(tt_tally_details) :: details
     type(tt_extended_segments) :: extended
+    type(tt_slots) :: slots
     real(c_double) :: mean(2, 2, 2)
     logical :: written
 
@@ -56,6 +57,17 @@ program calls
     call check(tt_tally_summarize(tally, summary, error))
     call expect(tt_text(summary%kernel) == "sequential" .and. summary%counts%segments == 2, "summary")
 
+    call expect(slots%size == c_sizeof(slots), "slots know their size")
+    slots = tt_slots(capacity=2, x=member(bank(1)%x), y=member(bank(1)%zero), &
+                     z=member(bank(1)%zero), u=member(bank(1)%one), v=member(bank(1)%zero), &
+                     w=member(bank(1)%zero), length=member(bank(1)%length), &
+                     energy=member(bank(1)%energy), material=tt_strided(c_loc(steel), TT_INT32, 0))
+    call check(tt_tally_reset(tally, error))
+    call check(tt_tally_score_slots(tally, slots, error))
+    call check(tt_tally_queue_end_batch(tally, 1_c_int64_t, error))
+    call check(tt_tally_read(tally, group=1, column=1, mean=mean, error=error))
+    call expect(all(abs(mean(:, 2, 2) - [100, 300]) < 1d-12), "a bank in place")
+
     path = "calls.h5" // c_null_char
     call check(tt_results_write(tally, 1, [c_loc(path)], tt_write_options(), error))
     inquire (file="calls.h5", exist=written)
@@ -81,6 +93,12 @@ contains
                                       bank(:n)%one, bank(:n)%zero, bank(:n)%zero, bank(:n)%length, &
                                       error, energy=bank(:n)%energy, weight=bank(:weights)%weight, &
                                       material=bank(:n)%material)
+    end function
+
+    type(tt_strided) function member(first)
+        real(c_double), intent(in), target :: first
+
+        member = tt_strided(c_loc(first), TT_FLOAT64, storage_size(bank) / 8)
     end function
 
     subroutine check(status)
