@@ -1,6 +1,7 @@
 /* The tally's GPU steps in a build without CUDA, where no sums are ever on a device. */
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/kernels/queued_sift.h"
 #include "tally/results/readout.h"
 #include "tally/source/gather.h"
 #include "tally/source/inbox.h"
@@ -58,6 +59,13 @@ tt_status tt_inbox_convert(const tt_inbox *inbox, const tt_appender *to,
                            int64_t count, void *stream, tt_error *error)
 {
     (void)inbox, (void)to, (void)reader, (void)filters, (void)first, (void)count, (void)stream;
+    return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
+}
+
+tt_status tt_queue_sift(const tt_job *job, const tt_queued_sift *sift, void *stream,
+                        tt_error *error)
+{
+    (void)job, (void)sift, (void)stream;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 

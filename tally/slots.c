@@ -75,9 +75,10 @@ tt_status tt_tally_score_slots(tt_tally *tally, const tt_slots *slots, tt_error 
     if (slots->capacity == 0) {
         return TT_OK;
     }
+    /* Sifting in place would wait. */
+    const bool in_place = slots->capacity > TT_LARGEST_GATHERED_CALL && !tally->workspaces.sifted;
     tt_arrays packed;
-    if (tt_slots_are_segments(&reader, &packed) &&
-        (slots->memory != TT_DEVICE || slots->capacity > TT_LARGEST_GATHERED_CALL)) {
+    if (tt_slots_are_segments(&reader, &packed) && (slots->memory != TT_DEVICE || in_place)) {
         return score_packed(tally, packed, error);
     }
     if (slots->memory != TT_DEVICE) {

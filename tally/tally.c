@@ -3,6 +3,7 @@
 
 #include "core/device.h"
 #include "core/error.h"
+#include "tally/delivery/inbox.h"
 #include "tally/options.h"
 
 #include <stdlib.h>
@@ -126,6 +127,7 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
         TT_TRY(tt_inbox_seal(&tally->intake.inbox, tally->options.stream, error));
         tally->workspaces.device.unreported = true;
     }
+    TT_TRY(tt_collect_inbox_counts(tally, error));
     TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
     tt_workspaces_forget(&tally->workspaces);
     tally->intake.gather.held.count = 0;

@@ -20,6 +20,7 @@ enum {
     TT_CROSSING_LIST = 1 << 13,
     TT_CACHED_DOUBLES = 1 << 14,
     TT_DEVICE_COUNT = 1 << 24, /* a kernel read the number of its segments itself */
+    TT_LEFTOVER_PIECES = 1 << 25,
     TT_SMALL_BATCHES = 1 << 10,
     TT_REPEATED_PASS = 1 << 11, /* of small batches, or of a feeder's segments */
     /* Without one of these, the CPU kernel takes the next narrower vectors. */

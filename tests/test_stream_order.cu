@@ -6,6 +6,7 @@
 
 TT_BEGIN_C
 #include "tests/support/tallies.h"
+#include "tests/support/times.h"
 TT_END_C
 
 #include <chrono>
@@ -23,8 +24,8 @@ namespace
 constexpr int SLOTS = 20000, THREADS = 128, BAD = 777;
 constexpr double EDGES[] = {1, 1e3, 1e6, 1e7};
 
-/* Thread n appends segment n % count. */
-__global__ void append(tt_appender to, tt_segments from, int threads, int bad)
+/* Thread n appends segment n % count. Materials serve as particles too. */
+__global__ void append(tt_appender to, tt_arrays from, int threads, int bad)
 {
     const int n = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
     if (n < threads) {
@@ -34,21 +35,24 @@ __global__ void append(tt_appender to, tt_segments from, int threads, int bad)
         step.u = from.u[at], step.v = from.v[at], step.w = from.w[at];
         step.length = n == bad ? -1 : from.length[at];
         step.weight = from.weight[at], step.energy = from.energy[at];
+        step.time = from.time[at], step.time_end = from.time_end[at];
+        step.material = step.particle = from.material[at];
         tt_append(to, step, n);
     }
 }
 
 struct transport {
     cudaStream_t stream = nullptr;
-    tt_buffer host = random_segments(1, SLOTS, 4, 3), device = {};
-    tt_segments all = tt_buffer_segments(&host);
+    tt_buffer drawn = random_segments(1, SLOTS, 4, 3);
+    tt_array_buffer host = with_random_times(&drawn, 2), device = copy_arrays(&host, TT_DEVICE);
     tt_mesh *mesh = nullptr;
     tt_tally *tally = nullptr;
     int64_t voxels = 0;
     double *results = nullptr;
     int32_t *half = nullptr;
 
-    explicit transport(tt_tally_options options, tt_mesh_kind kind = TT_CARTESIAN, int side = 11)
+    explicit transport(tt_tally_options options, tt_mesh_kind kind = TT_CARTESIAN, int side = 11,
+                       const tt_tally_details &details = {})
         : voxels(int64_t{side} * side * side)
     {
         EXPECT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -60,10 +64,7 @@ struct transport {
         EXPECT_OK(tt_mesh_create(&axes, &mesh, &error));
         options.mesh = mesh;
         options.stream = stream;
-        tally = make_tally(&options);
-        device.memory = TT_DEVICE;
-        device.fields = TT_ENERGY | TT_WEIGHT;
-        EXPECT_OK(tt_buffer_append(&device, &all, &error));
+        tally = make_detailed_tally(&options, details);
         EXPECT_CUDA(cudaMalloc(&results, 2 * voxels * sizeof *results));
         EXPECT_CUDA(cudaMalloc(&half, sizeof *half));
         const int32_t count = SLOTS / 2;
@@ -78,8 +79,9 @@ struct transport {
     {
         tt_tally_destroy(tally);
         tt_mesh_destroy(mesh);
-        tt_buffer_free(&host);
-        tt_buffer_free(&device);
+        tt_buffer_free(&drawn);
+        tt_array_buffer_free(&host);
+        tt_array_buffer_free(&device);
         cudaFree(results);
         cudaFree(half);
         cudaStreamDestroy(stream);
@@ -95,8 +97,8 @@ struct transport {
 
     void launch(const tt_appender &to, int threads, int bad = -1) const
     {
-        append<<<threads / THREADS + 1, THREADS, 0, stream>>>(to, tt_buffer_segments(&device),
-                                                              threads, bad);
+        append<<<threads / THREADS + 1, THREADS, 0, stream>>>(to, tt_arrays_in(&device), threads,
+                                                              bad);
     }
 
     tt_slots first_half() const
@@ -109,6 +111,8 @@ struct transport {
         slots.u = doubles(device.u), slots.v = doubles(device.v), slots.w = doubles(device.w);
         slots.length = doubles(device.length), slots.weight = doubles(device.weight);
         slots.energy = doubles(device.energy);
+        slots.time = doubles(device.time), slots.time_end = doubles(device.time_end);
+        slots.material = slots.particle = {device.material, TT_INT32, 4};
         return slots;
     }
 
@@ -144,12 +148,14 @@ struct transport {
         tt_tally_options options = *tt_tally_describe(tally);
         options.kernel = "sequential";
         options.stream = nullptr;
-        tt_tally *reference = make_tally(&options);
-        const tt_segments front = tt_segments_slice(&all, 0, SLOTS / 2);
+        tt_tally *reference = make_detailed_tally(&options, *tt_tally_describe_details(tally));
+        tt_extended_segments all = extended_in(&host);
+        all.particle = host.material;
+        const tt_extended_segments front = tt_extended_slice(&all, 0, SLOTS / 2);
         for (const int steps : batches) {
             for (int step = 0; step < steps; step++) {
-                EXPECT_OK(tt_tally_score(reference, &front, &error));
-                EXPECT_OK(tt_tally_score(reference, &all, &error));
+                EXPECT_OK(tt_tally_score_extended(reference, &front, &error));
+                EXPECT_OK(tt_tally_score_extended(reference, &all, &error));
             }
             EXPECT_OK(tt_tally_end_batch(reference, SLOTS, &error));
         }
@@ -165,6 +171,11 @@ struct transport {
         EXPECT_OK(tt_tally_counts(reference, &counts[1], &error));
         assert_int_equal(counts[0].segments, counts[1].segments);
         assert_int_equal(counts[0].crossings, counts[1].crossings);
+        assert_int_equal(filter_counts_of(tally).segments_outside_time,
+                         filter_counts_of(reference).segments_outside_time);
+        if (options.exact) {
+            assert_int_equal(digest_of(tally), digest_of(reference));
+        }
         tt_tally_destroy(reference);
     }
 
@@ -252,6 +263,30 @@ void a_curved_tally_does_not_wait(void ** /*state*/)
 {
     need_gpu();
     expect_no_wait(transport(options_with(false, false), TT_CYLINDRICAL));
+}
+
+/* The pieces of the longest batch overfill their buffer. */
+void a_sifted_tally_does_not_wait(void ** /*state*/)
+{
+    need_gpu();
+    constexpr double TIMES[] = {0,   0.3, 0.6, 0.9, 1.2, 1.5, 1.8, 2.1,
+                                2.4, 2.7, 3,   3.3, 3.6, 3.9, 4.2, 4.5};
+    constexpr double FACTORS[] = {2, 3, 5};
+    constexpr int32_t MATERIALS[] = {2, 0, 1}, KINDS[] = {1, 2, 2};
+    const int32_t *const particles = KINDS;
+    const tt_response dose = {"dose", 3, EDGES, EDGES + 1, FACTORS, nullptr};
+    tt_tally_options options = options_with(true, false);
+    options.response_count = 1, options.responses = &dose;
+    tt_tally_details details = {};
+    details.time_bins = std::size(TIMES) - 1, details.time_edges = TIMES;
+    details.material_bins = 3, details.materials = MATERIALS;
+    details.response_particles = &particles;
+    details.source_rate = 3;
+    for (const tt_mesh_kind kind : {TT_CARTESIAN, TT_CYLINDRICAL}) {
+        const transport code(options, kind, 5, details);
+        expect_no_wait(code);
+        assert_true(tt_tally_paths(code.tally) & TT_LEFTOVER_PIECES);
+    }
 }
 
 /* Sums that are several times L2 have their segments sorted: listed, or with groups moved. */
@@ -357,6 +392,7 @@ int main(int count, char **words)
                                 cmocka_unit_test(an_exact_tally_does_not_wait),
                                 cmocka_unit_test(a_grouped_tally_does_not_wait),
                                 cmocka_unit_test(a_curved_tally_does_not_wait),
+                                cmocka_unit_test(a_sifted_tally_does_not_wait),
                                 cmocka_unit_test(a_sorted_inbox_holds_only_what_came),
                                 cmocka_unit_test(tallies_that_wait_give_the_same),
                                 cmocka_unit_test(results_go_on_after_a_read_on_the_host),

@@ -1,16 +1,52 @@
 #include "tally/delivery/inbox.h"
 
 #include "core/error.h"
+#include "tally/kernels/queued_sift.h"
 
 /* Held segments should outweigh a launch and, where the sums are large, a pass over those. */
 enum { USUAL_HELD = 1 << 22, MOST_HELD = 1 << 25, WORDS_PER_HELD_SEGMENT = 6 };
 /* An inbox has room for this many calls, within those bounds. */
 enum { CALLS_HELD = 64, SMALLEST_INBOX = 1 << 19 };
+/* Room for the pieces that time bins cut a full inbox into. */
+enum { PIECES_PER_SEGMENT = 2 };
+_Static_assert(TT_MAX_APPENDER_ROOM <= TT_ADDITIONS_BETWEEN_CARRIES / 2, "an inbox is one piece");
 
 int64_t tt_most_held(const tt_store *store)
 {
     const int64_t words = store->frames * TT_PAGE_WORDS;
     return tt_min(tt_max(words / WORDS_PER_HELD_SEGMENT, USUAL_HELD), MOST_HELD);
+}
+
+/* Leaves the delivery with the pieces, and the device's count of them. */
+static tt_status sift(tt_delivery *to, tt_arrays *segments, tt_error *error)
+{
+    tt_inbox *inbox = &to->tally->intake.inbox;
+    void *stream = to->tally->options.stream;
+    const tt_bins *bins = &to->workspace->bins;
+    const bool cuts = bins->sieve.time_bins > 1;
+    const int64_t room =
+        tt_min(segments->count * (cuts ? PIECES_PER_SEGMENT : 1), TT_MAX_APPENDER_ROOM);
+    tt_queued_sift work = {.sifting = {bins->sieve, bins->filters, bins->responses},
+                           .segments = *segments,
+                           .state = inbox->state.data,
+                           .pieces = {.memory = TT_DEVICE,
+                                      .fields = tt_fields_of_pieces(inbox->room.fields),
+                                      .count = room,
+                                      .capacity = room}};
+    inbox->pieces.memory = inbox->leftovers.memory = TT_DEVICE;
+    TT_TRY(tt_block_reserve(&inbox->pieces, tt_array_buffer_bytes(&work.pieces), stream, error));
+    TT_TRY(tt_block_reserve(&inbox->leftovers, cuts ? segments->count * sizeof(tt_leftover) : 0,
+                            stream, error));
+    tt_array_buffer_lay_out(&work.pieces, inbox->pieces.data);
+    work.leftovers = inbox->leftovers.data;
+    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
+    TT_TRY(tt_make_headroom(&to->tally->batches, segments->count, error));
+    const tt_job job = tt_job_for(to->workspace, to->store);
+    inbox->has_sifted_counts = true;
+    TT_TRY(tt_queue_sift(&job, &work, stream, error));
+    to->live_count = &work.state->pieces_written;
+    *segments = tt_arrays_in(&work.pieces);
+    return tt_profile_lap(&to->tally->profile, "sift", error);
 }
 
 /* A kernel that reads the count itself is always launched for a full inbox. So all that it will
@@ -25,18 +61,40 @@ static tt_status score_inbox(tt_tally *tally, tt_error *error)
                       .store = &tally->batches.store};
     const uint32_t *count = &((const tt_inbox_state *)inbox->state.data)->sealed_count;
     tt_arrays segments = tt_arrays_in(&inbox->room);
-    if (to.kernel->prefers_large_calls && !to.store->pool.sparse) {
-        to.live_count = count;
-        segments.count = inbox->room.capacity;
-        tally->workspaces.paths |= TT_DEVICE_COUNT;
-    } else {
+    tt_profile_start(&tally->profile);
+    if (!to.kernel->prefers_large_calls || to.store->pool.sparse) {
         uint32_t copy = 0;
         TT_TRY(tt_memory_copy(TT_HOST, &copy, TT_DEVICE, count, sizeof copy, tally->options.stream,
                               error));
         segments.count = copy;
+        return tt_deliver_labelled(&to, &segments, TT_MOVED_LABEL, error);
     }
-    tt_profile_start(&tally->profile);
-    return tt_deliver_labelled(&to, &segments, TT_MOVED_LABEL, error);
+    to.live_count = count;
+    segments.count = inbox->room.capacity;
+    tally->workspaces.paths |= TT_DEVICE_COUNT;
+    if (tally->workspaces.sifted) {
+        TT_TRY(sift(&to, &segments, error));
+    }
+    TT_TRY(tt_make_headroom(&tally->batches, segments.count, error));
+    return tt_deliver_piece(&to, &(tt_piece){.segments = &segments, .first = TT_MOVED_LABEL},
+                            error);
+}
+
+tt_status tt_collect_inbox_counts(tt_tally *tally, tt_error *error)
+{
+    tt_inbox *inbox = &tally->intake.inbox;
+    if (!inbox->has_sifted_counts) {
+        return TT_OK;
+    }
+    void *stream = tally->options.stream;
+    tt_sifted_counts *there = &((tt_inbox_state *)inbox->state.data)->sifted;
+    tt_sifted_counts counted;
+    TT_TRY(tt_memory_copy(TT_HOST, &counted, TT_DEVICE, there, sizeof counted, stream, error));
+    TT_TRY(tt_memory_clear(TT_DEVICE, there, sizeof counted, stream, error));
+    inbox->has_sifted_counts = false;
+    tt_add_counts(&tally->batches.counts, &counted.counts);
+    tt_add_filter_counts(&tally->batches.outside, &counted.outside);
+    return TT_OK;
 }
 
 tt_status tt_flush_inbox(tt_tally *tally, tt_error *error)

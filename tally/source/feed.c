@@ -24,6 +24,8 @@ void tt_intake_free(tt_intake *intake)
     tt_block_free(&intake->gather.block);
     tt_block_free(&intake->inbox.block);
     tt_block_free(&intake->inbox.state);
+    tt_block_free(&intake->inbox.pieces);
+    tt_block_free(&intake->inbox.leftovers);
     tt_array_buffer_free(&intake->converted);
     tt_block_free(&intake->run_answer);
 }

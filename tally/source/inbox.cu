@@ -12,8 +12,9 @@ constexpr int THREADS = 256;
 __global__ void seal(tt_inbox_state *state, uint64_t first_ticket, uint64_t capacity)
 {
     const uint64_t taken = state->tickets - first_ticket;
-    *state = {first_ticket + TT_TICKET_JUMP,
-              static_cast<uint32_t>(taken < capacity ? taken : capacity)};
+    state->tickets = first_ticket + TT_TICKET_JUMP;
+    state->sealed_count = static_cast<uint32_t>(taken < capacity ? taken : capacity);
+    state->pieces_claimed = state->pieces_written = state->leftovers = 0;
 }
 
 /* A block takes its tickets with one request: requests to one address take turns. */

@@ -8,6 +8,7 @@
 
 #include "core/memory.h"
 #include "tally/source/labels.h"
+#include "tally/source/sift.h"
 #include "tally/source/slots.h"
 
 #define TT_TICKET_JUMP (UINT64_C(1) << 40)
@@ -15,13 +16,19 @@
 typedef struct tt_inbox_state {
     uint64_t tickets;
     uint32_t sealed_count;
+    /* For a tally with a sieve: */
+    uint32_t pieces_written, leftovers;
+    uint64_t pieces_claimed;
+    tt_sifted_counts sifted; /* these run on until the host takes them */
 } tt_inbox_state;
 
 typedef struct tt_inbox {
     tt_block block, state;
-    tt_array_buffer room; /* lies in the block; its count is what has been promised */
+    tt_block pieces, leftovers; /* for a tally with a sieve */
+    tt_array_buffer room;       /* lies in the block; its count is what has been promised */
     int64_t largest_call;
     uint64_t first_ticket;
+    bool has_sifted_counts;
     bool was_lent; /* to a caller's kernel, which may report to the tally at any time */
 } tt_inbox;
 

@@ -6,6 +6,7 @@
  * segment twice. Pieces that find theirs full follow the last, and spare room gets empty pieces. */
 #include "core/cuda_call.cuh"
 #include "tally/source/sift.h"
+#include "tally/source/sift_report.cuh"
 
 #include <cub/block/block_scan.cuh>
 
@@ -43,35 +44,6 @@ __device__ __forceinline__ Number sum_up_to_lane(Number own)
         own += threadIdx.x % WARP >= distance ? lower : 0;
     }
     return own;
-}
-
-template <typename Number>
-__device__ __forceinline__ void add_warp_sum(Number *total, Number own)
-{
-    for (int distance = WARP / 2; distance > 0; distance /= 2) {
-        own += __shfl_xor_sync(UINT32_MAX, own, distance);
-    }
-    if (threadIdx.x % WARP != 0 || own == 0) {
-        return;
-    }
-    if constexpr (std::is_same_v<Number, double>) {
-        tt_atomic_add_real(total, own);
-    } else {
-        tt_atomic_add_blindly(reinterpret_cast<uint64_t *>(total), own);
-    }
-}
-
-__device__ __forceinline__ void report(tt_sifted_counts &total, const tt_sifted_counts &own)
-{
-    add_warp_sum(&total.counts.segments, own.counts.segments);
-    add_warp_sum(&total.counts.segments_outside_energy, own.counts.segments_outside_energy);
-    add_warp_sum(&total.counts.segments_without_response, own.counts.segments_without_response);
-    add_warp_sum(&total.counts.length, own.counts.length);
-    add_warp_sum(&total.counts.length_outside_energy, own.counts.length_outside_energy);
-    add_warp_sum(&total.outside.segments_outside_time, own.outside.segments_outside_time);
-    add_warp_sum(&total.outside.segments_outside_materials, own.outside.segments_outside_materials);
-    add_warp_sum(&total.outside.length_outside_time, own.outside.length_outside_time);
-    add_warp_sum(&total.outside.length_outside_materials, own.outside.length_outside_materials);
 }
 
 /* The last of a tile's segments whose pieces start at or before this one. */
@@ -240,7 +212,7 @@ __global__ void __launch_bounds__(TILE, 4) sift(const __grid_constant__ job work
             write_round(work, first, count, tile);
         }
     }
-    report(work.answer->counted, counted);
+    tt_report_sifted(work.answer->counted, counted);
 }
 
 __global__ void fill_buckets(const __grid_constant__ job work)
