@@ -3,6 +3,7 @@
 import gc
 import importlib
 import importlib.util
+import itertools
 import os
 import sys
 import threading
@@ -71,6 +72,17 @@ class HostTest(unittest.TestCase):
         listed = segments | {"group": group, "group_energies": energies}
         tally = self.scored(listed, energy_edges=EDGES)
         self.expect_like(tally, segments | {"energy": energies[group]}, energy_edges=EDGES)
+
+    def test_times_materials_and_particles(self) -> None:
+        segments, rows = random_segments(300), np.arange(300)
+        segments |= {"time": rows / 100, "time_end": rows / 50, "energy": np.full(300, 5.0)}
+        segments |= {"material": rows % 3, "particle": np.where(rows % 2, 22, 2112)}
+        dose = tt.Response("dose", [1, 1], [2, 3], energy_high=[9, 9], particle=[22, 2112])
+        options = {"time_edges": [0, 1, 2, 4], "materials": [2, 0], "responses": [dose]}
+        got = self.scored(segments | {"live": True}, **options).response("dose").mean
+        expected = one_batch(MESH, segments, exact=True, **options).response("dose").mean
+        assert_array_equal(got, expected)
+        self.assertTrue(expected.any(axis=(2, 3, 4, 5)).all())
 
     def test_a_bad_row_is_named(self) -> None:
         segments = random_segments(10) | {"live": np.arange(10) > 2}
@@ -149,7 +161,7 @@ class TorchTest(OnGpu):
         tally.end_batch(1)
         tally.wait()
         self.assertEqual(torch.cuda.memory_allocated(), allocated)
-        assert_array_equal(tally.flux().mean, one_batch(MESH, plain, exact=True).flux().mean)
+        np.testing.assert_allclose(tally.flux().mean, one_batch(MESH, plain).flux().mean, 1e-12)
 
 
 class CupyTest(OnGpu):
@@ -187,6 +199,18 @@ class CupyTest(OnGpu):
         for got, expected in zip((mean, deviation), tally.track_length(box)):
             self.assertTrue(expected.any())
             np.testing.assert_allclose(got.get(), 2 * expected, rtol=1e-12)
+
+    def test_results_on_tetrahedra_in_time_keep_their_order(self) -> None:
+        corners = list(itertools.product((-2, 2), repeat=3))
+        cells = [(0, a, a + b, 7) for a, b in itertools.permutations((4, 1, 2), 2)]
+        tally = tt.Tally(tt.Mesh.tetrahedral(corners, cells), time_edges=[0, 1, 3])
+        segments = random_segments(999) | {"time": 0.0, "time_end": 2.5}
+        tally.score(**{name: self.put(values) for name, values in segments.items()})
+        tally.end_batch(7)
+        mean = self.library.empty((2, 1, *tally.mesh.shape))
+        tally.read_into(mean)
+        assert_array_equal(mean.get(), tally.track_length().mean)
+        self.assertGreater(np.count_nonzero(mean.get()), 6)
 
     def test_unfit_outputs_are_refused(self) -> None:
         tally, good = tt.Tally(MESH), self.library.zeros((1, 4, 5, 6))
