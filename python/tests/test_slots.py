@@ -12,6 +12,7 @@ import unittest
 import weakref
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
+from unittest import mock
 
 import numpy as np
 from numpy.testing import assert_array_equal
@@ -19,6 +20,7 @@ from test_tally import one_batch, random_segments
 
 import tracktally as tt
 from tracktally import _dlpack
+from tracktally._library import library
 
 MESH = tt.Mesh.cartesian(tt.Even(-3, 3, 4), tt.Even(-3, 3, 5), tt.Even(-3, 3, 6))
 EDGES = [1, 1e3, 1e6, 1e7]
@@ -242,6 +244,20 @@ class ProtocolTest(unittest.TestCase):
     def test_a_stream_must_be_one(self) -> None:
         for stream in "default", -1, 1.5:
             self.assertRaisesRegex(tt.InputError, "stream", tt.Tally, MESH, stream=stream)
+
+    def test_a_stream_outlasts_its_tally(self) -> None:
+        stream = type("Stream", (), {"ptr": 0})()
+        kept, alive = weakref.ref(stream), []
+        tally = tt.Tally(MESH, stream=stream)
+        destroy = library.tt_tally_destroy
+
+        def spy(handle: int) -> None:
+            alive.append(kept() is not None)
+            destroy(handle)
+
+        with mock.patch.object(library, "tt_tally_destroy", spy):
+            del stream, tally
+        self.assertEqual((alive, kept()), ([True], None))
 
     def test_scoring_lets_other_threads_run(self) -> None:
         tally, segments = tt.Tally(MESH, kernel="sequential"), random_segments(20_000)

@@ -7,7 +7,7 @@ from ctypes import CDLL, byref, c_int, c_void_p
 from typing import Any, NamedTuple
 
 from ._dlpack import View
-from ._library import InputError, ResourceError
+from ._library import InputError, ResourceError, library
 
 _LEGACY_DEFAULT = 1  # DLPack and CUDA both take this for stream 0
 _NOT_READY, _WITHOUT_TIMING = 600, 2
@@ -87,10 +87,10 @@ class Stream:
             if _driver().cuEventQuery(loan.returned) != _NOT_READY:
                 self._release(key)
 
-    def close(self) -> None:
-        """Lets go of all the arrays, once their work is done."""
-        for key, loan in list(self._loans.items()):
-            _driver().cuEventSynchronize(loan.returned)
+    def destroy_tally(self, tally: int) -> None:
+        """That waits for the tally's work, so the stream and the arrays must outlast it."""
+        library.tt_tally_destroy(tally)
+        for key in list(self._loans):
             self._release(key)
 
     def _release(self, key: tuple[int, ...]) -> None:

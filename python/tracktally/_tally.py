@@ -3,7 +3,6 @@
 import math
 import threading
 import warnings
-import weakref
 from collections.abc import Sequence
 from ctypes import addressof, byref, c_int64, c_void_p, create_string_buffer, sizeof
 from dataclasses import dataclass
@@ -124,9 +123,8 @@ class Tally:
             details.material_bins, details.materials = ids.size, ids.ctypes.data
 
         self._handle = create(
-            library.tt_tally_create_with, library.tt_tally_destroy, byref(options), byref(details)
+            library.tt_tally_create_with, self._stream.destroy_tally, byref(options), byref(details)
         )
-        weakref.finalize(self._handle, self._stream.close).atexit = False
         self._lock = threading.Lock()  # C runs without the interpreter's lock
         self._mesh = mesh
         further = [bins for bins in (details.time_bins, details.material_bins) if bins > 0]
