@@ -8,7 +8,7 @@
  *                       if its length is positive
  *     tt_NAME_is_done
  *
- * The cursor of tetrahedra has the same calls, but is not written on lanes. */
+ * The cursor of tetrahedra has the same calls. Its usual path is on lanes too. */
 #ifndef TT_MESH_CURSOR_H
 #define TT_MESH_CURSOR_H
 

@@ -1,4 +1,5 @@
-/* A quick guess at the cell that holds a point of a line: a seed, and a short walk from it. */
+/* A quick guess at the cell that holds a point of a line: a seed, and a short walk from it. The
+ * guess decides the last bits of a length, so it too is the same on every processor. */
 #ifndef TT_MESH_TETRAHEDRA_GUESS_H
 #define TT_MESH_TETRAHEDRA_GUESS_H
 
@@ -7,117 +8,167 @@
 /* A walk towards a point may go round in a circle. */
 enum { TT_MOST_GUESSES = 48 };
 
-/* The place among the seeds of the finest voxel that holds a point. */
-TT_INLINE int32_t tt_seed_place(const tt_tet_tables *tables, const double point[3])
+/* Which of `count` voxels is nearest to a coordinate in their units. Leaves the rest in `*at`. */
+TT_LANE_FUNCTION tt_reals tt_take_voxel(tt_reals *at, int32_t count)
 {
-    double within[3];
-    int32_t place = 0;
+    const tt_reals inside = tt_smaller(tt_larger(*at - 0.5, tt_all(0)), tt_all(count - 1));
+    const tt_reals voxel = inside + 0x1p52 - 0x1p52;
+    *at -= voxel;
+    return voxel;
+}
+
+/* The seed of the finest voxel that holds a point, and that voxel's place among the seeds. */
+TT_LANE_FUNCTION tt_integers tt_seed_at(const tt_tet_tables *tables, const tt_reals point[3],
+                                        tt_integers *place)
+{
+    tt_reals at[3];
+    tt_reals voxel = tt_all(0);
     TT_UNROLL
     for (int a = 2; a >= 0; a--) {
-        const double last = tables->seed_voxels[a] * (1 - 0x1p-40);
-        double at = (point[a] - tables->low[a]) * tables->seeds_per_unit[a];
-        at = at > 0 ? at : 0;
-        at = at < last ? at : last;
-        place = place * tables->seed_voxels[a] + (int32_t)at;
-        within[a] = at - (int32_t)at;
+        at[a] = (point[a] - tables->low[a]) * tables->seeds_per_unit[a];
+        voxel =
+            voxel * tt_all(tables->seed_voxels[a]) + tt_take_voxel(&at[a], tables->seed_voxels[a]);
     }
-    while (tables->seeds[place] < TT_NO_CELL) {
-        int32_t inner = 0;
+    *place = tt_round_within(voxel, INT32_MAX);
+    for (;;) {
+        const tt_integers seed = tt_load_seed(tables, *place);
+        const tt_mask is_cut = tt_not(tt_exceeds(seed, TT_NO_CELL - 1));
+        if (!tt_any(is_cut)) {
+            return seed;
+        }
+        voxel = tt_all(0);
         TT_UNROLL
         for (int a = 2; a >= 0; a--) {
-            const double at = within[a] * TT_SEED_SPLIT;
-            inner = inner * TT_SEED_SPLIT + (int32_t)at;
-            within[a] = at - (int32_t)at;
+            at[a] *= tt_all(TT_SEED_SPLIT);
+            voxel = voxel * tt_all(TT_SEED_SPLIT) + tt_take_voxel(&at[a], TT_SEED_SPLIT);
         }
-        place = inner - 1 - tables->seeds[place];
+        *place = tt_pick_integers(is_cut, tt_round_within(voxel, INT32_MAX) - 1 - seed, *place);
     }
-    return place;
 }
 
-/* A cell with the images of its corners. */
+/* A cell with the images of its corners. A lane with no cell has those of vertex 0. */
 typedef struct tt_guess {
     tt_image image[4];
-    int32_t vertex[4];
-    int32_t cell;
-    double hand; /* 1 if the images are right-handed, or else -1 */
+    tt_integers vertex[4];
+    tt_integers cell;
+    tt_reals hand; /* 1 if the images are right-handed, or else -1 */
 } tt_guess;
 
-TT_INLINE void tt_guess_at(tt_guess *guess, const tt_tet_tables *tables, const tt_sight *sight,
-                           int steepest, int32_t cell)
+/* A step of the walk: the corner that the next cell's apex replaces. */
+typedef struct tt_move {
+    tt_mask replaced[4];
+    tt_lane_link link;
+} tt_move;
+
+TT_LANE_FUNCTION void tt_guess_at(tt_guess *guess, const tt_tet_tables *tables, tt_integers cell)
 {
-    const tt_corners corners = tt_corners_of(tables, cell);
+    guess->cell = cell;
+    tt_load_corners(tables, tt_no_less_than(cell, 0), guess->vertex);
     TT_UNROLL
     for (int n = 0; n < 4; n++) {
-        guess->vertex[n] = corners.vertex[n];
-        guess->image[n] = tt_image_of(tables, sight, steepest, corners.vertex[n]);
+        guess->vertex[n] =
+            tt_pick_integers(tt_exceeds(cell, TT_NO_CELL), guess->vertex[n], tt_all_integers(0));
     }
-    guess->cell = cell;
-    guess->hand = copysign(1.0, sight->pace);
 }
 
-/* The corner opposite the face that a point of the line is furthest beyond, or -1 if there is none.
- */
-TT_INLINE int tt_corner_to_leave(const tt_guess *guess, double distance)
+TT_LANE_FUNCTION void tt_look_at_guess(tt_guess *guess, const tt_tet_tables *tables,
+                                       const tt_sight *sight)
+{
+    TT_UNROLL
+    for (int n = 0; n < 4; n++) {
+        guess->image[n] = tt_image_of(tables, sight, guess->vertex[n]);
+    }
+    guess->hand = tt_copy_sign(tt_all(1), sight->pace);
+}
+
+/* Whether a point of the line is outside the cell. Chooses the corner opposite the face that it is
+ * furthest beyond. */
+TT_LANE_FUNCTION tt_mask tt_is_outside(const tt_guess *guess, tt_reals distance, tt_mask chosen[4])
 {
     const tt_image *v = guess->image;
-    double z[4];
+    tt_reals z[4];
     TT_UNROLL
     for (int n = 0; n < 4; n++) {
         z[n] = (v[n].z - distance) * guess->hand;
     }
-    const double s01 = tt_swing(v[0], v[1]);
-    const double s02 = tt_swing(v[0], v[2]);
-    const double s03 = tt_swing(v[0], v[3]);
-    const double s12 = tt_swing(v[1], v[2]);
-    const double s13 = tt_swing(v[1], v[3]);
-    const double s23 = tt_swing(v[2], v[3]);
-    const double share[4] = {
+    const tt_reals s01 = tt_swing(v[0], v[1]);
+    const tt_reals s02 = tt_swing(v[0], v[2]);
+    const tt_reals s03 = tt_swing(v[0], v[3]);
+    const tt_reals s12 = tt_swing(v[1], v[2]);
+    const tt_reals s13 = tt_swing(v[1], v[3]);
+    const tt_reals s23 = tt_swing(v[2], v[3]);
+    const tt_reals share[4] = {
         z[1] * s23 - z[2] * s13 + z[3] * s12, z[2] * s03 - z[0] * s23 - z[3] * s02,
         z[0] * s13 - z[1] * s03 + z[3] * s01, z[1] * s02 - z[0] * s12 - z[2] * s01};
-    const double low = share[1] < share[0] ? share[1] : share[0];
-    const double high = share[3] < share[2] ? share[3] : share[2];
-    const int upper = high < low;
-    const int corner =
-        2 * upper + ((upper & (share[3] < share[2])) | (!upper & (share[1] < share[0])));
-    return (high < low ? high : low) < 0 ? corner : -1;
+    const tt_mask second = tt_less(share[1], share[0]);
+    const tt_mask fourth = tt_less(share[3], share[2]);
+    const tt_reals low = tt_smaller(share[1], share[0]);
+    const tt_reals high = tt_smaller(share[3], share[2]);
+    const tt_mask upper = tt_less(high, low);
+    chosen[0] = tt_not(upper) & tt_not(second);
+    chosen[1] = tt_not(upper) & second;
+    chosen[2] = upper & tt_not(fourth);
+    chosen[3] = upper & fourth;
+    return tt_is_negative(low) | tt_is_negative(high);
 }
 
-/* Walks towards the point at a distance along the line. False if it did not get there. */
-TT_INLINE bool tt_walk_towards(tt_guess *guess, const tt_tet_tables *tables, const tt_sight *sight,
-                               int steepest, double distance)
+/* Plans a step towards the point at a distance along the line. False if no lane can take one. */
+TT_LANE_FUNCTION bool tt_plan_move(const tt_guess *guess, const tt_tet_tables *tables,
+                                   tt_reals distance, tt_move *move)
 {
-    TT_NO_UNROLL
-    for (int steps = 0; steps < TT_MOST_GUESSES; steps++) {
-        const int slot = tt_corner_to_leave(guess, distance);
-        if (slot < 0) {
-            return true;
-        }
-        int32_t face[4] = {guess->vertex[0], guess->vertex[1], guess->vertex[2], guess->vertex[3]};
-        const int32_t corner = tt_swap_vertex(face, 4, slot, face[3]);
-        const tt_link link =
-            tt_link_opposite(tables, guess->cell, corner, face[0], face[1], face[2]);
-        if (link.apex < 0) {
-            return false;
-        }
-        tt_swap_vertex(guess->vertex, 4, slot, link.apex);
-        tt_put_image(guess->image, 4, slot, tt_image_of(tables, sight, steepest, link.apex));
-        guess->cell = link.cell;
-        guess->hand = -guess->hand;
+    tt_mask moves = tt_is_outside(guess, distance, move->replaced);
+    if (!tt_often(moves)) {
+        return false;
     }
-    return false;
+    const tt_lane_link link =
+        tt_link_opposite(tables, tt_no_less_than(guess->cell, 0),
+                         tt_chosen_corner(guess->vertex, move->replaced, 4), guess->vertex, 4);
+    moves = moves & tt_exceeds(link.apex, -1);
+    TT_UNROLL
+    for (int n = 0; n < 4; n++) {
+        move->replaced[n] = move->replaced[n] & moves;
+    }
+    move->link.cell = tt_pick_integers(moves, link.cell, guess->cell);
+    move->link.apex = tt_pick_integers(moves, link.apex, tt_all_integers(0));
+    return tt_any(moves);
 }
 
-/* The corner opposite the face by which the line seems to enter. */
-TT_INLINE int tt_corner_ahead(const tt_guess *guess)
+TT_LANE_FUNCTION void tt_make_move(tt_guess *guess, const tt_tet_tables *tables,
+                                   const tt_sight *sight, const tt_move *move)
+{
+    const tt_mask *replaced = move->replaced;
+    tt_put_corner(guess->vertex, guess->image, replaced, 4, move->link.apex,
+                  tt_image_of(tables, sight, move->link.apex));
+    guess->cell = move->link.cell;
+    guess->hand =
+        tt_pick(replaced[0] | replaced[1] | replaced[2] | replaced[3], -guess->hand, guess->hand);
+}
+
+TT_LANE_FUNCTION void tt_walk_towards(tt_guess *guess, const tt_tet_tables *tables,
+                                      const tt_sight *sight, tt_reals distance)
+{
+    tt_move move;
+    TT_NO_UNROLL
+    for (int n = 0; n < TT_MOST_GUESSES && tt_plan_move(guess, tables, distance, &move); n++) {
+        tt_make_move(guess, tables, sight, &move);
+    }
+}
+
+/* Chooses the corner opposite the face by which the line seems to enter. */
+TT_LANE_FUNCTION void tt_corner_ahead(const tt_guess *guess, tt_mask chosen[4])
 {
     const tt_image *v = guess->image;
-    const int s01 = tt_swing(v[0], v[1]) * guess->hand > 0;
-    const int s02 = tt_swing(v[0], v[2]) * guess->hand > 0;
-    const int s03 = tt_swing(v[0], v[3]) * guess->hand > 0;
-    const int s12 = tt_swing(v[1], v[2]) * guess->hand > 0;
-    const int s13 = tt_swing(v[1], v[3]) * guess->hand > 0;
-    const int s23 = tt_swing(v[2], v[3]) * guess->hand > 0;
-    return (s02 & s23 & !s03) + 2 * (s03 & !s01 & !s13) + 3 * (s01 & s12 & !s02);
+    const tt_mask mirrored = tt_is_negative(guess->hand);
+    const tt_mask s01 = tt_swings_left(v[0], v[1]) ^ mirrored;
+    const tt_mask s02 = tt_swings_left(v[0], v[2]) ^ mirrored;
+    const tt_mask s03 = tt_swings_left(v[0], v[3]) ^ mirrored;
+    const tt_mask s12 = tt_swings_left(v[1], v[2]) ^ mirrored;
+    const tt_mask s13 = tt_swings_left(v[1], v[3]) ^ mirrored;
+    const tt_mask s23 = tt_swings_left(v[2], v[3]) ^ mirrored;
+    chosen[1] = s02 & s23 & tt_not(s03);
+    chosen[2] = s03 & tt_not(s01) & tt_not(s13);
+    chosen[3] = s01 & s12 & tt_not(s02);
+    chosen[0] = tt_not(chosen[1] | chosen[2] | chosen[3]);
 }
 
 #endif

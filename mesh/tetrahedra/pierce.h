@@ -11,7 +11,6 @@
 typedef struct tt_needle {
     const tt_tet_tables *tables;
     tt_sight sight;
-    int steepest;
     double position[3], direction[3], norm; /* not turned */
     int shift;                              /* 1 or -1 */
 } tt_needle;
@@ -118,14 +117,14 @@ TT_INLINE void tt_sure_sides(const tt_needle *needle, const tt_image image[4], i
 /* False if the line misses the cell. A line that only touches it leaves where it enters. */
 TT_OUTLINE bool tt_pierce(const tt_needle *needle, int32_t cell, tt_passage *passage)
 {
-    const tt_corners corners = tt_corners_of(needle->tables, cell);
+    const tt_corners corners = needle->tables->corners[cell];
     if (corners.vertex[0] == TT_NO_CELL) {
         return false;
     }
     tt_image image[4];
     TT_UNROLL
     for (int n = 0; n < 4; n++) {
-        image[n] = tt_image_of(needle->tables, &needle->sight, needle->steepest, corners.vertex[n]);
+        image[n] = tt_image_of(needle->tables, &needle->sight, corners.vertex[n]);
     }
     int8_t side[4][4];
     tt_sure_sides(needle, image, side);
@@ -167,7 +166,7 @@ TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, 
     const tt_tet_tables *tables = needle->tables;
     const uint32_t leaves = 1U << tables->depth;
     double slowness[3];
-    tt_slowness_of(needle->direction, needle->norm, slowness);
+    tt_slowness_of(needle->direction, slowness);
     bool found = false;
     tt_descent descent = {1, 0};
     while (descent.node != 0 && from < to) {
@@ -197,15 +196,14 @@ TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, 
     return found;
 }
 
-TT_INLINE tt_needle tt_needle_of(const tt_tet_tables *tables, const tt_sight *sight, int steepest,
-                                 int shift)
+TT_INLINE tt_needle tt_needle_of(const tt_tet_tables *tables, const tt_sight *sight, int shift)
 {
-    tt_needle needle = {tables, *sight, steepest, {0}, {0}, 0, shift};
+    tt_needle needle = {tables, *sight, {0}, {0}, 0, shift};
     for (int a = 0; a < 3; a++) {
-        needle.position[(steepest + 1 + a) % 3] = sight->position[a];
-        needle.direction[(steepest + 1 + a) % 3] = sight->direction[a];
+        needle.position[(sight->steepest + 1 + a) % 3] = sight->position[a];
+        needle.direction[(sight->steepest + 1 + a) % 3] = sight->direction[a];
     }
-    needle.norm = sqrt(tt_square_norm(needle.direction));
+    needle.norm = tt_norm_of(needle.direction);
     return needle;
 }
 

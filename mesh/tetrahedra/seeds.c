@@ -39,6 +39,8 @@ static int32_t divide_box(tt_tet_tables *tables)
     for (int a = 0; a < 3; a++) {
         tables->seeds_per_unit[a] = voxels[a] / (tables->high[a] - tables->low[a]);
     }
+    const double *per_unit = tables->seeds_per_unit;
+    tables->faces_per_unit = 2 * fmax(per_unit[0], fmax(per_unit[1], per_unit[2]));
     return voxels[0] * voxels[1] * voxels[2];
 }
 
@@ -72,7 +74,8 @@ static void scatter_centres(seed_grid *grid, int32_t first)
         for (int n = 0; n < 12; n++) {
             centre[n % 3] += tables->vertices[corner[n / 3]].at[n % 3] / 4;
         }
-        const int32_t place = tt_seed_place(tables, centre);
+        int32_t place;
+        tt_seed_at(tables, centre, &place);
         grid->seeds[place] = cell;
         if (grid->centres[place] <= CROWD) {
             grid->centres[place]++;
@@ -98,7 +101,7 @@ static int32_t seed_for(const seed_grid *grid, int32_t place, int32_t nearby)
 {
     const tt_tet_tables *tables = grid->tables;
     const voxel own = voxel_at(grid, place);
-    tt_sight sight = {.direction = {0, 0, 1}, .pace = 1};
+    tt_sight sight = {.direction = {0, 0, 1}, .pace = 1, .steepest = 2};
     for (int a = 0; a < 3; a++) {
         sight.position[a] =
             tables->low[a] + (own.low[a] + own.width / 2) / tables->seeds_per_unit[a];
@@ -106,16 +109,19 @@ static int32_t seed_for(const seed_grid *grid, int32_t place, int32_t nearby)
     const int32_t held = grid->seeds[place];
     if (held != TT_NO_CELL || nearby >= 0) {
         tt_guess guess;
-        tt_guess_at(&guess, tables, &sight, 2, held != TT_NO_CELL ? held : nearby);
-        if (tt_walk_towards(&guess, tables, &sight, 2, 0)) {
+        tt_guess_at(&guess, tables, held != TT_NO_CELL ? held : nearby);
+        tt_look_at_guess(&guess, tables, &sight);
+        tt_walk_towards(&guess, tables, &sight, 0);
+        tt_mask unused[4];
+        if (!tt_is_outside(&guess, 0, unused)) {
             return guess.cell;
         }
     }
     /* A slanted line, since a structured mesh has many ties with one along an axis. */
     const tt_segment line = {.position = {sight.position[0], sight.position[1], sight.position[2]},
                              .direction = {0.4717, 0.5629, 0.6787}};
-    sight = tt_sight_along(&line, 2);
-    const tt_needle needle = tt_needle_of(tables, &sight, 2, 1);
+    sight = tt_sight_along(&line);
+    const tt_needle needle = tt_needle_of(tables, &sight, 1);
     tt_passage passage;
     return held == TT_NO_CELL && tt_search_tree(&needle, 0, DBL_MIN, TT_NO_CELL, &passage)
                ? passage.cell

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Padded, so that a vertex is one sector of a GPU's cache. */
+/* x, y, z and x again: one sector of a GPU's cache, in which any two axes lie side by side. */
 typedef struct __attribute__((aligned(16))) tt_vertex {
     double at[4];
 } tt_vertex;
@@ -22,7 +22,10 @@ enum {
     TT_NO_CELL = -1,
     /* In place of an apex, on a face with no neighbour. The link's cell is then the face's own. */
     TT_OPEN_FACE = -1,
-    TT_FINAL_FACE = -2 /* the whole mesh is behind it */
+    TT_FINAL_FACE = -2, /* the whole mesh is behind it */
+    /* In place of an apex, in a cursor. */
+    TT_DOUBTFUL_EXIT = -3, /* the line has entered the cell */
+    TT_DOUBTFUL_START = -4 /* the cell is a guess, or TT_NO_CELL */
 };
 
 /* The cell beyond a face, and its corner that is not on the face. */
@@ -44,8 +47,7 @@ typedef struct tt_tet_tables {
     const tt_corners *corners;
     /* Four a cell, for the faces opposite its corners in rising order of their vertex numbers. */
     const tt_link *links;
-    /* The root is node 1, and the children of n are 2n and 2n + 1. Leaves share the cells evenly.
-     */
+    /* The root is node 1, and n has the children 2n and 2n + 1. Leaves share the cells evenly. */
     const tt_bounds *tree;
     /* For each voxel of an even grid, a cell near its centre, or TT_NO_CELL, or minus the place of
      * its block of finer voxels, less 1. */
@@ -55,35 +57,13 @@ typedef struct tt_tet_tables {
     int32_t seed_voxels[3];
     double low[3], high[3]; /* the root's box, which the seeds divide */
     double seeds_per_unit[3];
+    double faces_per_unit; /* about how many a line crosses, for ranking segments */
 } tt_tet_tables;
 
 /* The first cell of a node at some depth, given its place in that row of the tree. */
 TT_INLINE int32_t tt_first_cell(const tt_tet_tables *tables, int depth, int64_t place)
 {
     return (int32_t)(place * tables->cell_count >> depth);
-}
-
-/* The link of a cell's face that is opposite one of its corners. */
-TT_INLINE tt_link tt_link_opposite(const tt_tet_tables *tables, int32_t cell, int32_t corner,
-                                   int32_t a, int32_t b, int32_t c)
-{
-    const tt_link *link = tables->links + (4 * cell + (a < corner) + (b < corner) + (c < corner));
-#ifdef __CUDA_ARCH__
-    const int2 words = __ldg((const int2 *)link);
-    return {words.x, words.y};
-#else
-    return *link;
-#endif
-}
-
-TT_INLINE tt_corners tt_corners_of(const tt_tet_tables *tables, int32_t cell)
-{
-#ifdef __CUDA_ARCH__
-    const int4 words = __ldg((const int4 *)(tables->corners + cell));
-    return {{words.x, words.y, words.z, words.w}};
-#else
-    return tables->corners[cell];
-#endif
 }
 
 /* A walk through the tree that needs no stack. It is over at node 0. */

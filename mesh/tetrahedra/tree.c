@@ -109,7 +109,7 @@ static void list_corners(tt_tet_mesh *mesh, int32_t *numbers, tt_vertex *vertice
             const int64_t vertex = given->cells[4 * source + (volume < 0 && n < 2 ? 1 - n : n)];
             if (numbers[vertex] == 0) {
                 const double *at = given->vertices + 3 * vertex;
-                vertices[count] = (tt_vertex){{at[0], at[1], at[2]}};
+                vertices[count] = (tt_vertex){{at[0], at[1], at[2], at[0]}};
                 numbers[vertex] = ++count;
             }
             corners[cell].vertex[n] = volume != 0 ? numbers[vertex] - 1 : TT_NO_CELL;

@@ -8,6 +8,7 @@
 #include "tally/kernels/openmp/factors.h"
 #include "tally/kernels/openmp/listing.h"
 #include "tally/kernels/openmp/order.h"
+#include "tally/kernels/openmp/tet_pack.h"
 
 /* The packs that take turns. */
 typedef struct pack_set {
@@ -17,6 +18,7 @@ typedef struct pack_set {
     union {
         cartesian_pack cartesian[TT_PACKS_IN_TURN];
         curved_pack curved[TT_PACKS_IN_TURN];
+        tet_pack tetrahedra[TT_PACKS_IN_TURN];
     };
 } pack_set;
 
@@ -36,7 +38,9 @@ LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, const int
                             &packs->cartesian[n]);
         }
     }
-    if (kind != TT_CURSOR_CARTESIAN) {
+    if (kind == TT_CURSOR_TETRAHEDRA) {
+        tet_start(worker, clipped->enter, segment, hits, packs->tetrahedra, count);
+    } else if (kind != TT_CURSOR_CARTESIAN) {
         curved_start(worker, segment, hits, packs->curved, count, kind);
     }
 }
@@ -60,7 +64,7 @@ LANE_FUNCTION void finish_cartesian(tt_worker *worker, pack_set *packs, int colu
 }
 
 /* Their order rests on an estimate, so any of them may end first. */
-LANE_FUNCTION void finish_curved(tt_worker *worker, pack_set *packs, tt_cursor_kind kind)
+LANE_FUNCTION void finish_in_any_order(tt_worker *worker, pack_set *packs, tt_cursor_kind kind)
 {
     listing scores = open_listing(worker, worker->job.layout.columns);
     int live[TT_PACKS_IN_TURN];
@@ -72,9 +76,16 @@ LANE_FUNCTION void finish_curved(tt_worker *worker, pack_set *packs, tt_cursor_k
         for (int turn = 0; turn < count; turn++) {
             const int n = live[turn];
             integers address;
-            const reals length = curved_cross(&worker->job, &packs->curved[n], &address, kind);
+            reals length;
             live[kept] = n;
-            kept += tt_any(curved_goes_on(&packs->curved[n], kind));
+            if (kind == TT_CURSOR_TETRAHEDRA) {
+                length =
+                    tet_step(worker, &packs->tetrahedra[n], &packs->segment[n * LANES], &address);
+                kept += tt_any(tet_goes_on(&packs->tetrahedra[n]));
+            } else {
+                length = curved_cross(&worker->job, &packs->curved[n], &address, kind);
+                kept += tt_any(curved_goes_on(&packs->curved[n], kind));
+            }
             list_crossings(&scores, address, length, packs->weight[n], &packs->segment[n * LANES]);
         }
         count = kept;
@@ -109,9 +120,10 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
         if (first % TT_LINE_WORDS == 0 && first < worker->upcoming.count) {
             prefetch_segments(&worker->upcoming, first);
         }
-        const reals crossings = kind == TT_CURSOR_CARTESIAN
-                                    ? cartesian_estimate(worker, &clipped, first)
-                                    : curved_estimate(worker, first, kind);
+        const reals crossings =
+            kind == TT_CURSOR_CARTESIAN    ? cartesian_estimate(worker, &clipped, first)
+            : kind == TT_CURSOR_TETRAHEDRA ? tet_estimate(worker, first, clipped.enter)
+                                           : curved_estimate(worker, first, kind);
         store(&rank[first], (reals)rank_of(crossings));
     }
     const int hits = sort(rank, worker->bundle.count, order);
@@ -119,7 +131,7 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
     for (int first = 0; first < hits; first += packs.count * LANES) {
         start(worker, &clipped, &order[first], hits - first, &packs, kind);
         if (kind != TT_CURSOR_CARTESIAN) {
-            finish_curved(worker, &packs, kind);
+            finish_in_any_order(worker, &packs, kind);
         } else if (worker->job.layout.columns == 1) {
             /* This step is short enough to notice a loop over columns. */
             finish_cartesian(worker, &packs, 1);
@@ -142,10 +154,8 @@ LANE_FUNCTION void score_bundle(tt_worker *worker)
     }
     FOLLOW(cartesian, TT_CURSOR_CARTESIAN)
     TT_CURVED_CURSORS(FOLLOW)
+    FOLLOW(tetrahedra, TT_CURSOR_TETRAHEDRA)
 #undef FOLLOW
-    if (worker->job.grid.cursor == TT_CURSOR_TETRAHEDRA) {
-        tt_follow_tetrahedra(worker);
-    }
 }
 
 #endif

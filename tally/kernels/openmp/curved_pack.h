@@ -27,13 +27,10 @@ LANE_FUNCTION bool is_taken_apart(tt_cursor_kind kind)
 #undef IS
 }
 
-/* About how many crossings the segments from `first` have: 0 only for a miss. */
-LANE_FUNCTION reals curved_estimate(const tt_worker *worker, int first, tt_cursor_kind kind)
+/* The bundle's segments from `first`. */
+LANE_FUNCTION tt_lane_segments segments_from(const tt_worker *worker, int first)
 {
     const tt_bundle *bundle = &worker->bundle;
-    if (!is_taken_apart(kind)) {
-        return pick(less(all(0), load(&bundle->length[first])), all(1), all(0));
-    }
     tt_lane_segments segments;
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
@@ -41,6 +38,16 @@ LANE_FUNCTION reals curved_estimate(const tt_worker *worker, int first, tt_curso
         segments.direction[a] = load(&bundle->direction[a][first]);
     }
     segments.length = load(&bundle->length[first]);
+    return segments;
+}
+
+/* About how many crossings the segments from `first` have: 0 only for a miss. */
+LANE_FUNCTION reals curved_estimate(const tt_worker *worker, int first, tt_cursor_kind kind)
+{
+    const tt_lane_segments segments = segments_from(worker, first);
+    if (!is_taken_apart(kind)) {
+        return pick(less(all(0), segments.length), all(1), all(0));
+    }
     return tt_estimate_crossings(&worker->job.grid, kind, &segments);
 }
 

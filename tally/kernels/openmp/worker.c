@@ -8,8 +8,8 @@ void tt_start_worker(tt_worker *worker, const tt_job *job, const tt_routes *rout
     worker->exchange = exchange;
     worker->thread = thread;
     worker->prefetch = prefetch;
-    worker->fetch_as_listed = prefetch && exchange == NULL && job->grid.kind != TT_TETRAHEDRAL &&
-                              !(tt_features_of(job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
+    worker->fetch_as_listed =
+        prefetch && exchange == NULL && !(tt_features_of(job) & (TT_FOR_EXACT | TT_FOR_SPARSE));
     worker->counters = (tt_counters){0};
     worker->paths = (prefetch ? TT_PREFETCH : 0) | (exchange != NULL ? TT_EXCHANGE : 0);
 }

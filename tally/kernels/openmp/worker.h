@@ -48,8 +48,6 @@ void tt_admit_bundle(tt_worker *worker);
 /* Empties the worker's list of scores. */
 void tt_pass_scores_on(tt_worker *worker);
 
-/* Lists the scores of the worker's bundle on a mesh of tetrahedra, at any width. */
-void tt_follow_tetrahedra(tt_worker *worker);
 /* Lists the scores of the worker's segments: body.h at each width. */
 typedef void tt_bundle_function(tt_worker *worker);
 tt_bundle_function tt_score_bundle_scalar, tt_score_bundle_portable, tt_score_bundle_avx2,
