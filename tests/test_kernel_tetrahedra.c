@@ -8,6 +8,7 @@
 #include "tests/support/walks.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { SEGMENTS = 1200 };
 
@@ -258,25 +259,33 @@ static void tracks_come_from_any_distance(const tt_kernel_info *kernel)
     tt_mesh_destroy(mesh);
 }
 
-static void exact_sums_have_the_reference_bits(const tt_kernel_info *kernel)
+static uint64_t exact_digest(tt_tally_options options, const tt_buffer *segments, unsigned disabled)
 {
     const tt_walk_options defaults = tt_walk_defaults();
+    tt_walk *walk = make_walk(&defaults);
+    options.exact = true;
+    tt_tally *tally = make_tuned_tally(&options, (tt_tuning){.disabled = disabled});
+    EXPECT_OK(tt_tally_run(tally, walk, 0, 500, &error));
+    score_batch(tally, segments, 500);
+    tt_walk_destroy(walk);
+    return final_digest(tally);
+}
+
+static void exact_sums_have_the_reference_bits(const tt_kernel_info *kernel)
+{
+    /* What to switch off for each width of the CPU's vectors. */
+    static const unsigned widths[] = {0, TT_AVX512, TT_AVX512 | TT_AVX2, TT_VECTORS};
     for (tet_sample sample = 0; sample < TET_SAMPLES; sample++) {
         tt_mesh *mesh = make_tet_sample(sample);
         tt_tally_options options = options_for(kernel, mesh);
-        tt_buffer segments = grazing_segments(mesh, sample);
-        tt_walk *walk = make_walk(&defaults);
-        options.exact = true;
         options.edge_rule = sample % 2;
-        uint64_t digests[2];
-        for (int n = 0; n < 2; n++, options.kernel = "sequential") {
-            tt_tally *tally = make_tally(&options);
-            EXPECT_OK(tt_tally_run(tally, walk, 0, 500, &error));
-            score_batch(tally, &segments, 500);
-            digests[n] = final_digest(tally);
+        tt_buffer segments = grazing_segments(mesh, sample);
+        const uint64_t expected = exact_digest(
+            (tt_tally_options){.mesh = mesh, .kernel = "sequential", .edge_rule = sample % 2},
+            &segments, 0);
+        for (int n = 0; n < (strcmp(kernel->name, "openmp") == 0 ? 4 : 1); n++) {
+            assert_int_equal(exact_digest(options, &segments, widths[n]), expected);
         }
-        assert_int_equal(digests[0], digests[1]);
-        tt_walk_destroy(walk);
         tt_buffer_free(&segments);
         tt_mesh_destroy(mesh);
     }

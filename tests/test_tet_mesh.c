@@ -179,6 +179,40 @@ static void ordinary_segments_need_no_search(void **state)
     }
 }
 
+static void segments_in_a_void_are_dropped_and_no_others(void **state)
+{
+    (void)state;
+    for (tet_sample sample = 0; sample <= TET_GRADED_CUBE; sample++) {
+        tt_mesh *mesh = make_tet_sample(sample);
+        const tt_grid grid = tt_mesh_grid(mesh, TT_EDGE_UPPER);
+        tt_buffer inputs[] = {random_segments(sample, 3000, 6, 6), lattice_segments(sample, 3000)};
+        int dropped = 0;
+        int shortened = 0;
+        for (int n = 0; n < 6000; n++) {
+            const tt_segments all = tt_buffer_segments(&inputs[n % 2]);
+            const tt_segment segment = tt_segment_at(&all, n / 2);
+            double at_box;
+            double at_cells;
+            if (!tt_clip_to_box(&grid, &segment, &at_box)) {
+                continue;
+            }
+            const bool hits = tt_tetrahedra_clip(&grid, &segment, &at_cells);
+            dropped += !hits;
+            shortened += hits && at_cells > at_box;
+            const tt_sight sight = tt_sight_along(&segment);
+            const tt_needle needle = tt_needle_of(&grid.tetrahedra, &sight, n % 4 < 2 ? 1 : -1);
+            tt_passage passage;
+            assert_false(
+                tt_search_tree(&needle, 0, hits ? at_cells : segment.length, TT_NO_CELL, &passage));
+        }
+        assert_int_equal(dropped > 200 && shortened > 200, sample != TET_GRADED_CUBE);
+        assert_int_equal(grid.tetrahedra.clearances == NULL, sample == TET_GRADED_CUBE);
+        tt_buffer_free(&inputs[0]);
+        tt_buffer_free(&inputs[1]);
+        tt_mesh_destroy(mesh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +222,7 @@ int main(void)
         cmocka_unit_test(cells_that_touch_do_not_overlap),
         cmocka_unit_test(overlaps_of_every_sort_are_warned_of),
         cmocka_unit_test(ordinary_segments_need_no_search),
+        cmocka_unit_test(segments_in_a_void_are_dropped_and_no_others),
         cmocka_unit_test(the_shaken_cube_fills_its_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

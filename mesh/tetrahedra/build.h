@@ -7,6 +7,8 @@
 
 /* Smaller meshes are built by one thread. */
 enum { TT_PARALLEL_CELLS = 20000 };
+/* The caller's cells and vertices may lie in any order, so passes prefetch this far ahead. */
+enum { TT_CELLS_AHEAD = 8 };
 
 /* Zeros that kernels will read at random; NULL if memory runs out. */
 void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes);
@@ -15,6 +17,7 @@ void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes);
 tt_status tt_build_tree(tt_tet_mesh *mesh, tt_error *error);
 tt_status tt_build_links(tt_tet_mesh *mesh, tt_error *error);
 tt_status tt_build_seeds(tt_tet_mesh *mesh, tt_error *error);
+tt_status tt_build_clearances(tt_tet_mesh *mesh, tt_error *error);
 void tt_find_overlaps(tt_tet_mesh *mesh);
 
 #endif

@@ -17,26 +17,35 @@ TT_LANE_FUNCTION tt_reals tt_take_voxel(tt_reals *at, int32_t count)
     return voxel;
 }
 
+/* The same along each axis of the seeds' coarsest grid. Gives the voxel's place. */
+TT_LANE_FUNCTION tt_integers tt_take_coarse_voxel(const tt_tet_tables *tables, tt_reals at[3])
+{
+    tt_reals voxel = tt_all(0);
+    TT_UNROLL
+    for (int a = 2; a >= 0; a--) {
+        const int32_t count = tables->seed_voxels[a];
+        voxel = voxel * tt_all(count) + tt_take_voxel(&at[a], count);
+    }
+    return tt_round_within(voxel, INT32_MAX);
+}
+
 /* The seed of the finest voxel that holds a point, and that voxel's place among the seeds. */
 TT_LANE_FUNCTION tt_integers tt_seed_at(const tt_tet_tables *tables, const tt_reals point[3],
                                         tt_integers *place)
 {
     tt_reals at[3];
-    tt_reals voxel = tt_all(0);
     TT_UNROLL
-    for (int a = 2; a >= 0; a--) {
+    for (int a = 0; a < 3; a++) {
         at[a] = (point[a] - tables->low[a]) * tables->seeds_per_unit[a];
-        voxel =
-            voxel * tt_all(tables->seed_voxels[a]) + tt_take_voxel(&at[a], tables->seed_voxels[a]);
     }
-    *place = tt_round_within(voxel, INT32_MAX);
+    *place = tt_take_coarse_voxel(tables, at);
     for (;;) {
         const tt_integers seed = tt_load_seed(tables, *place);
         const tt_mask is_cut = tt_not(tt_exceeds(seed, TT_NO_CELL - 1));
         if (!tt_any(is_cut)) {
             return seed;
         }
-        voxel = tt_all(0);
+        tt_reals voxel = tt_all(0);
         TT_UNROLL
         for (int a = 2; a >= 0; a--) {
             at[a] *= tt_all(TT_SEED_SPLIT);

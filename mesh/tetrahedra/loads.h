@@ -94,4 +94,17 @@ TT_LANE_FUNCTION tt_integers tt_load_seed(const tt_tet_tables *tables, tt_intege
 #endif
 }
 
+TT_LANE_FUNCTION tt_reals tt_load_clearance(const tt_tet_tables *tables, tt_integers place)
+{
+#ifdef TT_LANES
+    tt_reals clearance = tt_all(0);
+    for (int lane = 0; lane < LANES; lane++) {
+        clearance[lane] = tables->clearances[place[lane]];
+    }
+    return clearance;
+#else
+    return tables->clearances[place];
+#endif
+}
+
 #endif

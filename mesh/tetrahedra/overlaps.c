@@ -98,17 +98,11 @@ static int32_t find_intruder(const tt_tet_tables *tables, int32_t cell, int64_t 
 {
     const double *origin = tables->vertices[tables->corners[cell].vertex[0]].at;
     const shape own = shape_of(tables, cell, origin);
-    const uint32_t leaves = 1U << tables->depth;
     for (tt_descent descent = {1, 0}; descent.node != 0 && trials > 0;) {
         const tt_bounds *box = &tables->tree[descent.node];
-        const bool near = boxes_overlap(&own, box->low, box->high);
-        if (near && descent.node < leaves) {
-            tt_descend(&descent, false);
-            continue;
-        }
-        const int64_t leaf = (int64_t)descent.node - leaves;
-        const int32_t end = near ? tt_first_cell(tables, tables->depth, leaf + 1) : 0;
-        for (int32_t n = near ? tt_first_cell(tables, tables->depth, leaf) : 0; n < end; n++) {
+        const tt_cell_range cells =
+            tt_visit(&descent, tables, boxes_overlap(&own, box->low, box->high), false);
+        for (int32_t n = cells.first; n < cells.end; n++) {
             if (n == cell || tables->corners[n].vertex[0] == TT_NO_CELL) {
                 continue;
             }
@@ -118,7 +112,6 @@ static int32_t find_intruder(const tt_tet_tables *tables, int32_t cell, int64_t 
             }
             trials--;
         }
-        tt_pass_by(&descent);
     }
     return TT_NO_CELL;
 }

@@ -164,7 +164,6 @@ TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, 
                                tt_passage *first)
 {
     const tt_tet_tables *tables = needle->tables;
-    const uint32_t leaves = 1U << tables->depth;
     double slowness[3];
     tt_slowness_of(needle->direction, slowness);
     bool found = false;
@@ -175,14 +174,9 @@ TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, 
         const bool meets =
             box->low[0] <= box->high[0] &&
             tt_meets_box(box->low, box->high, needle->position, slowness, &enter, to);
-        if (meets && descent.node < leaves) {
-            tt_descend(&descent, needle->direction[box->axis] < 0);
-            continue;
-        }
-        const int64_t leaf = (int64_t)descent.node - leaves;
-        const int32_t end = meets ? tt_first_cell(tables, tables->depth, leaf + 1) : 0;
-        for (int32_t cell = meets ? tt_first_cell(tables, tables->depth, leaf) : 0;
-             cell < end && from < to; cell++) {
+        const tt_cell_range cells =
+            tt_visit(&descent, tables, meets, needle->direction[box->axis] < 0);
+        for (int32_t cell = cells.first; cell < cells.end && from < to; cell++) {
             tt_passage passage;
             if (cell != skipped && tt_pierce(needle, cell, &passage) && passage.in.distance < to &&
                 passage.out.distance > from && passage.out.distance > passage.in.distance) {
@@ -191,7 +185,6 @@ TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, 
                 found = true;
             }
         }
-        tt_pass_by(&descent);
     }
     return found;
 }

@@ -41,7 +41,7 @@ static int32_t divide_box(tt_tet_tables *tables)
     }
     const double *per_unit = tables->seeds_per_unit;
     tables->faces_per_unit = 2 * fmax(per_unit[0], fmax(per_unit[1], per_unit[2]));
-    return voxels[0] * voxels[1] * voxels[2];
+    return tt_coarse_voxels(tables);
 }
 
 static voxel voxel_at(const seed_grid *grid, int32_t place)

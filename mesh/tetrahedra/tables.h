@@ -42,6 +42,9 @@ typedef struct tt_bounds {
 /* A crowded voxel of the seeds is cut into this many along each axis, again and again. */
 enum { TT_SEED_SPLIT = 4, TT_SEED_BLOCK = TT_SEED_SPLIT * TT_SEED_SPLIT * TT_SEED_SPLIT };
 
+/* A cell counts as reaching a voxel if it comes within this share of the voxel's width. */
+#define TT_VOXEL_MARGIN 0x1p-6
+
 typedef struct tt_tet_tables {
     const tt_vertex *vertices;
     const tt_corners *corners;
@@ -52,6 +55,9 @@ typedef struct tt_tet_tables {
     /* For each voxel of an even grid, a cell near its centre, or TT_NO_CELL, or minus the place of
      * its block of finer voxels, less 1. */
     const int32_t *seeds;
+    /* For each voxel of that grid, how many voxels off the nearest lies that a cell may reach,
+     * along the furthest axis. NULL if cells may reach them all. */
+    const uint8_t *clearances;
     int32_t vertex_count, cell_count, seed_count;
     int32_t depth; /* of the leaves */
     int32_t seed_voxels[3];
@@ -59,6 +65,11 @@ typedef struct tt_tet_tables {
     double seeds_per_unit[3];
     double faces_per_unit; /* about how many a line crosses, for ranking segments */
 } tt_tet_tables;
+
+TT_INLINE int32_t tt_coarse_voxels(const tt_tet_tables *tables)
+{
+    return tables->seed_voxels[0] * tables->seed_voxels[1] * tables->seed_voxels[2];
+}
 
 /* The first cell of a node at some depth, given its place in that row of the tree. */
 TT_INLINE int32_t tt_first_cell(const tt_tet_tables *tables, int depth, int64_t place)
@@ -72,12 +83,6 @@ typedef struct tt_descent {
     uint32_t trail; /* a bit for each level up from the node: whether the sibling is yet to come */
 } tt_descent;
 
-TT_INLINE void tt_descend(tt_descent *descent, bool second_child_first)
-{
-    descent->node = 2 * descent->node + second_child_first;
-    descent->trail = 2 * descent->trail + 1;
-}
-
 /* Goes on to the next node that is not below this one. */
 TT_INLINE void tt_pass_by(tt_descent *descent)
 {
@@ -88,6 +93,29 @@ TT_INLINE void tt_pass_by(tt_descent *descent)
 #endif
     descent->node = levels < 0 ? 0 : (descent->node >> levels) ^ 1;
     descent->trail = levels < 0 ? 0 : (descent->trail >> levels) ^ 1;
+}
+
+typedef struct tt_cell_range {
+    int32_t first, end;
+} tt_cell_range;
+
+/* Goes on from a node, into it if it is wanted. Gives the cells of a wanted leaf, or else none. */
+TT_INLINE tt_cell_range tt_visit(tt_descent *descent, const tt_tet_tables *tables, bool wanted,
+                                 bool second_child_first)
+{
+    const int64_t leaf = (int64_t)descent->node - (INT64_C(1) << tables->depth);
+    tt_cell_range cells = {0, 0};
+    if (wanted && leaf < 0) {
+        descent->node = 2 * descent->node + second_child_first;
+        descent->trail = 2 * descent->trail + 1;
+        return cells;
+    }
+    if (wanted) {
+        cells.first = tt_first_cell(tables, tables->depth, leaf);
+        cells.end = tt_first_cell(tables, tables->depth, leaf + 1);
+    }
+    tt_pass_by(descent);
+    return cells;
 }
 
 #endif

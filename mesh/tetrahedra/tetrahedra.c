@@ -4,6 +4,7 @@
 #include "core/atomic.h"
 #include "core/error.h"
 #include "mesh/axis.h"
+#include "mesh/lanes.h"
 #include "mesh/tetrahedra/build.h"
 #include "mesh/tetrahedra/determinant.h"
 
@@ -75,7 +76,7 @@ static double measure(const double *const corner[4], double *blur)
         largest[a] = fabs(corner[0][a]);
         for (int n = 0; n < 3; n++) {
             edge[n][a] = corner[n + 1][a] - corner[0][a];
-            largest[a] = fmax(largest[a], fabs(corner[n + 1][a]));
+            largest[a] = tt_larger(fabs(corner[n + 1][a]), largest[a]);
         }
     }
     double determinant = 0;
@@ -97,36 +98,43 @@ static double measure(const double *const corner[4], double *blur)
     return fabs(determinant / 6) >= DBL_MIN ? determinant / 6 : 0;
 }
 
-static void note_fault(int64_t cell, int64_t *count, int64_t *first)
-{
-    *first = (*count)++ == 0 ? cell : *first;
-}
-
 static void measure_cells(tt_tet_mesh *mesh)
 {
     const tt_tetrahedra *given = &mesh->given;
-    tt_cell_faults *faults = &mesh->faults;
-    *faults = (tt_cell_faults){.first_flat = -1, .first_thin = -1, .first_overlap = {-1, -1}};
-    for (int a = 0; a < 3; a++) {
-        mesh->low[a] = mesh->high[a] = given->vertices[3 * given->cells[0] + a];
-    }
+    double low[3] = {HUGE_VAL, HUGE_VAL, HUGE_VAL};
+    double high[3] = {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+    int64_t count[2] = {0, 0}; /* of flat cells, and of thin ones */
+    int64_t first[2] = {INT64_MAX, INT64_MAX};
+#pragma omp parallel for reduction(min : low, first) reduction(max : high) reduction(+ : count) if (given->cell_count >= TT_PARALLEL_CELLS)
     for (int64_t cell = 0; cell < given->cell_count; cell++) {
+        const int64_t later = tt_min(cell + TT_CELLS_AHEAD, given->cell_count - 1);
         const double *corner[4];
         for (int n = 0; n < 4; n++) {
+            __builtin_prefetch(given->vertices + 3 * given->cells[4 * later + n]);
             corner[n] = given->vertices + 3 * given->cells[4 * cell + n];
             for (int a = 0; a < 3; a++) {
-                mesh->low[a] = corner[n][a] < mesh->low[a] ? corner[n][a] : mesh->low[a];
-                mesh->high[a] = corner[n][a] > mesh->high[a] ? corner[n][a] : mesh->high[a];
+                low[a] = corner[n][a] < low[a] ? corner[n][a] : low[a];
+                high[a] = corner[n][a] > high[a] ? corner[n][a] : high[a];
             }
         }
         double blur;
         mesh->volumes[cell] = measure(corner, &blur);
-        if (mesh->volumes[cell] == 0) {
-            note_fault(cell, &faults->flat, &faults->first_flat);
-        } else if (fabs(mesh->volumes[cell]) <= 2 * blur) {
-            note_fault(cell, &faults->thin, &faults->first_thin);
+        if (fabs(mesh->volumes[cell]) <= 2 * blur) {
+            const int fault = mesh->volumes[cell] != 0;
+            count[fault]++;
+            first[fault] = tt_min(first[fault], cell);
         }
     }
+    for (int a = 0; a < 3; a++) {
+        /* Adding 0 settles the sign of a zero, which would depend on the threads. */
+        mesh->low[a] = low[a] + 0.0;
+        mesh->high[a] = high[a] + 0.0;
+    }
+    mesh->faults = (tt_cell_faults){.flat = count[0],
+                                    .first_flat = count[0] > 0 ? first[0] : -1,
+                                    .thin = count[1],
+                                    .first_thin = count[1] > 0 ? first[1] : -1,
+                                    .first_overlap = {-1, -1}};
 }
 
 static void *duplicate(const void *source, size_t bytes)
@@ -165,6 +173,7 @@ static tt_status build(const tt_tetrahedra *given, tt_tet_mesh *mesh, tt_error *
     TT_TRY(tt_build_tree(mesh, error));
     TT_TRY(tt_build_links(mesh, error));
     TT_TRY(tt_build_seeds(mesh, error));
+    TT_TRY(tt_build_clearances(mesh, error));
     tt_find_overlaps(mesh);
     return TT_OK;
 }

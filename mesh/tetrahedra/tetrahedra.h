@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "mesh/tetrahedra/tables.h"
 
-enum { TT_TET_TABLES = 5 };
+enum { TT_TET_TABLES = 6 };
 
 typedef struct tt_tet_mesh {
     uint64_t owners; /* atomic */

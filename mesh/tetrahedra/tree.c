@@ -103,6 +103,10 @@ static void list_corners(tt_tet_mesh *mesh, int32_t *numbers, tt_vertex *vertice
     const tt_tetrahedra *given = &mesh->given;
     int32_t count = 0;
     for (int32_t cell = 0; cell < given->cell_count; cell++) {
+        const int64_t later =
+            mesh->given_cell[tt_min(cell + 2 * TT_CELLS_AHEAD, given->cell_count - 1)];
+        __builtin_prefetch(&given->cells[4 * later]);
+        __builtin_prefetch(&mesh->volumes[later]);
         const int64_t source = mesh->given_cell[cell];
         const double volume = mesh->volumes[source];
         for (int n = 0; n < 4; n++) {

@@ -6,7 +6,7 @@
 #ifndef TT_MESH_TETRAHEDRA_WALK_H
 #define TT_MESH_TETRAHEDRA_WALK_H
 
-#include "mesh/tetrahedra/guess.h"
+#include "mesh/tetrahedra/clip.h"
 
 typedef struct tt_tetrahedra_cursor {
     tt_sight sight;
@@ -26,38 +26,7 @@ TT_LANE_FUNCTION tt_mask tt_tetrahedra_is_stuck(const tt_tetrahedra_cursor *curs
     return tt_less_integers(cursor->next.apex, tt_all_integers(0));
 }
 
-/* Whether the segment meets the mesh's box, and how far along it does. */
-TT_LANE_FUNCTION tt_mask tt_tetrahedra_clip(const tt_grid *grid, const tt_lane_segments *segment,
-                                            tt_reals *enter)
-{
-    const tt_tet_tables *tables = &grid->tetrahedra;
-    const tt_reals longest = segment->length * (1 + 2 * TT_DIRECTION_TOLERANCE);
-    tt_mask outside = tt_all_if(false);
-    tt_mask aside = tt_not(tt_is_positive(segment->length));
-    TT_UNROLL
-    for (int a = 0; a < 3; a++) {
-        const tt_reals below = tables->low[a] - segment->position[a];
-        const tt_reals above = segment->position[a] - tables->high[a];
-        const tt_reals gap = tt_larger(below, above);
-        const tt_reals closing =
-            tt_pick(tt_less(above, below), segment->direction[a], -segment->direction[a]);
-        outside = outside | tt_is_positive(gap);
-        /* tt_approach has brought every segment that could meet the mesh nearer than this. */
-        aside = aside | (tt_is_positive(gap) & tt_less(closing * longest, gap)) |
-                tt_less(tt_all(2 * grid->far_length), gap);
-    }
-    *enter = tt_all(0);
-    if (!tt_any(outside & tt_not(aside))) {
-        return tt_not(aside);
-    }
-    /* For a start inside the box, this changes nothing. */
-    tt_reals slowness[3];
-    tt_slowness_of(segment->direction, slowness);
-    return tt_not(aside) & tt_meets_box(tables->low, tables->high, segment->position, slowness,
-                                        enter, segment->length);
-}
-
-/* Begins a segment that meets the mesh's box at `enter`. The cursor is stuck at its seed. */
+/* Begins a segment that meets no cell before `enter`. The cursor is stuck at its seed. */
 TT_LANE_FUNCTION void tt_tetrahedra_sow(tt_tetrahedra_cursor *cursor, const tt_tet_tables *tables,
                                         const tt_lane_segments *segment, tt_reals enter)
 {
@@ -70,7 +39,7 @@ TT_LANE_FUNCTION void tt_tetrahedra_sow(tt_tetrahedra_cursor *cursor, const tt_t
     cursor->next.cell = tt_seed_at(tables, point, &place);
     cursor->next.apex = tt_all_integers(TT_DOUBTFUL_START);
     cursor->sight = tt_sight_along(segment);
-    cursor->reached = tt_all(0);
+    cursor->reached = enter;
     cursor->length = segment->length;
 }
 

@@ -56,6 +56,7 @@ static void pack_tetrahedra(table_packer *packer, tt_tet_tables *tables)
     tables->corners = pack(packer, tables->corners, cells, sizeof(tt_corners));
     tables->tree = pack(packer, tables->tree, (size_t)2 << tables->depth, sizeof(tt_bounds));
     tables->seeds = pack(packer, tables->seeds, (size_t)tables->seed_count, sizeof(int32_t));
+    tables->clearances = pack(packer, tables->clearances, (size_t)tt_coarse_voxels(tables), 1);
 }
 
 static tt_bins pack_bins(table_packer *packer, tt_bins bins)

@@ -37,7 +37,7 @@ LANE_FUNCTION void fetch_beyond(const tt_tet_tables *tables, tt_lane_link link)
 }
 
 /* About how many crossings the segments from `first` have: 0 only for a miss. Gives how far along
- * each meets the mesh's box. */
+ * each is clear of cells. */
 LANE_FUNCTION reals tet_estimate(const tt_worker *worker, int first, double *enters)
 {
     const tt_tet_tables *tables = &worker->job.grid.tetrahedra;
