@@ -13,6 +13,16 @@
 #define LIKE_WEIGHTS 8
 enum { SLAB_VOXELS = 1 << 22 };
 
+/* The side of a cube that is as large as the smallest cell. */
+static double smallest_cell(const tt_mesh *mesh)
+{
+    double volume = HUGE_VAL;
+    for (int64_t cell = 0; cell < tt_mesh_tetrahedra(mesh)->cell_count; cell++) {
+        volume = fmin(volume, tt_mesh_volume(mesh, cell, 0, 0));
+    }
+    return cbrt(volume);
+}
+
 static double narrowest_bin(const tt_mesh_options *mesh)
 {
     double width = HUGE_VAL;
@@ -59,7 +69,8 @@ tt_status reference_find_floors(reference *expected, const tt_mesh *mesh,
         heaviest = weight > heaviest ? weight : heaviest;
     }
     expected->lightest = lightest;
-    expected->width = narrowest_bin(tt_mesh_describe(mesh));
+    expected->width = tt_mesh_tetrahedra(mesh) != NULL ? smallest_cell(mesh)
+                                                       : narrowest_bin(tt_mesh_describe(mesh));
     const tt_grid grid = tt_mesh_grid(mesh, TT_EDGE_UPPER);
     if (heaviest <= LIKE_WEIGHTS * lightest || grid.kind != TT_CARTESIAN || expected->groups > 1) {
         return TT_OK;

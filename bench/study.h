@@ -20,12 +20,12 @@ typedef struct study {
     void (*on_workload)(struct session *bench, int workload_index);
 } study;
 
-extern const study ceilings_study, kernels_study, tallies_study, one_thread_study, shares_study,
-    agreement_study, transfer_study, digests_study, voxels_study, mfp_study, histories_study,
-    flux_study, ablation_study, threads_study, collector_study, robustness_study, sparse_study,
-    layout_study, statistics_study, files_study, ranks_study;
+extern const study ceilings_study, kernels_study, tallies_study, one_thread_study, tet_setup_study,
+    shares_study, agreement_study, transfer_study, digests_study, voxels_study, mfp_study,
+    histories_study, flux_study, ablation_study, threads_study, collector_study, robustness_study,
+    sparse_study, layout_study, statistics_study, files_study, ranks_study;
 
-enum { STUDY_COUNT = 21 };
+enum { STUDY_COUNT = 22 };
 /* In the order that they run and, but for the ceilings, are reported in. */
 extern const study *const studies[STUDY_COUNT];
 

@@ -1,6 +1,6 @@
 # The benchmark: see docs/benchmark.md.
-STUDY_NAMES = ceilings kernels tallies one_thread shares agreement transfer digests voxels mfp histories \
-              flux ablation threads collector robustness sparse layout statistics files ranks
+STUDY_NAMES = ceilings kernels tallies one_thread tet_setup shares agreement transfer digests voxels mfp \
+              histories flux ablation threads collector robustness sparse layout statistics files ranks
 .PHONY: bench studies plots readme compare $(STUDY_NAMES)
 
 export TRACKTALLY_MACHINE = $(MACHINE)

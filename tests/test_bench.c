@@ -3,6 +3,7 @@
 #include "bench/publish/publish.h"
 #include "bench/scramble.h"
 #include "bench/tallies/event_order.h"
+#include "bench/tallies/meshes.h"
 #include "bench/tallies/series.h"
 #include "tests/support/command.h"
 #include "tests/support/kernels.h"
@@ -100,7 +101,9 @@ static void every_kind_of_case_is_checked(void **state)
 {
     (void)state;
     const tt_mesh_options mesh = CUBE(9, 1);
-    const tally_case cases[] = {{"responses", &mesh, .responses = 2},
+    const tt_mesh_options tetrahedra = SHAKEN_CUBE(4);
+    const tally_case cases[] = {{"tetrahedra", .mesh = &tetrahedra},
+                                {"responses", &mesh, .responses = 2},
                                 {"calls", &mesh, .feed = EVENT_CALLS, .step = 300},
                                 {"batches", &mesh, .feed = ENDED_BATCHES, .step = 300},
                                 {"histories", &mesh, .feed = HISTORY_BATCHES},
@@ -116,9 +119,7 @@ static void every_kind_of_case_is_checked(void **state)
         assert_true(series_measure(&runs, which, &kernel, 150, &result));
         assert_int_equal(bench.loaded.host.history[result.part->segments - 1], 149);
         assert_int_equal(bench.loaded.host.history[result.part->segments], 150);
-        assert_int_equal(result.agreement.bins, 9 * 9 * 9 *
-                                                    (which->groups > 0 ? which->groups : 1) *
-                                                    (1 + which->responses));
+        assert_int_equal(result.agreement.bins, case_sums(which));
         assert_int_equal(bench.exit_status, 0);
 
         bench.loaded.host.weight[0] += 1e-6;
@@ -261,6 +262,16 @@ static void real_tallies_run_alone_and_in_part(void **state)
                         "case,workload,kernel,histories,agrees\n"
                         "dose,uniform,openmp,100,yes\nshells,uniform,openmp,50,yes\n");
     assert_false(file_exists("results/m-partial/kernels.csv"));
+}
+
+static void the_set_up_of_tetrahedra_is_measured(void **state)
+{
+    (void)state;
+    expect_status(0, "OMP_NUM_THREADS=3 " BENCH "--machine m --histories 200 tet_setup");
+    const char *rows = expect_status(0, "awk -F, 'NR > 1 { print $1, $2, ($3 > 0), ($5 > 50) }' "
+                                        "results/m-partial/tet_setup.csv")
+                           ->out;
+    assert_string_equal(rows, "20250 2 1 1\n");
 }
 
 static void the_collector_study_checks_its_sums(void **state)
@@ -409,6 +420,7 @@ int main(void)
         IN_SCRATCH(text_survives_a_csv_file),
         IN_SCRATCH(a_limited_run_reports_beside_the_full_one),
         IN_SCRATCH(real_tallies_run_alone_and_in_part),
+        IN_SCRATCH(the_set_up_of_tetrahedra_is_measured),
         IN_SCRATCH(the_collector_study_checks_its_sums),
         IN_SCRATCH(the_report_opens_with_ratios_to_the_faster_plain_kernel),
         IN_SCRATCH(the_readme_takes_its_figures_from_a_report),

@@ -1,4 +1,5 @@
-/* What a curved mesh or a response costs the CPU kernel, apart from any effect of threads. */
+/* What a response or another mesh costs the CPU kernel, apart from any effect of threads. */
+#include "bench/tallies/meshes.h"
 #include "bench/tallies/series.h"
 #include "core/numbers.h"
 
@@ -9,10 +10,12 @@ enum { MOST_HISTORIES = 100000 };
 static void run(session *bench)
 {
     const workload input = workload_for_cases(&workloads[UNIFORM]);
+    const tt_mesh_options tetrahedra = SHAKEN_CUBE(SIDE_OF_1E5_TETS);
     const tally_case cases[] = {{"plain", .mesh = &input.mesh},
                                 {"dose", &input.mesh, .responses = 1},
                                 {"cylindrical", .mesh = &workloads[CYLINDRICAL].mesh},
-                                {"spherical", .mesh = &workloads[SPHERICAL].mesh}};
+                                {"spherical", .mesh = &workloads[SPHERICAL].mesh},
+                                {"tets-1e5", .mesh = &tetrahedra}};
     const tt_kernel_info kernel = kernel_named("openmp");
     const int64_t histories = tt_min(bench->histories, MOST_HISTORIES);
     if (!list_has(bench->kernel_list, kernel.name) || !list_has(bench->workload_list, input.name) ||
@@ -35,7 +38,8 @@ static void run(session *bench)
 
 const study one_thread_study = {
     .name = "one_thread",
-    .summary = "openmp on one thread: a response and curved meshes, against the plain tally",
+    .summary =
+        "openmp on one thread: a response, curved meshes and tetrahedra, against the plain tally",
     .header = "case\tshare_of_plain\tns_per_crossing\t" OUTCOME_HEADER,
     .keys = 1,
     .figure = "crossings_per_s",

@@ -1,6 +1,7 @@
 #include "bench/tallies/cases.h"
 
 #include "bench/scramble.h"
+#include "bench/tallies/meshes.h"
 #include "core/error.h"
 #include "core/numbers.h"
 
@@ -18,6 +19,8 @@ static const tt_mesh_options r_z = {TT_CYLINDRICAL, .axis = {{RADII}, {CIRCLE(1)
 static const tt_mesh_options r_phi_z = {TT_CYLINDRICAL, .axis = {{RADII}, {CIRCLE(32)}, {HEIGHTS}}};
 static const tt_mesh_options shells = {TT_SPHERICAL,
                                        .axis = {{RADII}, {1, 0, M_PI, NULL}, {CIRCLE(1)}}};
+static const tt_mesh_options tets_1e5 = SHAKEN_CUBE(SIDE_OF_1E5_TETS);
+static const tt_mesh_options tets_2e6 = SHAKEN_CUBE(SIDE_OF_2E6_TETS);
 
 const tally_case tally_cases[] = {
     {"plain", .mesh = &cube,
@@ -48,6 +51,8 @@ const tally_case tally_cases[] = {
     {"r-z", &r_z, .thinning = 2, .summary = "50 rings x 101 layers"},
     {"r-phi-z", &r_phi_z, .thinning = 2, .summary = "50 rings x 32 sectors x 101 layers"},
     {"shells", &shells, .thinning = 2, .summary = "50 spherical shells"},
+    {"tets-1e5", &tets_1e5, .thinning = 4, .summary = "the same cube in 105,456 tetrahedra"},
+    {"tets-2e6", &tets_2e6, .thinning = 8, .summary = "the same cube in 1,971,054 tetrahedra"},
 };
 const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
 
@@ -85,7 +90,7 @@ static tt_response make_response(int index, double *energies, double *values)
 tt_status case_options_create(const tally_case *which, case_options *made, tt_error *error)
 {
     made->mesh = NULL;
-    TT_TRY(tt_mesh_create(which->mesh, &made->mesh, error));
+    TT_TRY(case_mesh_create(which->mesh, &made->mesh, error));
     for (int n = 0; n <= which->groups && which->groups > 0; n++) {
         made->edges[n] = energy_at((double)n / which->groups);
     }

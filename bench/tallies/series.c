@@ -2,6 +2,7 @@
 
 #include "bench/tallies/deviations.h"
 #include "bench/tallies/event_order.h"
+#include "bench/tallies/meshes.h"
 #include "core/error.h"
 #include "core/invariant.h"
 
@@ -30,6 +31,7 @@ void series_free(series *runs)
     flight_times_free(&runs->times);
     tt_buffer_free(&runs->host_events);
     tt_buffer_free(&runs->device_events);
+    case_mesh_forget();
 }
 
 static sample *sample_of(series *runs, int64_t histories)
