@@ -163,7 +163,7 @@ static void ordinary_segments_need_no_search(void **state)
         int stuck = 0;
         for (int64_t n = 0; n < all.count; n++) {
             const tt_segment segment = tt_segment_at(&all, n);
-            tt_tetrahedra_cursor cursor;
+            tt_tetrahedra_cursor cursor = {0};
             tt_crossing crossing;
             const bool hits = tt_tetrahedra_start(&cursor, &grid, &segment);
             for (; hits && !tt_tetrahedra_is_done(&cursor); steps++) {

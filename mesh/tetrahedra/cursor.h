@@ -37,6 +37,7 @@ TT_INLINE bool tt_is_first_passage(const tt_tet_tables *tables, const tt_passage
                TT_FINAL_FACE;
 }
 
+/* Neither reads nor writes the images of the face. */
 TT_OUTLINE void tt_tetrahedra_recover_in_place(tt_tetrahedra_cursor *cursor, const tt_grid *grid,
                                                tt_crossing *crossing)
 {
@@ -59,7 +60,6 @@ TT_OUTLINE void tt_tetrahedra_recover_in_place(tt_tetrahedra_cursor *cursor, con
         cursor->reached = passage.in.distance;
     }
     for (int n = 0; n < 3; n++) {
-        cursor->face[n] = passage.out.image[n];
         cursor->vertex[n] = passage.out.vertex[n];
     }
     cursor->next.cell = passage.cell;
@@ -68,15 +68,35 @@ TT_OUTLINE void tt_tetrahedra_recover_in_place(tt_tetrahedra_cursor *cursor, con
                         passage.out.opposite, crossing);
 }
 
-/* The step of a stuck cursor that is not done. The copies let the caller's stay in registers. */
+/* The step of a stuck cursor that is not done. A copy lets the caller's stay in registers; one of
+ * the whole struct would hold a register for each byte of its padding. */
 TT_INLINE void tt_tetrahedra_recover(tt_tetrahedra_cursor *cursor, const tt_grid *grid,
                                      tt_crossing *crossing)
 {
-    tt_tetrahedra_cursor copy = *cursor;
+    tt_tetrahedra_cursor copy;
+    TT_UNROLL
+    for (int n = 0; n < 3; n++) {
+        copy.sight.position[n] = cursor->sight.position[n];
+        copy.sight.direction[n] = cursor->sight.direction[n];
+        copy.vertex[n] = 0;
+    }
+    copy.sight.pace = cursor->sight.pace;
+    copy.sight.steepest = cursor->sight.steepest;
+    copy.reached = cursor->reached;
+    copy.length = cursor->length;
+    copy.next = cursor->next;
     tt_crossing crossed = {{0, 0, 0}, 0};
     tt_tetrahedra_recover_in_place(&copy, grid, &crossed);
-    *cursor = copy;
-    *crossing = crossed;
+    TT_UNROLL
+    for (int n = 0; n < 3; n++) {
+        cursor->vertex[n] = copy.vertex[n];
+    }
+    tt_tetrahedra_look(cursor, &grid->tetrahedra);
+    cursor->reached = copy.reached;
+    cursor->length = copy.length;
+    cursor->next = copy.next;
+    crossing->index[0] = crossed.index[0];
+    crossing->length = crossed.length;
 }
 
 /* One step of a cursor that is not done. The crossing has index[0] alone, which is the cell's

@@ -53,6 +53,12 @@ TT_LANE_FUNCTION void tt_load_corners(const tt_tet_tables *tables, tt_integers c
     for (int n = 0; n < 4; n++) {
         vertex[n] = tt_half_of(words[n / 2], n % 2);
     }
+#elif defined(__CUDA_ARCH__)
+    const int4 words = __ldg((const int4 *)(tables->corners + cell));
+    vertex[0] = words.x;
+    vertex[1] = words.y;
+    vertex[2] = words.z;
+    vertex[3] = words.w;
 #else
     const tt_corners corners = tables->corners[cell];
     TT_UNROLL
@@ -75,6 +81,9 @@ TT_LANE_FUNCTION tt_lane_link tt_link_opposite(const tt_tet_tables *tables, tt_i
 #ifdef TT_LANES
     const tt_reals word = tt_look_up((const double *)tables->links, place);
     const tt_lane_link link = {tt_half_of(word, 0), tt_half_of(word, 1)};
+#elif defined(__CUDA_ARCH__)
+    const int2 words = __ldg((const int2 *)(tables->links + place));
+    const tt_lane_link link = {words.x, words.y};
 #else
     const tt_link loaded = tables->links[place];
     const tt_lane_link link = {loaded.cell, loaded.apex};

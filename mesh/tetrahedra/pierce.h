@@ -17,7 +17,6 @@ typedef struct tt_needle {
 
 /* A face with its corners anticlockwise in the line's sight, and the cell's other corner. */
 typedef struct tt_door {
-    tt_image image[3];
     int32_t vertex[3], opposite;
     double distance;
 } tt_door;
@@ -86,13 +85,14 @@ TT_OUTLINE void tt_open_door(const tt_needle *needle, const tt_corners *corners,
                              const tt_image image[4], int opposite, bool outward, tt_door *door)
 {
     const bool reversed = outward != (needle->sight.pace > 0);
+    tt_image face[3];
     for (int n = 0; n < 3; n++) {
         const int corner = tt_face_corner(opposite, reversed ? 2 - n : n);
-        door->image[n] = image[corner];
+        face[n] = image[corner];
         door->vertex[n] = corners->vertex[corner];
     }
     door->opposite = corners->vertex[opposite];
-    if (!tt_distance_to_face(door->image, &door->distance)) {
+    if (!tt_distance_to_face(face, &door->distance)) {
         door->distance = tt_exact_distance(needle, door->vertex);
     }
 }

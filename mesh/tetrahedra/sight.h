@@ -120,7 +120,9 @@ TT_LANE_FUNCTION tt_mask tt_distance_to_face(const tt_image face[3], tt_reals *d
     const tt_reals depth = tt_abs(rise[0]) + tt_abs(rise[1]);
     const tt_reals offsets = tt_offset_of(face[0]) + tt_offset_of(face[1]) + tt_offset_of(face[2]);
     const tt_reals error = tt_swing_error(offsets, tt_abs(face[0].z) + depth);
-    *distance = face[0].z + (second * rise[0] + third * rise[1]) / area;
+    /* A GPU's own division is slow for the 0 of a face that is square to the steepest axis. A
+     * sure area is within 2^700 of 1, where a reciprocal is still rounded as a CPU's is. */
+    *distance = face[0].z + (second * rise[0] + third * rise[1]) * tt_ordinary_reciprocal(area);
     return tt_less(error, first) & tt_less(error, second) & tt_less(error, third) &
            tt_at_most(TT_LEAST_SLANT * offsets * depth, area) &
            tt_at_most(0x1p-30 * depth, tt_abs(*distance));

@@ -82,6 +82,15 @@ TT_LANE_FUNCTION void tt_tetrahedra_adopt(tt_tetrahedra_cursor *cursor, const tt
     cursor->next.apex = tt_pick_integers(sure, apex, cursor->next.apex);
 }
 
+/* Works out the images of the face from its vertices. */
+TT_LANE_FUNCTION void tt_tetrahedra_look(tt_tetrahedra_cursor *cursor, const tt_tet_tables *tables)
+{
+    TT_UNROLL
+    for (int n = 0; n < 3; n++) {
+        cursor->face[n] = tt_image_of(tables, &cursor->sight, cursor->vertex[n]);
+    }
+}
+
 /* If `sure`, leaves the cell by the cursor's face, which is at a distance and opposite a corner. */
 TT_LANE_FUNCTION void tt_tetrahedra_leave(tt_tetrahedra_cursor *cursor, const tt_tet_tables *tables,
                                           tt_mask sure, tt_reals distance, tt_integers opposite,

@@ -13,8 +13,8 @@ tt_crossing tt_recover_lane(const tt_worker *worker, int64_t segment, tt_foothol
                                    .reached = foothold->reached,
                                    .length = foothold->length,
                                    .next = {foothold->next.cell, foothold->next.apex}};
-    tt_crossing crossing;
-    tt_tetrahedra_recover(&cursor, &worker->job.grid, &crossing);
+    tt_crossing crossing = {{0}, 0};
+    tt_tetrahedra_recover_in_place(&cursor, &worker->job.grid, &crossing);
     *foothold = (tt_foothold){cursor.reached,
                               cursor.length,
                               {cursor.next.cell, cursor.next.apex},

@@ -131,10 +131,7 @@ LANE_FUNCTION void recover(const tt_worker *worker, tt_tetrahedra_cursor *cursor
             cursor->vertex[n][lane] = foothold.vertex[n];
         }
     }
-    for (int n = 0; n < 3; n++) {
-        cursor->face[n] =
-            tt_image_of(&worker->job.grid.tetrahedra, &cursor->sight, cursor->vertex[n]);
-    }
+    tt_tetrahedra_look(cursor, &worker->job.grid.tetrahedra);
 }
 
 /* Takes a step, and returns the lengths. A lane that crosses nothing has length 0, in some cell.
