@@ -55,7 +55,6 @@ static tt_status score_inbox(tt_tally *tally, tt_error *error)
 {
     tt_inbox *inbox = &tally->intake.inbox;
     TT_TRY(tt_inbox_seal(inbox, tally->options.stream, error));
-    inbox->fillings++;
     tt_delivery to = {.tally = tally,
                       .kernel = tally->workspaces.gathering,
                       .workspace = &tally->workspaces.device,
@@ -139,24 +138,11 @@ static tt_status make_room(tt_tally *tally, int64_t room, tt_error *error)
     return reserve(tally, room, error);
 }
 
-/* An event-based batch starts at its source and spreads. Its first steps, scored with the hot spots
- * of its last, would take several times as long. */
-static void start_batch(tt_inbox *inbox, tt_workspace *device)
-{
-    if (inbox->fillings > 1) {
-        device->survey_age = (tt_survey_age){0};
-    }
-    inbox->fillings = 0;
-}
-
 tt_status tt_promise_room(tt_tally *tally, const tt_kernel *kernel, int64_t room,
                           tt_appender *appender, tt_error *error)
 {
     tt_inbox *inbox = &tally->intake.inbox;
     tt_workspaces *workspaces = &tally->workspaces;
-    if (!tally->batches.store.pool.written[TT_OPEN_SUM]) {
-        start_batch(inbox, &workspaces->device);
-    }
     TT_TRY(make_room(tally, room, error));
     TT_TRY(tt_store_prepare(&tally->batches.store, TT_OPEN_SUM, error));
     tally->batches.revision++;

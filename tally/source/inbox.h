@@ -27,7 +27,6 @@ typedef struct tt_inbox {
     tt_block pieces, leftovers; /* for a tally with a sieve */
     tt_array_buffer room;       /* lies in the block; its count is what has been promised */
     int64_t largest_call;
-    int64_t fillings; /* in the open batch, or else the last */
     uint64_t first_ticket;
     bool has_sifted_counts;
     bool was_lent; /* to a caller's kernel, which may report to the tally at any time */
