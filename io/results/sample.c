@@ -2,6 +2,7 @@
 
 #include "io/core.h"
 
+#include <pthread.h>
 #include <string.h>
 
 enum { START_HISTORIES = 64, IGNORED_BITS = 16, SEGMENTS_WORTH_THREADS = 1 << 13 };
@@ -78,6 +79,8 @@ void tt_sampler_add(tt_sampler *sampler, const tt_segments *segments)
     const uint64_t highest = is_full ? whole->segments[TT_SAMPLE_SIZE - 1].hash : UINT64_MAX;
     const bool threaded = is_full && segments->count >= SEGMENTS_WORTH_THREADS;
     uint64_t digest = 0;
+    /* A critical section would share the host's lock, or export its own. */
+    pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 #pragma omp parallel for reduction(+ : digest) if (threaded)
     for (int64_t n = 0; n < segments->count; n++) {
         const tt_sampled segment = hash_segment(segments, n);
@@ -86,8 +89,9 @@ void tt_sampler_add(tt_sampler *sampler, const tt_segments *segments)
         const double energy = segments->energy ? segments->energy[n] : 0;
         digest += mix(mix_number(segment.hash, energy), position);
         if (segment.hash <= highest || position < START_HISTORIES) {
-#pragma omp critical(tt_sampler)
+            pthread_mutex_lock(&lock);
             offer_both(sampler, segment, position);
+            pthread_mutex_unlock(&lock);
         }
     }
     sampler->whole.digest += digest;
