@@ -204,6 +204,28 @@ static tt_status list_particles(tally_job *job, const char **names, tt_error *er
     return TT_OK;
 }
 
+/* A tally that chooses no particle takes a file's one table, which may be another particle's. */
+static tt_status check_response_kinds(const tally_job *job, const job_tally *part, tt_error *error)
+{
+    const char *tracked = tt_track_reader_particle_of(job->reader, part->number - 1);
+    int32_t kind = TT_ALL_PARTICLES;
+    if (tt_particle_parse(tracked, &kind, NULL) != TT_OK || kind == TT_ALL_PARTICLES) {
+        return TT_OK; /* the tracks do not say, or are of several kinds */
+    }
+    const tt_tally_options *scoring = tt_tally_describe(part->tally);
+    for (int32_t n = 0; n < scoring->response_count; n++) {
+        const int32_t listed = part->response_kinds[n];
+        if (listed != TT_ALL_PARTICLES && listed != kind) {
+            char number[16];
+            return FAIL(error, TT_BAD_INPUT,
+                        "response %s is for the particle %s, but the tracks are of the kind %s; "
+                        "give a table for that, or remove its particle column",
+                        scoring->responses[n].name, tt_particle_name(listed, number), tracked);
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status open_tracks(tally_state *state, const command_line *line, tt_error *error)
 {
     tt_track_options options;
@@ -245,6 +267,7 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
     TRY(check_same_files(statepoint != NULL, &statepoint, error));
     TRY(open_tracks(state, line, error));
     FOR_EACH_TALLY (part, job) {
+        TRY(job_blame(job, part, check_response_kinds(job, part, error), error));
         TRY(origin_open(part, error));
     }
     TRY(job->histories > 0 ? score_share(state, error) : score_uncounted(state, error));
@@ -252,6 +275,8 @@ static tt_status tally_to_end(tally_state *state, const command_line *line, tt_e
         job->energy_remedy = "give --energy-unit MeV";
     }
     FOR_EACH_TALLY (part, job) {
+        /* Again, as the kinds in a pipe are known only now. */
+        TRY(job_blame(job, part, check_response_kinds(job, part, error), error));
         TRY(gather_for_warnings(part, error));
         TRY(origin_gather(part, state->reader, error));
     }

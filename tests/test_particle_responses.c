@@ -4,6 +4,7 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <string.h>
 
 #include <cmocka.h>
 
@@ -69,6 +70,11 @@ static void tables_that_leave_a_doubt_are_refused(void **state)
         {"particle,energy,dose\nneutron,0,1\nneutron,40,1\n", "--particle photon", "no row is for"},
         {"kind,energy,dose\nneutron,0,1\nphoton,40,1\n", "--particle all",
          "\"kind\" tells particles apart"},
+        /* As MCNP and older versions of OpenMC count them. */
+        {"particle,energy,dose\n1,0,1\n1,40,1\n2,5,9\n", "--particle neutron",
+         "line 2: particle is \"1\""},
+        {"particle,energy,dose\n0,0,1\n0,40,1\n1,5,9\n", "", "line 2: particle is \"0\""},
+        {"particle,energy,dose\n1,0,1\n1,40,1\n", "--particle all", "line 2: particle is \"1\""},
         {"pdg,energy,dose\n2112,0,1\n22,40,1\n", "--particle all", "\"pdg\" tells particles apart"},
     };
     for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
@@ -81,6 +87,49 @@ static void tables_that_leave_a_doubt_are_refused(void **state)
                                  "all --response r.csv -o f.csv")
                     ->err,
                 "particle");
+}
+
+static void another_particles_table_is_refused_without_a_choice_too(void **state)
+{
+    (void)state;
+    write_text_file("mixed.csv", TRACKS);
+    write_text_file("any.csv", "energy,heat\n0,1\n40,1\n");
+    write_text_file("n.csv", "particle,energy,dose\nneutron,0,1\nneutron,40,1\n");
+    write_text_file("p.csv", "particle,energy,dose\n22,0,3\n22,40,3\n");
+    expect_status(0, "grep 'history\\|gamma' mixed.csv >t.csv && "
+                     "tracktally convert mixed.csv --particle photon -o t.h5");
+    static const char *const tallies[] = {"tracktally tally t.csv", "tracktally tally t.h5",
+                                          "cat t.csv | tracktally tally -"};
+    for (size_t n = 0; n < sizeof tallies / sizeof *tallies; n++) {
+        const char *options = MESH "--response any.csv -o f.csv --response";
+        expect_text(expect_status(2, "%s %s n.csv", tallies[n], options)->err,
+                    "dose is for the particle neutron, but the tracks are of the kind photon");
+        assert_false(file_exists("f.csv"));
+        expect_status(0, "%s %s p.csv", tallies[n], options);
+        assert_true(total_of("f.csv", "dose") == 3 * total_of("f.csv", "heat"));
+        expect_status(0, "rm f.csv");
+    }
+}
+
+static void one_table_in_mev_among_others_is_warned_of(void **state)
+{
+    (void)state;
+    write_text_file("t.csv", TRACKS);
+    static const char *const cases[][2] = {
+        {"neutron,1e-3,1\nneutron,2e7,1\nphoton,0.01,1\nphoton,1e4,1\n",
+         "photon energies of 0.01 to 10000 look like MeV"},
+        {"neutron,1e-9,1\nneutron,20,1\nphoton,1e4,1\nphoton,2e7,1\n",
+         "neutron energies of 1e-09 to 20 look like MeV"},
+        {"neutron,1e-5,1\nneutron,20,1\nphoton,10,1\nphoton,1e4,1\n", NULL},
+    };
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        write_text_file("rows", cases[n][0]);
+        const char *said = expect_status(0, "(echo particle,energy,dose; cat rows) >r.csv && " TALLY
+                                            "--response r.csv --particle all -o f.csv")
+                               ->err;
+        assert_int_equal(strstr(said, "look like MeV") != NULL, cases[n][1] != NULL);
+        expect_text(said, cases[n][1] != NULL ? cases[n][1] : "Scored");
+    }
 }
 
 static void kinds_without_a_table_of_their_own_are_warned_of(void **state)
@@ -141,6 +190,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(each_choice_of_particle_takes_its_rows),
         scratch_test(tables_that_leave_a_doubt_are_refused),
+        scratch_test(another_particles_table_is_refused_without_a_choice_too),
+        scratch_test(one_table_in_mev_among_others_is_warned_of),
         scratch_test(kinds_without_a_table_of_their_own_are_warned_of),
         scratch_test(a_result_keeps_the_particles_of_its_tables),
         scratch_test(each_tally_of_a_pass_has_its_own_particle),

@@ -793,7 +793,8 @@ static void reading_tracks(void **state)
     static tt_response_list list;
     REFUSED(tt_response_list_read(NULL, "t.csv", e), "`list`");
     REFUSED(tt_response_list_read(&list, NULL, e), "`path`");
-    REFUSED(tt_response_list_read_for(&list, "t.csv", "all", NULL, NULL, 0, e), "`particles`");
+    REFUSED(tt_response_list_read_for(&list, "t.csv", "all", NULL, NULL, NULL, 0, e),
+            "`particles`");
     REFUSED(tt_response_list_read_and_warn(NULL, "t.csv", NULL, 0, e), "`list`");
     REFUSED(tt_response_list_read_and_warn(&list, NULL, NULL, 9, e), "`path`");
     REFUSED(tt_response_list_read(&list, "", e), "No such file");

@@ -71,7 +71,7 @@ static tt_status list_tallies(tally_job *job, tt_error *error)
 
 static tt_status open_tally(const tally_job *job, job_tally *part, tt_error *error)
 {
-    TRY(tally_from_options(&part->line, &part->tally, error));
+    TRY(tally_from_options(&part->line, &part->tally, part->response_kinds, error));
     TRY(tt_energy_watch_create(part->tally, &part->energies, error));
     return outputs_open(job, part, error);
 }

@@ -29,7 +29,8 @@ typedef struct job_tally {
     int number;        /* from 1 */
     command_line line; /* as if it were the only one */
     tt_tally *tally;
-    int32_t particle; /* to pick out of what is read, or TT_ALL_PARTICLES */
+    int32_t particle;                         /* to pick out of what is read, or TT_ALL_PARTICLES */
+    int32_t response_kinds[TT_MAX_RESPONSES]; /* as tally_from_options gives them */
     int64_t ended_batches;
     int64_t resumed_histories; /* came from a checkpoint */
     tt_tally *head;            /* where the start of a shared batch goes: see share.h */

@@ -32,6 +32,7 @@ typedef struct tally_parts {
     double *energy_edges;
     tt_response_list responses;
     const int32_t *particles[TT_MAX_RESPONSES];
+    int32_t kinds[TT_MAX_RESPONSES];
     tt_tally_details details;
 } tally_parts;
 
@@ -58,6 +59,24 @@ static tt_status option_interpolation(const command_line *line, tt_interpolation
     return TT_OK;
 }
 
+static tt_status read_responses(const command_line *line, tally_parts *parts, tt_error *error)
+{
+    const char *path = NULL;
+    for (int n = 0, response = 0; (path = option_nth(line, "response", n)) != NULL; n++) {
+        char warning[1024];
+        int32_t kind = TT_ALL_PARTICLES;
+        TRY(tt_response_list_read_for(&parts->responses, path, option_text(line, "particle"),
+                                      parts->particles, &kind, warning, sizeof warning, error));
+        while (response < parts->responses.response_count) {
+            parts->kinds[response++] = kind;
+        }
+        if (*warning != '\0' && rank_index() == 0) {
+            fprintf(stderr, "warning: %s\n", warning);
+        }
+    }
+    return TT_OK;
+}
+
 static tt_status create_tally(const command_line *line, tally_parts *parts, tt_tally **tally,
                               tt_error *error)
 {
@@ -78,15 +97,7 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
     if (option_text(line, "energy") != NULL) {
         TRY(option_edges(line, "energy", &parts->energy_edges, &groups, error));
     }
-    for (int n = 0; option_nth(line, "response", n) != NULL; n++) {
-        char warning[1024];
-        TRY(tt_response_list_read_for(&parts->responses, option_nth(line, "response", n),
-                                      option_text(line, "particle"), parts->particles, warning,
-                                      sizeof warning, error));
-        if (*warning != '\0' && rank_index() == 0) {
-            fprintf(stderr, "warning: %s\n", warning);
-        }
-    }
+    TRY(read_responses(line, parts, error));
     const tt_tally_options options = {
         .mesh = parts->mesh,
         .kernel = option_text(line, "kernel"),
@@ -108,10 +119,12 @@ static tt_status create_tally(const command_line *line, tally_parts *parts, tt_t
     return tt_tally_create_with(&options, &details, tally, error);
 }
 
-tt_status tally_from_options(const command_line *line, tt_tally **tally, tt_error *error)
+tt_status tally_from_options(const command_line *line, tt_tally **tally,
+                             int32_t kinds[TT_MAX_RESPONSES], tt_error *error)
 {
     tally_parts parts = {.details.size = sizeof parts.details};
     const tt_status status = create_tally(line, &parts, tally, error);
+    memcpy(kinds, parts.kinds, sizeof parts.kinds);
     tt_mesh_destroy(parts.mesh);
     free(parts.energy_edges);
     filters_free(&parts.details);

@@ -175,11 +175,13 @@ TT_API tt_status tt_response_list_read_and_warn(tt_response_list *list, const ch
                                                 char *warning, size_t size, tt_error *error);
 /* The same for a tally of `particle`: a name, a PDG code, "all" or NULL. One kind takes its own
  * rows of a file with a `particle` column. "all" takes every row. Sets particles[n] for each new
- * response n, as `response_particles` of tt_tally_details wants it; the list owns those arrays. */
+ * response n, as `response_particles` of tt_tally_details wants it; the list owns those arrays.
+ * `only_kind` may be NULL. It gets the one kind that the rows taken name, or TT_ALL_PARTICLES. */
 TT_API tt_status tt_response_list_read_for(tt_response_list *list, const char *path,
                                            const char *particle,
                                            const int32_t *particles[TT_MAX_RESPONSES],
-                                           char *warning, size_t size, tt_error *error);
+                                           int32_t *only_kind, char *warning, size_t size,
+                                           tt_error *error);
 /* Frees the responses and leaves an empty list. */
 TT_API void tt_response_list_free(tt_response_list *list);
 

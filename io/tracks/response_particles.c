@@ -4,15 +4,23 @@
 #include "io/text/cells.h"
 #include "io/tracks/particles.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #define FIRST_NUCLEUS_CODE 1e9
+/* The PDG's lower codes are those of quarks; MCNP and OpenMC count their own kinds with them. */
+enum { FIRST_PARTICLE_CODE = 11 };
 
 static int32_t kind_in(const tt_table *table, const tt_line *row, int column)
 {
     const tt_span cell = tt_table_cell(table, row, column);
-    return cell.start == cell.end ? TT_ALL_PARTICLES : tt_particle_read(cell, table->decimal_mark);
+    if (cell.start == cell.end) {
+        return TT_ALL_PARTICLES;
+    }
+    const int32_t kind = tt_particle_read(cell, table->decimal_mark);
+    return llabs(kind) >= FIRST_PARTICLE_CODE ? kind : TT_UNKNOWN_PARTICLE;
 }
 
 static bool has_name(int32_t kind)
@@ -40,6 +48,25 @@ static bool lists_particles(const tt_table *table, int column)
     return is_mixed && is_certain;
 }
 
+/* Numbers that are no codes are those of a response by that name. Whole ones that differ are more
+ * likely another program's codes, which must not leave two kinds in one table. */
+static bool holds_response(const tt_table *table, int column)
+{
+    double first;
+    if (!tt_table_peek(table, &table->rows[0], column, &first) ||
+        has_name(kind_in(table, &table->rows[0], column)) || first >= FIRST_NUCLEUS_CODE) {
+        return false;
+    }
+    bool are_whole = true;
+    bool differ = false;
+    for (const tt_line *row = table->rows; row < table->rows + table->row_count; row++) {
+        double number = 0;
+        are_whole &= !tt_table_peek(table, row, column, &number) || number == floor(number);
+        differ |= number != first;
+    }
+    return !(are_whole && differ);
+}
+
 tt_status tt_particle_column_find(tt_particle_column *particles, const tt_table *table,
                                   const char *particle, tt_error *error)
 {
@@ -48,12 +75,7 @@ tt_status tt_particle_column_find(tt_particle_column *particles, const tt_table 
         particles->takes_all = particles->wanted == TT_ALL_PARTICLES;
     }
     const int named = tt_table_find(table, "particle");
-    double number;
-    /* Numbers that are no codes are those of a response by that name. */
-    const bool is_response = named >= 0 && !particles->takes_all &&
-                             tt_table_peek(table, &table->rows[0], named, &number) &&
-                             !has_name(kind_in(table, &table->rows[0], named)) &&
-                             number < FIRST_NUCLEUS_CODE;
+    const bool is_response = named >= 0 && !particles->takes_all && holds_response(table, named);
     particles->column = is_response ? -1 : named;
     for (int column = 0; column < table->column_count; column++) {
         if (named < 0 && table->slots[column] < 0 && lists_particles(table, column)) {
@@ -117,4 +139,11 @@ tt_status tt_particle_column_check(const tt_particle_column *particles, const tt
                : TT_TABLE_FAIL(table, table->header_line, error,
                                "no row is for the particle %s, and the first is for %s",
                                tt_particle_name(particles->wanted, number), particles->first_text);
+}
+
+int32_t tt_particle_column_only_kind(const tt_particle_column *particles)
+{
+    return particles->is_mixed          ? particles->wanted
+           : has_name(particles->first) ? particles->first
+                                        : TT_ALL_PARTICLES;
 }

@@ -25,5 +25,7 @@ int32_t tt_particle_column_read(tt_particle_column *particles, const tt_table *t
 /* After the last row: whether the kinds suit the tally's choice. */
 tt_status tt_particle_column_check(const tt_particle_column *particles, const tt_table *table,
                                    tt_error *error);
+/* The one kind that the rows of the tally's choice name, or else TT_ALL_PARTICLES. */
+int32_t tt_particle_column_only_kind(const tt_particle_column *particles);
 
 #endif

@@ -19,6 +19,8 @@ enum { LINE, PARTICLE, MATERIAL, ENERGY, ENERGY_HIGH, FIRST_VALUE };
 /* In MeV a neutron table starts near 1e-9 and ends by 1e4; in eV it starts at 1e-5 or above. */
 #define HIGHEST_START_IN_MEV 1e-6
 #define HIGHEST_END_IN_MEV 1e4
+/* Those of photons and charged particles start between 1 keV and 1 MeV. */
+#define HIGHEST_OTHER_START_IN_MEV 1.0
 
 static const char *const key_names[] = {"material",    "energy",   "energy_low",
                                         "energy_high", "particle", NULL};
@@ -300,24 +302,42 @@ static void truncate_list(tt_response_list *list, int32_t count)
     }
 }
 
-static void doubt_unit(const sheet *file, char *warning, size_t size)
+/* Whether the energies of one particle's table, which starts at `*row`, are as small as MeV would
+ * be, and if so which. Moves `*row` past the table. */
+static bool looks_like_mev(const sheet *file, int64_t *row, char *cause, size_t size)
 {
+    const double kind = row_of(file, *row)[PARTICLE];
     double low = INFINITY; /* above 0, which is the same in any unit */
     double top = 0;
-    for (int64_t row = 0; row < file->rows; row++) {
+    for (; *row < file->rows && row_of(file, *row)[PARTICLE] == kind; ++*row) {
         for (int slot = ENERGY; slot <= ENERGY_HIGH; slot++) {
-            const double energy = row_of(file, row)[slot];
+            const double energy = row_of(file, *row)[slot];
             low = energy > 0 ? fmin(low, energy) : low;
             top = fmax(top, energy);
         }
     }
+    const bool is_named = kind != TT_ALL_PARTICLES;
+    char number[16];
+    snprintf(cause, size, "%s%senergies of %g to %g look like MeV",
+             is_named ? tt_particle_name((int32_t)kind, number) : "", is_named ? " " : "", low,
+             top);
+    return top <= HIGHEST_END_IN_MEV &&
+           low <=
+               (is_named && kind != TT_NEUTRON ? HIGHEST_OTHER_START_IN_MEV : HIGHEST_START_IN_MEV);
+}
+
+static void doubt_unit(const sheet *file, char *warning, size_t size)
+{
     const tt_unit *mentioned = file->table->mentioned[TT_OF_ENERGY];
-    char cause[96];
-    if (mentioned != NULL) {
+    char cause[112];
+    bool is_doubted = mentioned != NULL;
+    if (is_doubted) {
         snprintf(cause, sizeof cause, "a title mentions %s", mentioned->name);
-    } else if (low <= HIGHEST_START_IN_MEV && top <= HIGHEST_END_IN_MEV) {
-        snprintf(cause, sizeof cause, "energies of %g to %g look like MeV", low, top);
-    } else {
+    }
+    for (int64_t row = 0; row < file->rows && !is_doubted;) {
+        is_doubted = looks_like_mev(file, &row, cause, sizeof cause);
+    }
+    if (!is_doubted) {
         return;
     }
     const char *column = file->ranges ? "energy_low" : "energy";
@@ -328,8 +348,8 @@ static void doubt_unit(const sheet *file, char *warning, size_t size)
 }
 
 tt_status tt_response_list_read_for(tt_response_list *list, const char *path, const char *particle,
-                                    const int32_t *particles[TT_MAX_RESPONSES], char *warning,
-                                    size_t size, tt_error *error)
+                                    const int32_t *particles[TT_MAX_RESPONSES], int32_t *only_kind,
+                                    char *warning, size_t size, tt_error *error)
 {
     size = warning != NULL ? size : 0;
     if (size > 0) {
@@ -352,6 +372,9 @@ tt_status tt_response_list_read_for(tt_response_list *list, const char *path, co
     } else if (size > 0 && file.units[ENERGY] == NULL) {
         doubt_unit(&file, warning, size);
     }
+    if (only_kind != NULL) {
+        *only_kind = tt_particle_column_only_kind(&file.particles);
+    }
     free(file.cells);
     tt_table_close(file.table);
     return status;
@@ -361,7 +384,7 @@ tt_status tt_response_list_read_and_warn(tt_response_list *list, const char *pat
                                          size_t size, tt_error *error)
 {
     const int32_t *particles[TT_MAX_RESPONSES];
-    return tt_response_list_read_for(list, path, NULL, particles, warning, size, error);
+    return tt_response_list_read_for(list, path, NULL, particles, NULL, warning, size, error);
 }
 
 tt_status tt_response_list_read(tt_response_list *list, const char *path, tt_error *error)
