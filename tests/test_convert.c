@@ -66,6 +66,21 @@ static void a_merge_sees_the_source_through_the_conversion(void **state)
                 "both hold the histories of t.csv");
 }
 
+static void conversions_of_one_source_are_not_taken_for_separate_runs(void **state)
+{
+    (void)state;
+    write_shuffled_table("t.csv", 1);
+    write_shuffled_table("u.csv", 2);
+    expect_status(0, "c='tracktally convert --columns weight=wt'; $c t.csv --particle n -o n.h5 && "
+                     "$c u.csv t.csv --particle gamma -o p.h5 && $c u.csv -o u.h5");
+    expect_refusal(OPTIONS(PATHS("n.h5", "p.h5"), .particle = "all"),
+                   "n.h5 and p.h5 come from the same tracks");
+    assert_int_equal(read_tracks(OPTIONS(PATHS("n.h5", "u.h5"), .particle = "all"))->histories,
+                     202);
+    expect_text(expect_status(0, "tracktally tally n.h5 n.h5 " MESH "-o a.csv")->err,
+                "seem to hold the same tracks");
+}
+
 static void a_step_at_a_point_follows_the_tallys_edge_rule(void **state)
 {
     (void)state;
@@ -189,6 +204,10 @@ static void a_real_run_takes_its_statepoint_before_or_after(void **state)
     expect_status(0, "cp $TT_ROOT/tests/openmc/spherical/*.h5 .");
     expect_same("tracks.h5", "--statepoint statepoint.h5", "");
     expect_same("tracks.h5", "", "--statepoint statepoint.h5");
+    const int64_t held = read_tracks(OPTIONS(PATHS("c.h5")))->histories;
+    assert_int_equal(read_tracks(OPTIONS(PATHS("c.h5"), .histories = held))->histories, held);
+    expect_refusal(OPTIONS(PATHS("tracks.h5"), .histories = 2 * held), "holds only");
+    expect_refusal(OPTIONS(PATHS("c.h5"), .histories = 2 * held), "holds only");
     expect_status(0, "tracktally convert tracks.h5 --inactive 1 -o c.h5");
     expect_status(2, "tracktally tally c.h5 --statepoint statepoint.h5 " MESH "-o b.h5");
 }
@@ -198,6 +217,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(tables_keep_histories_batches_energies_and_kinds),
         scratch_test(a_merge_sees_the_source_through_the_conversion),
+        scratch_test(conversions_of_one_source_are_not_taken_for_separate_runs),
         scratch_test(a_step_at_a_point_follows_the_tallys_edge_rule),
         scratch_test(rows_without_histories_stay_in_one_batch),
         scratch_test(a_pipe_keeps_its_history_numbers),

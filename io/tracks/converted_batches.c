@@ -69,6 +69,23 @@ static bool keeps_batches_whole(const tt_track_info *plan, const tt_numbered_fil
     return true;
 }
 
+tt_status tt_check_whole_runs(const tt_numbering *numbering, tt_error *error)
+{
+    const tt_track_reader *reader = numbering->reader;
+    bool are_openmc = true;
+    for (int32_t index = 0; index < reader->input_count; index++) {
+        are_openmc &= reader->inputs[index].converted.is_openmc;
+    }
+    if (are_openmc && numbering->given > numbering->next_start) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "%s holds only %" PRId64 " of the %" PRId64 " source particles of "
+                       "--histories; convert all files of that run into one, with max_tracks "
+                       "high enough",
+                       reader->inputs->path, numbering->next_start, numbering->given);
+    }
+    return TT_OK;
+}
+
 tt_status tt_check_tied_batches(const tt_numbering *numbering, tt_error *error)
 {
     tt_track_reader *reader = numbering->reader;

@@ -11,5 +11,7 @@ tt_status tt_narrow_to_stated_run(tt_track_reader *reader, const tt_track_option
 int64_t tt_converted_batches(const tt_numbering *numbering, int64_t histories);
 /* Refuses a plan that would split a batch whose rows are not tied to histories. */
 tt_status tt_check_tied_batches(const tt_numbering *numbering, tt_error *error);
+/* OpenMC keeps a track of every source particle, so a file with too few has lost flux. */
+tt_status tt_check_whole_runs(const tt_numbering *numbering, tt_error *error);
 
 #endif

@@ -2,11 +2,10 @@
 #include "io/tracks/reader.h"
 
 #include "io/core.h"
-#include "io/fingerprint.h"
 #include "io/hdf5.h"
 #include "io/text/lines.h"
 #include "io/tracks/columns.h"
-#include "io/tracks/empty_file.h"
+#include "io/tracks/repeats.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -114,40 +113,6 @@ tt_status tt_check_not_an_input(const tt_track_options *options, const tt_track_
     return TT_OK;
 }
 
-static tt_status take_fingerprint(tt_track_input *input, tt_error *error)
-{
-    return input->fingerprint != 0 ? TT_OK
-                                   : tt_fingerprint_file(input->path, &input->fingerprint, error);
-}
-
-/* Separate files hold separate histories, so a repeat is legal, but it is seldom meant. */
-static tt_status warn_of_repeats(tt_track_reader *reader, tt_error *error)
-{
-    for (tt_track_input *later = reader->inputs; later < reader->inputs + reader->input_count;
-         later++) {
-        for (tt_track_input *earlier = reader->inputs; earlier < later; earlier++) {
-            if (earlier->bytes != later->bytes || earlier->format == TT_PIPE ||
-                later->format == TT_PIPE) {
-                continue;
-            }
-            TT_TRY(take_fingerprint(earlier, error));
-            TT_TRY(take_fingerprint(later, error));
-            if (earlier->fingerprint == later->fingerprint) {
-                if (tt_track_file_is_empty(later->path)) {
-                    break;
-                }
-                tt_track_reader_warn(
-                    reader,
-                    "%s and %s seem to hold the same tracks; they count as separate "
-                    "histories, which makes the deviations too small",
-                    earlier->path, later->path);
-                return TT_OK;
-            }
-        }
-    }
-    return TT_OK;
-}
-
 static tt_status check_options_fit(const tt_track_reader *reader, const tt_track_options *options,
                                    tt_error *error)
 {
@@ -204,7 +169,7 @@ static tt_status open_reader(tt_track_reader *reader, const tt_track_options *op
     TT_TRY(check_options_fit(reader, options, error));
     const bool openmc = reader->inputs->format == TT_OPENMC;
     if (!openmc) { /* OpenMC's files show a repeat by the names of their tracks */
-        TT_TRY(warn_of_repeats(reader, error));
+        TT_TRY(tt_check_repeats(reader, error));
     }
     reader->source = openmc ? &tt_openmc_source : &tt_rows_source;
     return reader->source->open(reader, options, error);

@@ -205,6 +205,7 @@ static tt_status lay_out_all(tt_numbering *numbering, int64_t asked_batches, tt_
     const int64_t histories =
         numbering->given > 0 ? numbering->given : tt_min(numbering->next_start, TT_MAX_HISTORIES);
     const bool loose = !grouped && numbering->next_start > histories && asked_batches <= 1;
+    TT_TRY(tt_check_whole_runs(numbering, error));
     const int64_t natural = loose ? 1 : tt_converted_batches(numbering, histories);
     TT_TRY(tt_track_reader_plan(reader, histories, asked_batches, natural, error));
     reader->tied_batches = loose;
