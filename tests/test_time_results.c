@@ -87,6 +87,21 @@ static void a_likely_wrong_unit_gets_a_warning(void **state)
     assert_null(strstr(said, "bounding"));
 }
 
+static void materials_that_scored_nothing_are_named(void **state)
+{
+    (void)state;
+    write_tracks();
+    static const char *const others[] = {"", "--time 0:4e-9:8", "--time 0:4e-9:8 --storage sparse"};
+    for (size_t n = 0; n < sizeof others / sizeof *others; n++) {
+        assert_null(strstr(expect_status(0, SLABS "--materials 5,-1,7 %s -o a.csv", others[n])->err,
+                           "warning"));
+        expect_text(expect_status(0, SLABS "--materials 70,5,9,7,4 %s -o a.csv", others[n])->err,
+                    "nothing scored in these of --materials: 70, 9, 4\n");
+    }
+    expect_text(expect_status(0, SLABS "--materials $(seq -s , 14) -o a.csv")->err,
+                ": 1, 2, 3, 4, 6, 8, 9, 10, 11, 12 and 2 more\n");
+}
+
 static void a_run_its_tracks_and_its_parts_give_the_same_bytes(void **state)
 {
     (void)state;
@@ -191,6 +206,7 @@ int main(void)
         scratch_test(rows_name_their_time_and_material),
         scratch_test(mistakes_are_refused_with_their_cause),
         scratch_test(a_likely_wrong_unit_gets_a_warning),
+        scratch_test(materials_that_scored_nothing_are_named),
         scratch_test(a_run_its_tracks_and_its_parts_give_the_same_bytes),
         scratch_test(tetrahedra_and_diagnoses_have_time_bins_too),
         scratch_test(a_checkpoint_keeps_the_bins_and_what_they_left_out),

@@ -4,8 +4,10 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { TIME = 3, EXTENT_AXES };
+enum { LISTED_MATERIALS = 10 };
 /* Far less than any use of time bins would leave in them, and far more than a wrong unit does. */
 #define SUSPICIOUS_SHARE 1e-3
 
@@ -137,6 +139,50 @@ static void warn_of_times(const job_tally *part, double length, double length_ou
     end_track_line(extent);
 }
 
+/* Marks the material bins that scored, with one search for each that did in each time bin. */
+static tt_status find_scored_materials(tt_tally *tally, int64_t bins, bool *has_scored)
+{
+    const tt_tally_details *details = tt_tally_describe_details(tally);
+    const int32_t materials = details->material_bins;
+    const int64_t block = bins / materials / (details->time_bins > 0 ? details->time_bins : 1);
+    for (int64_t first = 0; first < bins; first += block) {
+        if (has_scored[first / block % materials]) {
+            continue;
+        }
+        int64_t bin = 0;
+        int64_t count = 0;
+        TRY(tt_tally_scored_bins(tally, first, 1, &bin, &count, NULL));
+        if (count == 0) {
+            break;
+        }
+        has_scored[bin / block % materials] = true;
+        first = bin / block * block;
+    }
+    return TT_OK;
+}
+
+/* A mistyped number gives a bin of zeros. */
+static void warn_of_empty_materials(tt_tally *tally, int64_t bins)
+{
+    const tt_tally_details *details = tt_tally_describe_details(tally);
+    bool *has_scored = calloc(details->material_bins, sizeof *has_scored);
+    const bool is_known =
+        has_scored != NULL && find_scored_materials(tally, bins, has_scored) == TT_OK;
+    int empty = 0;
+    for (int32_t n = 0; is_known && n < details->material_bins; n++) {
+        if (!has_scored[n] && ++empty <= LISTED_MATERIALS) {
+            fprintf(stderr, "%s %d",
+                    empty > 1 ? "," : "warning: nothing scored in these of --materials:",
+                    details->materials[n]);
+        }
+    }
+    if (empty > LISTED_MATERIALS) {
+        fprintf(stderr, " and %d more", empty - LISTED_MATERIALS);
+    }
+    fputs(empty > 0 ? "\n" : "", stderr);
+    free(has_scored);
+}
+
 /* Returns whether they leave out every segment that is in an energy group. */
 static bool warn_of_filters(const job_tally *part, const tt_counts *counts)
 {
@@ -168,5 +214,8 @@ void print_warnings(const tally_job *job, const job_tally *part, const tt_summar
     warn_of_unlisted_kinds(&part->kinds, part->tally, option_text(&part->line, "particle"));
     if (!warn_of_filters(part, counts) && counts->crossings == 0) {
         warn_of_empty_mesh(part, counts);
+    }
+    if (summary->scored_bins > 0 && tt_tally_describe_details(part->tally)->material_bins > 0) {
+        warn_of_empty_materials(part->tally, summary->bins);
     }
 }
