@@ -79,6 +79,16 @@ static void a_resumed_run_is_multiplied_once_by_its_own_rate(void **state)
     expect_status(0, "cmp whole.h5 parts.h5");
 }
 
+static void a_response_with_the_rates_name_is_refused_before_the_work(void **state)
+{
+    (void)state;
+    write_text_file("r.csv", "energy,Source_Rate\n1,2\n1e7,30\n");
+    expect_text(expect_status(2, WHOLE "--source-rate 5 --checkpoint c.h5 -o a.csv")->err,
+                "'Source_Rate' has the name of another column");
+    assert_false(file_exists("c.h5"));
+    expect_status(0, WHOLE "-o a.csv");
+}
+
 static void a_plot_says_per_second(void **state)
 {
     (void)state;
@@ -99,6 +109,7 @@ int main(void)
         WITH_RESPONSE(means_and_deviations_are_multiplied),
         WITH_RESPONSE(a_merge_keeps_the_rate_or_replaces_it),
         WITH_RESPONSE(a_resumed_run_is_multiplied_once_by_its_own_rate),
+        WITH_RESPONSE(a_response_with_the_rates_name_is_refused_before_the_work),
         WITH_RESPONSE(a_plot_says_per_second),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

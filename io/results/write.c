@@ -39,8 +39,9 @@ static tt_status check_names(const tt_binning *binning, tt_error *error)
 {
     for (int32_t column = 1; column < binning->columns; column++) {
         const char *name = tt_column_name(binning->options, column);
-        bool taken =
-            tt_is_fixed_column(binning->mesh->kind, name) || tt_is_filter_column(binning, name);
+        bool taken = tt_is_fixed_column(binning->mesh->kind, name) ||
+                     tt_is_filter_column(binning, name) ||
+                     (binning->details->source_rate > 0 && strcasecmp(name, "source_rate") == 0);
         for (int32_t other = 0; other < binning->columns; other++) {
             taken |= other != column && is_derived(name, tt_column_name(binning->options, other));
         }

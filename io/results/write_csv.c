@@ -277,13 +277,6 @@ static tt_status write_rows(const tt_write_job *job, tt_output *output, int64_t 
 
 tt_status tt_write_csv(const tt_write_job *job, tt_output *output, tt_error *error)
 {
-    for (int32_t column = 1; column < job->binning.columns && job->source_rate > 0; column++) {
-        if (strcasecmp(tt_column_name(job->binning.options, column), "source_rate") == 0) {
-            return TT_FAIL(error, TT_BAD_INPUT,
-                           "the response 'source_rate' has the name of another column of the "
-                           "result; rename it");
-        }
-    }
     write_header(job, output);
     const size_t values = (size_t)CHUNK_BINS * job->binning.columns;
     int64_t *bins = malloc(CHUNK_BINS * sizeof *bins);
