@@ -145,11 +145,21 @@ static tt_status choose_view(const command_line *line, tt_view_options *options,
     return option_count(line, "index", 0, TT_MAX_AXIS_BINS - 1, &options->index, error);
 }
 
+static const char *unit_of(const char *quantity)
+{
+    if (strcasecmp(quantity, "track_length") == 0) {
+        return "cm";
+    }
+    return strcasecmp(quantity, "flux") == 0 ? "1/cm²" : "response/cm²";
+}
+
 static tt_status choose_looks(const command_line *line, picture *plot, tt_error *error)
 {
     const char *response = option_text(line, "response");
     plot->source = basename(line->operands[0]);
     plot->quantity = response ? response : "flux";
+    const char *unit = option_text(line, "unit");
+    plot->unit = unit ? unit : unit_of(plot->quantity);
     plot->title = option_text(line, "title");
     plot->unrolled = option_text(line, "unrolled") != NULL;
     plot->range[0] = plot->range[1] = NAN;
@@ -237,6 +247,7 @@ static const option_row view_options[] = {
 static const option_row picture_options[] = {
     {.name = "output", .value = "PICTURE", .help = ".png, .svg or .pdf"},
     {.name = "title", .value = "TEXT", .help = "in place of the file's name"},
+    {.name = "unit", .value = "TEXT", .help = "of a response times the flux, such as pSv"},
     {.name = "range", .value = "LOW:HIGH", .help = "of the values; logarithmic if 100-fold"},
     {.name = "per",
      .value = "WIDTH",

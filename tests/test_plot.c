@@ -148,6 +148,7 @@ static void a_title_stays_text(void **state)
         expect_text(texts_of("a.h5 --title \"$(cat title)\""), cases[n][1]);
         expect_text(texts_of("a.h5 --line x --title \"$(cat title)\""), cases[n][1]);
     }
+    expect_text(texts_of("a.h5 --unit \"µSv'h\""), "flux (µSv'h per source history)|");
     expect_status(0, "cp a.csv \"'a.csv\"");
     expect_text(texts_of("\"'a.csv\""), "'a.csv: z from 2 to 3 cm");
 }

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 /* A logarithmic scale is numbered at powers of ten, so it must span two. */
 enum { LOGARITHMIC_RATIO = 100 };
@@ -111,14 +110,6 @@ static void write_heading(FILE *script, const picture *plot)
     fputs("\"\n", script);
 }
 
-static const char *unit_of(const char *quantity)
-{
-    if (strcasecmp(quantity, "track_length") == 0) {
-        return "cm";
-    }
-    return strcasecmp(quantity, "flux") == 0 ? "1/cm²" : "response/cm²";
-}
-
 void start_script(FILE *script, const picture *plot, double width, double height, const char *per)
 {
     fprintf(script, "set encoding utf8\nset terminal %s size %g,%g noenhanced background 'white'\n",
@@ -126,8 +117,10 @@ void start_script(FILE *script, const picture *plot, double width, double height
     write_heading(script, plot);
     fputs("quantity = ", script);
     write_text(script, plot, plot->quantity);
-    fprintf(script, ".' (%s per %s%s)'\n", unit_of(plot->quantity),
-            plot->view.source_rate > 0 ? "second" : "source history", per);
+    fputs(".' ('.", script);
+    write_text(script, plot, plot->unit);
+    fprintf(script, ".' per %s%s)'\n", plot->view.source_rate > 0 ? "second" : "source history",
+            per);
     fputs("set tics out nomirror\nunset key\n", script);
 }
 

@@ -10,6 +10,7 @@ typedef struct picture {
     const char *terminal; /* gnuplot's name for the format */
     double width, height; /* of one panel of a map, in the terminal's units */
     const char *source, *quantity;
+    const char *unit;  /* of the quantity, less what it is per */
     const char *title; /* NULL: none */
     double range[2];   /* of the values; NaN: theirs */
     bool unrolled;
