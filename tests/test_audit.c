@@ -334,6 +334,8 @@ static void a_tally_proves_a_cut_that_leaves_no_sign(void **state)
     expect_text(expect_status(2, "%s", tally)->err, "max_tracks");
     write_one_batch(1, 0.5, 0.5); /* the length is all there, but in another voxel */
     assert_null(strstr(expect_status(0, "%s", tally)->err, "max_tracks"));
+    write_one_batch(1, 0.75, -0.5); /* a particle was born after its time cutoff */
+    assert_null(strstr(expect_status(0, "%s", tally)->err, "max_tracks"));
 }
 
 int main(void)

@@ -166,7 +166,8 @@ void tt_check_name_filters(const tt_check *task, int64_t bin, char *text, size_t
 }
 
 /* Equal totals mean that length only lies in other bins, and equal shapes that the strength may
- * be another than was inferred. */
+ * be another than was inferred. A tally with a negative flux is itself at fault: OpenMC scores one
+ * for a particle that is born after its time cutoff. */
 bool tt_check_lacks_flux(const tt_check *task, const tt_agreement *sums)
 {
     if (!(sums->total > 0) || fabs(sums->total - sums->reference_total) <= LACK * sums->total) {
@@ -174,6 +175,9 @@ bool tt_check_lacks_flux(const tt_check *task, const tt_agreement *sums)
     }
     double recomputed = 0;
     for (int64_t bin = 0; bin < task->bins; bin++) {
+        if (task->reported[bin] < 0) {
+            return false;
+        }
         recomputed += task->recomputed[bin];
     }
     double misfit = 0;
