@@ -54,7 +54,7 @@ class HostTest(unittest.TestCase):
         self.expect_like(tally, {name: values[wanted] for name, values in segments.items()})
 
     def test_columns_of_one_table_and_a_row_for_all(self) -> None:
-        plain = random_segments(500) | {"direction": [0, 0.6, 0.8], "weight": 2.0}
+        plain: dict[str, Any] = random_segments(500) | {"direction": [0, 0.6, 0.8], "weight": 2.0}
         table = self.put(np.column_stack([plain["length"], plain["position"]]))
         shared = {name: self.put(plain[name]) for name in ("direction", "weight")}
         columns = {"position": table[:, 1:], "length": table[:, 0], "live": self.put(True)}
@@ -62,7 +62,8 @@ class HostTest(unittest.TestCase):
 
     def test_a_true_path_is_spread_between_the_ends(self) -> None:
         ends = {"position": [[-0.75, 0, 0.5]], "end": [[2.25, 0, 0.5]]}
-        for path, scale in ({}, 1), ({"length": [6.0]}, 2):
+        paths: list[dict[str, Any]] = [{}, {"length": [6.0]}]
+        for path, scale in zip(paths, (1, 2)):
             row = self.scored(ends | path).track_length().mean[0, :, 2, 3]
             assert_array_equal(row, scale * np.array([0, 0.75, 1.5, 0.75]))
 
