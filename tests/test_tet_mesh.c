@@ -4,7 +4,10 @@
 #include "tests/support/command.h"
 #include "tests/support/meshes.h"
 #include "tests/support/random.h"
+#include "tests/support/tallies.h"
 #include "tests/support/tetrahedra.h"
+
+#include <stdlib.h>
 
 #define TETRAHEDRA(vertices, cells)                                                                \
     (&(tt_tetrahedra){sizeof(tt_tetrahedra), sizeof(vertices) / sizeof(double[3]),                 \
@@ -202,8 +205,8 @@ static void segments_in_a_void_are_dropped_and_no_others(void **state)
             const tt_sight sight = tt_sight_along(&segment);
             const tt_needle needle = tt_needle_of(&grid.tetrahedra, &sight, n % 4 < 2 ? 1 : -1);
             tt_passage passage;
-            assert_false(
-                tt_search_tree(&needle, 0, hits ? at_cells : segment.length, TT_NO_CELL, &passage));
+            assert_false(tt_search_tree(&needle, 0, hits ? at_cells : segment.length, TT_NO_CELL,
+                                        TT_NO_CELL, &passage));
         }
         assert_int_equal(dropped > 200 && shortened > 200, sample != TET_GRADED_CUBE);
         assert_int_equal(grid.tetrahedra.clearances == NULL, sample == TET_GRADED_CUBE);
@@ -211,6 +214,70 @@ static void segments_in_a_void_are_dropped_and_no_others(void **state)
         tt_buffer_free(&inputs[1]);
         tt_mesh_destroy(mesh);
     }
+}
+
+static void a_descent_from_a_cell_meets_it_first_and_all_cells_once(void **state)
+{
+    (void)state;
+    for (int32_t count = 1; count < 100; count++) {
+        const tt_tet_tables tables = {.cell_count = count, .depth = ilogb(count) / 2};
+        for (int32_t start = 0; start < count; start++) {
+            int visits[100] = {0};
+            for (tt_descent descent = tt_descent_from(&tables, start); descent.node != 0;) {
+                const tt_cell_range cells = tt_visit(&descent, &tables, true, start % 2);
+                for (int32_t cell = cells.first; cell < cells.end; cell++) {
+                    visits[cell]++;
+                }
+                assert_int_equal(visits[start], 1);
+            }
+            for (int32_t cell = 0; cell < count; cell++) {
+                assert_int_equal(visits[cell], 1);
+            }
+        }
+    }
+}
+
+/* All their boxes overlap, so a whole search for each voxel would take quadratic time. */
+static void slanted_plates_are_left_without_seeds_and_still_score(void **state)
+{
+    (void)state;
+    enum { PLATES = 1500 };
+    static double vertices[4 * PLATES][3];
+    static int64_t cells[PLATES][4];
+    for (int n = 0; n < 4 * PLATES; n++) {
+        const int plate = n / 4;
+        for (int a = 0; a < 3; a++) {
+            vertices[n][a] = (plate + (n % 4 == 3)) / 1024.0 + (n % 4 == 3   ? 0
+                                                                : n % 4 == a ? 4
+                                                                             : -2);
+        }
+        cells[plate][n % 4] = n;
+    }
+    tt_mesh *mesh = make_tetrahedra(TETRAHEDRA(vertices, cells));
+    const tt_grid grid = tt_mesh_grid(mesh, TT_EDGE_UPPER);
+    const tt_tet_tables *tables = &grid.tetrahedra;
+    int unseeded = 0;
+    for (int32_t place = 0; place < tt_coarse_voxels(tables); place++) {
+        tt_segment line = {.direction = {0.48, 0.6, 0.64}};
+        for (int32_t a = 0, rest = place; a < 3; rest /= tables->seed_voxels[a++]) {
+            line.position[a] =
+                tables->low[a] + (rest % tables->seed_voxels[a] + 0.5) / tables->seeds_per_unit[a];
+        }
+        const tt_sight sight = tt_sight_along(&line);
+        const tt_needle needle = tt_needle_of(tables, &sight, 1);
+        tt_passage passage;
+        unseeded += tables->seeds[place] == TT_NO_CELL &&
+                    tt_search_tree(&needle, -2e-9, -1e-9, TT_NO_CELL, TT_NO_CELL, &passage) &&
+                    passage.out.distance > 1e-9;
+    }
+    assert_true(unseeded > 10);
+    tt_buffer segments = random_segments(1, 100, 2, 0.5);
+    const bin_values expected = clip_to_every_cell(mesh, &segments, TT_EDGE_UPPER);
+    expect_bins("plates", tally_once(&(tt_tally_options){.mesh = mesh}, &segments, 1), expected,
+                1e-9, 1e-12);
+    free(expected.value);
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
 }
 
 int main(void)
@@ -223,6 +290,8 @@ int main(void)
         cmocka_unit_test(overlaps_of_every_sort_are_warned_of),
         cmocka_unit_test(ordinary_segments_need_no_search),
         cmocka_unit_test(segments_in_a_void_are_dropped_and_no_others),
+        cmocka_unit_test(a_descent_from_a_cell_meets_it_first_and_all_cells_once),
+        cmocka_unit_test(slanted_plates_are_left_without_seeds_and_still_score),
         cmocka_unit_test(the_shaken_cube_fills_its_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,6 +9,9 @@
 enum { TT_PARALLEL_CELLS = 20000 };
 /* The caller's cells and vertices may lie in any order, so passes prefetch this far ahead. */
 enum { TT_CELLS_AHEAD = 8 };
+/* The boxes of slanted needles or plates all overlap. So that the time stays linear, a search of
+ * the tree for a voxel gives up after this many nodes. */
+enum { TT_MOST_NODES_A_VOXEL = 256 };
 
 /* Zeros that kernels will read at random; NULL if memory runs out. */
 void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes);

@@ -3,9 +3,6 @@
 #include "core/numbers.h"
 #include "mesh/tetrahedra/build.h"
 
-/* A voxel among many boxes is taken to be reached, so that the time stays linear. */
-enum { MOST_NODES_VISITED = 256 };
-
 static void index_of(const tt_tet_tables *tables, int32_t place, int32_t index[3])
 {
     for (int a = 0; a < 3; a++) {
@@ -36,12 +33,13 @@ static bool cell_may_reach(const tt_tet_tables *tables, int32_t cell, const int3
     return sides == 0;
 }
 
+/* A voxel among too many boxes is taken to be reached. */
 static bool may_be_reached(const tt_tet_tables *tables, int32_t place)
 {
     int32_t index[3];
     index_of(tables, place, index);
     tt_descent descent = {1, 0};
-    for (int visits = 0; descent.node != 0 && visits < MOST_NODES_VISITED; visits++) {
+    for (int visits = 0; descent.node != 0 && visits < TT_MOST_NODES_A_VOXEL; visits++) {
         const tt_bounds *box = &tables->tree[descent.node];
         const bool near =
             box->low[0] <= box->high[0] &&

@@ -1,5 +1,5 @@
 /* The cursor of a tetrahedral mesh, for one segment. It walks as walk.h does, and where that is
- * stuck it recovers by the exact means of pierce.h.
+ * stuck it recovers by the exact means of pierce.h and search.h.
  *
  * A length is always the rise of `reached`, so none is scored twice, even where cells overlap. A
  * walk goes forwards in exact arithmetic, and every search of the tree ends beyond a cell that no
@@ -7,7 +7,7 @@
 #ifndef TT_MESH_TETRAHEDRA_CURSOR_H
 #define TT_MESH_TETRAHEDRA_CURSOR_H
 
-#include "mesh/tetrahedra/pierce.h"
+#include "mesh/tetrahedra/search.h"
 #include "mesh/tetrahedra/walk.h"
 
 /* False if the segment is seen to miss; the cursor is then not to be used. */
@@ -50,7 +50,7 @@ TT_OUTLINE void tt_tetrahedra_recover_in_place(tt_tetrahedra_cursor *cursor, con
                  tt_pierce(&needle, stuck.cell, &passage) &&
                  (stuck.apex == TT_DOUBTFUL_EXIT || tt_is_first_passage(tables, &passage));
     TT_ASSERT(found || stuck.apex != TT_DOUBTFUL_EXIT);
-    found = found || tt_search_tree(&needle, cursor->reached, cursor->length,
+    found = found || tt_search_tree(&needle, cursor->reached, cursor->length, stuck.cell,
                                     stuck.apex == TT_OPEN_FACE ? stuck.cell : TT_NO_CELL, &passage);
     if (!found) {
         cursor->length = 0;

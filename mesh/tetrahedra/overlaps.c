@@ -10,7 +10,7 @@
  * rounding of a hanging node. */
 #define LEAST_OVERLAP 1e-5
 /* In a fan of needles all boxes overlap. So that its time is not quadratic, a cell is tried against
- * its share of ALL_TRIALS others, or FEWEST_TRIALS. */
+ * its share of ALL_TRIALS others, or FEWEST_TRIALS, nearest first. */
 enum { ALL_TRIALS = 1 << 25, FEWEST_TRIALS = 1024 };
 
 typedef struct shape {
@@ -98,7 +98,7 @@ static int32_t find_intruder(const tt_tet_tables *tables, int32_t cell, int64_t 
 {
     const double *origin = tables->vertices[tables->corners[cell].vertex[0]].at;
     const shape own = shape_of(tables, cell, origin);
-    for (tt_descent descent = {1, 0}; descent.node != 0 && trials > 0;) {
+    for (tt_descent descent = tt_descent_from(tables, cell); descent.node != 0 && trials > 0;) {
         const tt_bounds *box = &tables->tree[descent.node];
         const tt_cell_range cells =
             tt_visit(&descent, tables, boxes_overlap(&own, box->low, box->high), false);

@@ -1,4 +1,4 @@
-/* Whether and where a line passes through a cell, whatever the ties; and the search of the tree.
+/* Whether and where a line passes through a cell, whatever the ties.
  *
  * The line is shifted by (e, e^2, e^3) for a vanishing e, or by the opposite. It then meets no edge
  * and lies in no face, so it enters a cell by one face and leaves by one other, or misses it. */
@@ -156,37 +156,6 @@ TT_OUTLINE bool tt_pierce(const tt_needle *needle, int32_t cell, tt_passage *pas
         passage->out.distance = passage->in.distance;
     }
     return true;
-}
-
-/* Finds the first cell, other than `skipped`, in which the line has some length beyond `from` and
- * which it enters before `to`. */
-TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, int32_t skipped,
-                               tt_passage *first)
-{
-    const tt_tet_tables *tables = needle->tables;
-    double slowness[3];
-    tt_slowness_of(needle->direction, slowness);
-    bool found = false;
-    tt_descent descent = {1, 0};
-    while (descent.node != 0 && from < to) {
-        const tt_bounds *box = &tables->tree[descent.node];
-        double enter = from;
-        const bool meets =
-            box->low[0] <= box->high[0] &&
-            tt_meets_box(box->low, box->high, needle->position, slowness, &enter, to);
-        const tt_cell_range cells =
-            tt_visit(&descent, tables, meets, needle->direction[box->axis] < 0);
-        for (int32_t cell = cells.first; cell < cells.end && from < to; cell++) {
-            tt_passage passage;
-            if (cell != skipped && tt_pierce(needle, cell, &passage) && passage.in.distance < to &&
-                passage.out.distance > from && passage.out.distance > passage.in.distance) {
-                *first = passage;
-                to = passage.in.distance;
-                found = true;
-            }
-        }
-    }
-    return found;
 }
 
 TT_INLINE tt_needle tt_needle_of(const tt_tet_tables *tables, const tt_sight *sight, int shift)

@@ -2,7 +2,6 @@
 #include "core/error.h"
 #include "mesh/tetrahedra/build.h"
 #include "mesh/tetrahedra/guess.h"
-#include "mesh/tetrahedra/pierce.h"
 
 #include <stdlib.h>
 
@@ -96,6 +95,38 @@ static void cut_crowded(seed_grid *grid, int32_t first)
     }
 }
 
+static bool holds_start(const tt_guess *guess)
+{
+    tt_mask unused[4];
+    return !tt_is_outside(guess, 0, unused);
+}
+
+/* The cell that holds the start of a sight that is not turned, if the tree soon finds one. */
+static int32_t search_for_start(const tt_tet_tables *tables, const tt_sight *sight)
+{
+    tt_descent descent = {1, 0};
+    for (int visits = 0; descent.node != 0 && visits < TT_MOST_NODES_A_VOXEL; visits++) {
+        const tt_bounds *box = &tables->tree[descent.node];
+        bool holds = true;
+        for (int a = 0; a < 3; a++) {
+            holds &= (box->low[a] <= sight->position[a]) & (sight->position[a] <= box->high[a]);
+        }
+        const tt_cell_range cells = tt_visit(&descent, tables, holds, false);
+        for (int32_t cell = cells.first; cell < cells.end; cell++) {
+            if (tables->corners[cell].vertex[0] == TT_NO_CELL) {
+                continue;
+            }
+            tt_guess guess;
+            tt_guess_at(&guess, tables, cell);
+            tt_look_at_guess(&guess, tables, sight);
+            if (holds_start(&guess)) {
+                return cell;
+            }
+        }
+    }
+    return TT_NO_CELL;
+}
+
 /* The cell that holds a voxel's centre, or else one whose centre is in the voxel, if any. */
 static int32_t seed_for(const seed_grid *grid, int32_t place, int32_t nearby)
 {
@@ -112,20 +143,11 @@ static int32_t seed_for(const seed_grid *grid, int32_t place, int32_t nearby)
         tt_guess_at(&guess, tables, held != TT_NO_CELL ? held : nearby);
         tt_look_at_guess(&guess, tables, &sight);
         tt_walk_towards(&guess, tables, &sight, 0);
-        tt_mask unused[4];
-        if (!tt_is_outside(&guess, 0, unused)) {
+        if (holds_start(&guess)) {
             return guess.cell;
         }
     }
-    /* A slanted line, since a structured mesh has many ties with one along an axis. */
-    const tt_segment line = {.position = {sight.position[0], sight.position[1], sight.position[2]},
-                             .direction = {0.4717, 0.5629, 0.6787}};
-    sight = tt_sight_along(&line);
-    const tt_needle needle = tt_needle_of(tables, &sight, 1);
-    tt_passage passage;
-    return held == TT_NO_CELL && tt_search_tree(&needle, 0, DBL_MIN, TT_NO_CELL, &passage)
-               ? passage.cell
-               : held;
+    return held != TT_NO_CELL ? held : search_for_start(tables, &sight);
 }
 
 static void sow(seed_grid *grid)

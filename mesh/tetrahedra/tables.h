@@ -83,6 +83,18 @@ typedef struct tt_descent {
     uint32_t trail; /* a bit for each level up from the node: whether the sibling is yet to come */
 } tt_descent;
 
+/* Starts at a cell's leaf and works outwards, or for TT_NO_CELL starts at the root. */
+TT_INLINE tt_descent tt_descent_from(const tt_tet_tables *tables, int32_t cell)
+{
+    tt_descent descent = {1, 0};
+    if (cell != TT_NO_CELL) {
+        const int64_t leaves = INT64_C(1) << tables->depth;
+        descent.node = (uint32_t)(leaves + ((cell + 1) * leaves - 1) / tables->cell_count);
+        descent.trail = (uint32_t)(leaves - 1);
+    }
+    return descent;
+}
+
 /* Goes on to the next node that is not below this one. */
 TT_INLINE void tt_pass_by(tt_descent *descent)
 {
