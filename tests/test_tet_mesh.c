@@ -182,6 +182,51 @@ static void ordinary_segments_need_no_search(void **state)
     }
 }
 
+static void nodes_at_one_place_are_joined(void **state)
+{
+    (void)state;
+    enum { COUNT = 4, CELLS = 6 * COUNT * COUNT * COUNT };
+    tt_mesh *cube = NULL;
+    EXPECT_OK(tt_mesh_create_shaken_cube(COUNT, 1, TT_MAX_SHAKE, 1, &cube, &error));
+    const tt_tetrahedra *shared = tt_mesh_tetrahedra(cube);
+    static double vertices[4 * CELLS][3];
+    static int64_t cells[CELLS][4];
+    for (int n = 0; n < 4 * CELLS; n++) {
+        for (int a = 0; a < 3; a++) {
+            const double value = shared->vertices[3 * shared->cells[n] + a];
+            vertices[n][a] = value == 0 && n % 3 == 0 ? -0.0 : value;
+        }
+        cells[n / 4][n % 4] = n;
+    }
+    tt_mesh *apart = make_tetrahedra(TETRAHEDRA(vertices, cells));
+    assert_int_equal(tt_mesh_tetrahedra(apart)->vertex_count, 4 * CELLS);
+    const tt_grid grid = tt_mesh_grid(apart, TT_EDGE_UPPER);
+    assert_int_equal(grid.tetrahedra.vertex_count, shared->vertex_count);
+    assert_memory_equal(grid.tetrahedra.links, tt_mesh_grid(cube, TT_EDGE_UPPER).tetrahedra.links,
+                        sizeof(tt_link[4 * CELLS]));
+    tt_mesh_destroy(apart);
+    tt_mesh_destroy(cube);
+}
+
+static void a_repeated_body_keeps_its_links(void **state)
+{
+    (void)state;
+    const double vertices[][3] = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, -1}};
+    const int64_t cells[][4] = {
+        {0, 1, 2, 3}, {0, 1, 2, 4}, {0, 1, 2, 3}, {0, 1, 2, 4}, {0, 1, 2, 3}};
+    tt_mesh *mesh = make_tetrahedra(TETRAHEDRA(vertices, cells));
+    const tt_link *links = tt_mesh_grid(mesh, TT_EDGE_UPPER).tetrahedra.links;
+    const int32_t *given = tt_mesh_given_cells(mesh);
+    int linked = 0;
+    for (int n = 0; n < 4 * 5; n++) {
+        linked += links[n].apex >= 0;
+        assert_true(links[n].apex < 0 || given[links[n].cell] % 2 != given[n / 4] % 2);
+    }
+    assert_int_equal(linked, 4);
+    assert_int_equal(tt_mesh_faults(mesh)->overlapping, 5);
+    tt_mesh_destroy(mesh);
+}
+
 static void segments_in_a_void_are_dropped_and_no_others(void **state)
 {
     (void)state;
@@ -289,6 +334,8 @@ int main(void)
         cmocka_unit_test(cells_that_touch_do_not_overlap),
         cmocka_unit_test(overlaps_of_every_sort_are_warned_of),
         cmocka_unit_test(ordinary_segments_need_no_search),
+        cmocka_unit_test(nodes_at_one_place_are_joined),
+        cmocka_unit_test(a_repeated_body_keeps_its_links),
         cmocka_unit_test(segments_in_a_void_are_dropped_and_no_others),
         cmocka_unit_test(a_descent_from_a_cell_meets_it_first_and_all_cells_once),
         cmocka_unit_test(slanted_plates_are_left_without_seeds_and_still_score),

@@ -16,8 +16,10 @@ enum { TT_MOST_NODES_A_VOXEL = 256 };
 /* Zeros that kernels will read at random; NULL if memory runs out. */
 void *tt_allocate_table(tt_tet_mesh *mesh, size_t bytes);
 
-/* Numbers the cells, fills the vertices and corners, and builds the tree. */
+/* Numbers the cells, calls tt_list_corners, and builds the tree. */
 tt_status tt_build_tree(tt_tet_mesh *mesh, tt_error *error);
+/* Fills the vertices and corners. */
+tt_status tt_list_corners(tt_tet_mesh *mesh, tt_error *error);
 tt_status tt_build_links(tt_tet_mesh *mesh, tt_error *error);
 tt_status tt_build_seeds(tt_tet_mesh *mesh, tt_error *error);
 tt_status tt_build_clearances(tt_tet_mesh *mesh, tt_error *error);

@@ -79,27 +79,34 @@ static int rising(const void *left, const void *right)
                : (a->side_and_link > b->side_and_link) - (a->side_and_link < b->side_and_link);
 }
 
-/* Cells on the same side of a face overlap. Linking them would send a walk backwards. */
-static bool are_neighbours(const face *a, const face *b)
+/* Links the copies of one face in pairs, from both ends of their list, which is sorted by side.
+ * Cells on the same side overlap, and linking them would send a walk backwards. */
+static void link_copies(const tt_tet_mesh *mesh, int32_t lowest, const face *first,
+                        const face *last, tt_link *links)
 {
-    return a->middle == b->middle && a->highest == b->highest &&
-           (a->side_and_link ^ b->side_and_link) & SIDE_BIT;
+    for (; first < last && (first->side_and_link ^ last->side_and_link) & SIDE_BIT;
+         first++, last--) {
+        tt_link *own = &links[first->side_and_link & ~SIDE_BIT];
+        tt_link *other = &links[last->side_and_link & ~SIDE_BIT];
+        const tt_link kept = *own;
+        *own = *other;
+        *other = kept;
+    }
+    for (; first <= last; first++) {
+        const bool final = is_on_bounds(mesh, lowest, first->middle, first->highest);
+        links[first->side_and_link & ~SIDE_BIT].apex = final ? TT_FINAL_FACE : TT_OPEN_FACE;
+    }
 }
 
 static void link_faces(const tt_tet_mesh *mesh, int32_t lowest, face *faces, int32_t count,
                        tt_link *links)
 {
     qsort(faces, (size_t)count, sizeof *faces, rising);
-    for (int32_t n = 0; n < count; n++) {
-        tt_link *own = &links[faces[n].side_and_link & ~SIDE_BIT];
-        if (n + 1 < count && are_neighbours(&faces[n], &faces[n + 1])) {
-            tt_link *other = &links[faces[++n].side_and_link & ~SIDE_BIT];
-            const tt_link kept = *own;
-            *own = *other;
-            *other = kept;
-        } else {
-            const bool final = is_on_bounds(mesh, lowest, faces[n].middle, faces[n].highest);
-            own->apex = final ? TT_FINAL_FACE : TT_OPEN_FACE;
+    for (int32_t first = 0, n = 1; n <= count; n++) {
+        if (n == count || faces[n].middle != faces[first].middle ||
+            faces[n].highest != faces[first].highest) {
+            link_copies(mesh, lowest, &faces[first], &faces[n - 1], links);
+            first = n;
         }
     }
 }

@@ -1,5 +1,5 @@
 /* Tetrahedra as kernels see them. Cells are numbered along a space-filling curve, and vertices in
- * the order of their first use. */
+ * the order of their first use. No two vertices are at one place. */
 #ifndef TT_MESH_TETRAHEDRA_TABLES_H
 #define TT_MESH_TETRAHEDRA_TABLES_H
 

@@ -13,7 +13,7 @@
 #include <stdlib.h>
 
 /* At the peak of the set-up. */
-enum { BYTES_PER_CELL = 200, BYTES_PER_VERTEX = 64 };
+enum { BYTES_PER_CELL = 200, BYTES_PER_VERTEX = 80 };
 
 tt_status tt_tet_mesh_check_size(double cells, double vertices, tt_error *error)
 {

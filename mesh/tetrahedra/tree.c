@@ -96,32 +96,6 @@ static void order_cells(tt_tet_mesh *mesh, centre *centres, tt_bounds *tree)
     }
 }
 
-/* `numbers` starts as zeros, and holds each vertex's new number plus 1. */
-static void list_corners(tt_tet_mesh *mesh, int32_t *numbers, tt_vertex *vertices,
-                         tt_corners *corners)
-{
-    const tt_tetrahedra *given = &mesh->given;
-    int32_t count = 0;
-    for (int32_t cell = 0; cell < given->cell_count; cell++) {
-        const int64_t later =
-            mesh->given_cell[tt_min(cell + 2 * TT_CELLS_AHEAD, given->cell_count - 1)];
-        __builtin_prefetch(&given->cells[4 * later]);
-        __builtin_prefetch(&mesh->volumes[later]);
-        const int64_t source = mesh->given_cell[cell];
-        const double volume = mesh->volumes[source];
-        for (int n = 0; n < 4; n++) {
-            const int64_t vertex = given->cells[4 * source + (volume < 0 && n < 2 ? 1 - n : n)];
-            if (numbers[vertex] == 0) {
-                const double *at = given->vertices + 3 * vertex;
-                vertices[count] = (tt_vertex){{at[0], at[1], at[2], at[0]}};
-                numbers[vertex] = ++count;
-            }
-            corners[cell].vertex[n] = volume != 0 ? numbers[vertex] - 1 : TT_NO_CELL;
-        }
-    }
-    mesh->tables.vertex_count = count;
-}
-
 static void bound_cells(tt_tet_mesh *mesh, tt_bounds *tree)
 {
     tt_tet_tables *tables = &mesh->tables;
@@ -166,22 +140,16 @@ tt_status tt_build_tree(tt_tet_mesh *mesh, tt_error *error)
         tables->depth++;
     }
     tt_bounds *tree = tt_allocate_table(mesh, sizeof *tree << (tables->depth + 1));
-    tt_vertex *vertices =
-        tt_allocate_table(mesh, (size_t)mesh->given.vertex_count * sizeof *vertices);
-    tt_corners *corners = tt_allocate_table(mesh, cells * sizeof *corners);
     tables->tree = tree;
-    tables->vertices = vertices;
-    tables->corners = corners;
     mesh->given_cell = calloc(cells, sizeof *mesh->given_cell);
     centre *centres = calloc(cells, sizeof *centres);
-    int32_t *numbers = calloc((size_t)mesh->given.vertex_count, sizeof *numbers);
-    const bool complete = tree && vertices && corners && mesh->given_cell && centres && numbers;
-    if (complete) {
-        order_cells(mesh, centres, tree);
-        list_corners(mesh, numbers, vertices, corners);
-        bound_cells(mesh, tree);
+    if (!tree || !mesh->given_cell || !centres) {
+        free(centres);
+        return TT_OUT_OF_MEMORY(error);
     }
+    order_cells(mesh, centres, tree);
     free(centres);
-    free(numbers);
-    return complete ? TT_OK : TT_OUT_OF_MEMORY(error);
+    TT_TRY(tt_list_corners(mesh, error));
+    bound_cells(mesh, tree);
+    return TT_OK;
 }
