@@ -141,6 +141,25 @@ static void the_nudge_on_tetrahedra_hides_no_fault(void **state)
                 "DISAGREES in 1 of");
 }
 
+static void overlapping_tetrahedra_are_not_a_disagreement(void **state)
+{
+    (void)state;
+    expect_status(0, "cp \"$TT_ROOT\"/tests/openmc/tetrahedra/* .");
+    const hid_t file = H5Fopen("statepoint.h5", H5F_ACC_RDWR, H5P_DEFAULT);
+    const char *const name = "tallies/meshes/mesh 1/connectivity";
+    int64_t count;
+    double *nodes = tt_dataset_numbers(file, name, &count);
+    assert_true(count >= 16);
+    memcpy(nodes + 8, nodes, 8 * sizeof *nodes);
+    const hid_t cells = H5Dopen2(file, name, H5P_DEFAULT);
+    assert_true(H5Dwrite(cells, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, nodes) >= 0);
+    H5Dclose(cells);
+    H5Fclose(file);
+    free(nodes);
+    expect_text(expect_status(2, "tracktally audit tracks.h5 statepoint.h5")->out,
+                "not checked: cells 0 and 1 of its mesh overlap");
+}
+
 static void missing_histories_are_not_a_disagreement(void **state)
 {
     (void)state;
@@ -345,6 +364,7 @@ int main(void)
         cmocka_unit_test(filters_and_the_strength_are_followed),
         cmocka_unit_test(one_wrong_bin_is_found),
         cmocka_unit_test(the_nudge_on_tetrahedra_hides_no_fault),
+        cmocka_unit_test(overlapping_tetrahedra_are_not_a_disagreement),
         cmocka_unit_test(missing_histories_are_not_a_disagreement),
         cmocka_unit_test(an_energy_function_follows_its_interpolation),
         cmocka_unit_test(polynomials_take_the_nearest_points),

@@ -102,6 +102,13 @@ static tt_status read_unstructured(hid_t group, const double translation[3], tt_
         status = tt_draft_finish(&draft, mesh, error);
     }
     tt_draft_free(&draft);
+    const tt_cell_faults *faults = status == TT_OK ? tt_mesh_faults(*mesh) : NULL;
+    if (faults != NULL && faults->overlapping > 0) {
+        return TT_FAIL(error, TT_BAD_INPUT,
+                       "cells %" PRId64 " and %" PRId64
+                       " of its mesh overlap, so a track may score in either",
+                       faults->first_overlap[0], faults->first_overlap[1]);
+    }
     return status;
 }
 
