@@ -222,9 +222,10 @@ static void faults_are_named_with_their_place(void **state)
     expect_refusal("pipe", "must be a file");
     write_text_file("-it's $x.inp", "*NODE\n");
     expect_refusal("-it's $x.inp", "meshio convert './-it'\\''s $x.inp' './-it'\\''s $x.vtk'");
-    expect_status(0, "echo '*NODE' | tee a.inp a.vtk b.unv");
+    expect_status(0, "echo '*NODE' | tee a.inp a.vtk b.unv c.STEP");
     expect_refusal("a.inp", "meshio convert a.inp a_converted.vtk");
     expect_refusal("b.unv", "gmsh b.unv -save -o b.vtk");
+    expect_refusal("c.STEP", "CAD geometry, not a mesh; mesh it with: gmsh c.STEP -3 -o c.vtk");
 }
 
 static void moab_tables_are_checked(void **state)

@@ -25,27 +25,39 @@ static void quote_path(const char *path, const char *ending, size_t length, char
     }
 }
 
-tt_status tt_refuse_mesh_format(const char *path, const char *what, tt_error *error)
+/* The remedy is a command, which takes the file's name and then, after `between`, a new one. */
+static tt_status refuse_with(const char *path, const char *what, const char *remedy,
+                             const char *between, tt_error *error)
 {
     const char *dot = strrchr(basename(path), '.');
     const size_t stem = dot != NULL ? (size_t)(dot - path) : strlen(path);
     char from[PATH_MAX];
     char to[PATH_MAX];
     snprintf(to, sizeof to, "%.*s.vtk", (int)stem, path);
-    const bool is_taken = access(to, F_OK) == 0; /* meshio would write over it */
+    const bool is_taken = access(to, F_OK) == 0; /* the command would write over it */
     quote_path(path, "", strlen(path), from, sizeof from);
     quote_path(path, is_taken ? "_converted.vtk" : ".vtk", stem, to, sizeof to);
-    if (tt_has_extension(path, ".unv")) { /* SALOME's, which meshio does not read */
-        return TT_FAIL(error, TT_BAD_INPUT, "%s %s; convert it with: gmsh %s -save -o %s", path,
-                       what, from, to);
-    }
-    return TT_FAIL(error, TT_BAD_INPUT, "%s %s; convert it with: meshio convert %s %s", path, what,
-                   from, to);
+    return TT_FAIL(error, TT_BAD_INPUT, "%s %s; %s %s%s%s", path, what, remedy, from, between, to);
+}
+
+tt_status tt_refuse_mesh_format(const char *path, const char *what, tt_error *error)
+{
+    return refuse_with(path, what, "convert it with: meshio convert", " ", error);
 }
 
 static tt_status refuse_other(const char *path, tt_error *error)
 {
-    return tt_refuse_mesh_format(path, "is not a Gmsh, legacy VTK, MOAB or Exodus II mesh", error);
+    static const char *const geometries[] = {".step", ".stp", ".iges", ".igs", ".brep", ".geo"};
+    for (size_t n = 0; n < sizeof geometries / sizeof *geometries; n++) {
+        if (tt_has_extension(path, geometries[n])) {
+            return refuse_with(path, "is CAD geometry, not a mesh", "mesh it with: gmsh", " -3 -o ",
+                               error);
+        }
+    }
+    const char *const what = "is not a Gmsh, legacy VTK, MOAB or Exodus II mesh";
+    return tt_has_extension(path, ".unv") /* SALOME's, which meshio does not read */
+               ? refuse_with(path, what, "convert it with: gmsh", " -save -o ", error)
+               : tt_refuse_mesh_format(path, what, error);
 }
 
 static bool has_member(hid_t parent, const char *name)
