@@ -172,6 +172,8 @@ static void spares_are_lent_once_a_batch_is_large(const tt_kernel_info *kernel)
     for (tt_storage storage = TT_STORAGE_DENSE; storage <= TT_STORAGE_SPARSE; storage++) {
         const tt_tally_options options = rich_options(kernel, mesh, true, storage);
         expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_PRIVATE_SUMS);
+        /* Room for more than the batch pays for. */
+        expect_same_bits(&options, &segments, MOST_THREADS, 1 << 28, TT_EXCHANGE | TT_PRIVATE_SUMS);
     }
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);

@@ -17,9 +17,9 @@ int tt_spares_within(const tt_sums *real, int64_t bytes)
                        MOST_SPARES);
 }
 
-int64_t tt_price_of_spares(const tt_sums *real, int spares)
+int64_t tt_price_of_a_spare(const tt_sums *real)
 {
-    return spares * tt_words_in(real) / WORDS_PER_SEGMENT;
+    return tt_words_in(real) / WORDS_PER_SEGMENT;
 }
 
 tt_status tt_loans_open(tt_loans *loans, const tt_sums *real, bool lend_real, int spares,

@@ -15,8 +15,8 @@ typedef struct tt_loans {
 
 /* The number of spares that fit in `bytes`. */
 int tt_spares_within(const tt_sums *real, int64_t bytes);
-/* The number of segments whose scoring pays for merging that many spares. */
-int64_t tt_price_of_spares(const tt_sums *real, int spares);
+/* The number of segments whose scoring pays for merging one. */
+int64_t tt_price_of_a_spare(const tt_sums *real);
 tt_status tt_loans_open(tt_loans *loans, const tt_sums *real, bool lend_real, int spares,
                         tt_error *error);
 /* Gives the number of free sums, for tt_copy_of, or -1. Takes the `wanted` ones if it can. */

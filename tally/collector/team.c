@@ -99,18 +99,19 @@ static tt_status ready_tally(tt_team *team, tt_error *error)
     return TT_OK;
 }
 
-/* Spares are worth merging in a large batch only. Until this one proves large, or unless the one
- * before it was, the round does without them and is cut short. */
+/* A round takes no more spares than this batch so far, or the one before it, pays for merging. If
+ * that holds it back, it ends when the batch has grown to twice that size. */
 static tt_status share_sums(tt_team *team, tt_error *error)
 {
     const tt_sums *real = &team->job.sums;
     const unsigned disabled = team->tally->tuning.disabled;
     int spares = (int)tt_min(tt_spares_within(real, team->spare_bytes), team->members - 1);
-    const int64_t price = tt_price_of_spares(real, spares);
+    const int64_t price = tt_price_of_a_spare(real);
+    const int64_t batch = tt_max(team->this_batch, team->previous_batch);
     team->limit = team->longest_round;
-    if (tt_max(team->this_batch, team->previous_batch) < price) {
-        team->limit = tt_min(team->limit, price - team->this_batch);
-        spares = 0;
+    if (batch < spares * price) {
+        team->limit = tt_min(team->limit, tt_max(2 * batch, price) - team->this_batch);
+        spares = (int)(batch / price);
     }
     team->exchanging = team->members > 1 + spares;
     TT_TRY(tt_loans_open(&team->loans, real, !team->exchanging, spares, error));
