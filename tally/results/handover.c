@@ -14,6 +14,7 @@ enum {
     /* A brick lies in more of the caller's rows than a processor follows by itself. */
     VOXELS_AHEAD = 16,
     FRAMES_AHEAD = 4,
+    FRAMES_AT_A_GLANCE = 32,
     /* Passing over this many pages costs less than taking one frame out of turn. */
     PAGES_PER_FRAME = 16
 };
@@ -30,7 +31,8 @@ typedef struct planes {
 typedef struct route {
     const int32_t *frame_of_page; /* plus 1. If not NULL, a turn is a page; otherwise a frame */
     int64_t first_turn, end_turn;
-    planes used; /* all others are blank */
+    int64_t first_frame, end_frame; /* its share of the search for planes in use */
+    unsigned *in_use;               /* all threads' findings */
 } route;
 
 typedef struct brick {
@@ -99,19 +101,39 @@ TT_INLINE bool is_blank(const tt_word *frame)
     return any == 0;
 }
 
-/* A bit for each plane in which some of these frames have a word set. */
-static unsigned planes_in_use(const tt_sums *sums, int64_t first_frame, int64_t end_frame)
+/* Most planes are blank throughout, so this must go as fast as memory does. */
+TT_INLINE bool are_blank(const tt_word *words, int64_t frames)
 {
-    unsigned used = 0;
-    for (int plane = 0; plane < sums->planes; plane++) {
-        for (int64_t frame = first_frame; frame < end_frame; frame++) {
-            if (!is_blank(tt_word_at(sums, plane, frame * TT_PAGE_WORDS))) {
-                used |= 1U << plane;
-                break;
-            }
+    for (int64_t first = 0; first < frames; first += FRAMES_AT_A_GLANCE) {
+        const int64_t end = tt_min(first + FRAMES_AT_A_GLANCE, frames) * TT_PAGE_WORDS;
+        integers even = {0};
+        integers odd = {0};
+#pragma GCC unroll 4
+        for (int64_t n = first * TT_PAGE_WORDS; n < end; n += 2 * LANES) {
+            even |= *(const integers *)&words[n];
+            odd |= *(const integers *)&words[n + LANES];
+        }
+        even |= odd;
+        if ((even[0] | even[1] | even[2] | even[3]) != 0) {
+            return false;
         }
     }
-    return used;
+    return true;
+}
+
+/* All other planes are blank. Every thread of the team calls it. */
+TT_INLINE planes planes_in_use(const tt_sums *sums, const route *way)
+{
+    for (int plane = 0; plane < sums->planes && way->first_frame < way->end_frame; plane++) {
+        if (!are_blank(tt_word_at(sums, plane, way->first_frame * TT_PAGE_WORDS),
+                       way->end_frame - way->first_frame)) {
+#pragma omp atomic
+            *way->in_use |= 1U << plane;
+        }
+    }
+#pragma omp barrier
+    const unsigned used = *way->in_use;
+    return used != 0 ? (planes){__builtin_ctz(used), 32 - __builtin_clz(used)} : (planes){0, 0};
 }
 
 /* The steps of tt_carry and tt_value_of_digits, below the top digit. Digits and carries are held
@@ -255,10 +277,11 @@ TT_INLINE unsigned take_frames(const tt_handover *from, const route *way)
     const tt_sums *sums = &from->sums;
     int64_t in_brick[1 << TT_BRICK_BITS];
     lay_out_brick(from, in_brick);
+    const planes used = planes_in_use(sums, way);
     unsigned found = 0;
     for (int64_t turn = way->first_turn; turn < way->end_turn; turn++) {
         if (turn + FRAMES_AHEAD < way->end_turn) {
-            prefetch_frame(sums, way->used, frame_at(way, turn + FRAMES_AHEAD));
+            prefetch_frame(sums, used, frame_at(way, turn + FRAMES_AHEAD));
         }
         const int64_t place = frame_at(way, turn) * TT_PAGE_WORDS;
         if (place < 0) {
@@ -267,7 +290,7 @@ TT_INLINE unsigned take_frames(const tt_handover *from, const route *way)
         const int64_t address =
             way->frame_of_page != NULL ? turn * TT_PAGE_WORDS : tt_address_at(&from->pages, place);
         _Alignas(64) double value[TT_PAGE_WORDS];
-        const bool scored = take_values(sums, way->used, place, value);
+        const bool scored = take_values(sums, used, place, value);
         if (from->bits_dropped && losses_matter(from, place, scored ? value : NULL)) {
             found |= TT_FOUND_UNDERFLOW;
         }
@@ -326,14 +349,11 @@ unsigned tt_hand_frames_over(const tt_handover *from, int64_t frames)
     const int64_t turns = frame_of_page != NULL ? pages : frames;
     const bool large = frames * TT_PAGE_WORDS >= TT_PARALLEL_HANDOVER_PLACES;
     unsigned in_use = 0;
-#pragma omp parallel reduction(| : in_use) if (large)
-    in_use = planes_in_use(&from->sums, start_of_share(frames, 0), start_of_share(frames, 1));
-    const planes used =
-        in_use != 0 ? (planes){__builtin_ctz(in_use), 32 - __builtin_clz(in_use)} : (planes){0, 0};
     unsigned found = 0;
 #pragma omp parallel reduction(| : found) if (large)
-    found = take_share(
-        from, &(route){frame_of_page, start_of_share(turns, 0), start_of_share(turns, 1), used});
+    found =
+        take_share(from, &(route){frame_of_page, start_of_share(turns, 0), start_of_share(turns, 1),
+                                  start_of_share(frames, 0), start_of_share(frames, 1), &in_use});
     free(frame_of_page);
     return found;
 }

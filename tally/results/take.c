@@ -76,7 +76,9 @@ static tt_status take_sums(tt_tally *tally, const int64_t stride[4], double *con
                               .stride = {stride[0], stride[1], stride[2], stride[3]}};
     *found = store->pool.sparse || store->exact ? tt_hand_frames_over(&from, store->frames)
                                                 : take_rows(&from);
+    /* These are blank now, so discarding the batch need not pass over them. */
     store->pool.written[TT_OPEN_SUM] = false;
+    store->pool.written[TT_OPEN_LOSSES] &= range != TT_IN_RANGE;
     if (*found & TT_FOUND_OVERFLOW) {
         tt_note_range(&from.sums, TT_OVERFLOWED);
     }
