@@ -19,9 +19,10 @@ static void expect_transposed(tt_tally *tally, bin_values expected, double toler
     static double table[NI][NJ][NK][GROUPS][2];
     memset(table, 0, sizeof table);
     double *first = (double *)table;
-    const tt_batch_arrays arrays = {sizeof arrays,
-                                    (double *[]){first, NULL, first + 1},
-                                    {2 * GROUPS * NK * NJ, 2 * GROUPS * NK, 2 * GROUPS, 2}};
+    const tt_batch_arrays arrays = {
+        .size = sizeof arrays,
+        .columns = (double *[]){first, NULL, first + 1},
+        .stride = {2 * GROUPS * NK * NJ, 2 * GROUPS * NK, 2 * GROUPS, 2}};
     EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
     for (int side = 0; side < 2; side++) {
         const bin_values got = zero_bins(BINS);
@@ -41,6 +42,22 @@ static void expect_in_order(tt_tally *tally, bin_values expected, double toleran
         .columns = (double *[]){got.value, got.value + BINS, got.value + 2 * BINS}};
     EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
     expect_bins("in order", got, expected, tolerance, 0);
+}
+
+static void expect_groups_swapped(tt_tally *tally, bin_values expected, double tolerance)
+{
+    enum { VOXELS = BINS / GROUPS };
+    double sums[GROUPS][VOXELS] = {0};
+    const tt_batch_arrays arrays = {.size = sizeof arrays,
+                                    .columns = (double *[]){(double *)sums, NULL, NULL},
+                                    .stride = {1, NI, NI * NJ},
+                                    .group_offsets = (const int64_t[]){VOXELS, 0}};
+    EXPECT_OK(tt_tally_take_batch(tally, &arrays, &error));
+    const bin_values got = zero_bins(BINS);
+    for (int n = 0; n < BINS; n++) {
+        got.value[n] = sums[1 - n / VOXELS][n % VOXELS];
+    }
+    expect_bins("swapped", got, (bin_values){BINS, expected.value}, tolerance, 0);
 }
 
 static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kernel)
@@ -70,6 +87,8 @@ static void each_batch_comes_back_once_in_any_layout(const tt_kernel_info *kerne
         score_batch(tally, &segments, 1);
         score_buffer(tally, &segments);
         expect_in_order(tally, expected, tolerance);
+        score_buffer(tally, &segments);
+        expect_groups_swapped(tally, expected, tolerance);
         score_batch(tally, &segments, 1);
         expect_bins("ended batches", read_means(tally), expected, tolerance, 0);
         tt_tally_destroy(tally);
@@ -115,7 +134,8 @@ static void expect_refusal(const tt_tally_options *options, double weight, int64
     tt_buffer segments = unit_segments((const double[]){weight, weight}, 2);
     tt_tally *tally = make_tally(options);
     double sums[27] = {0};
-    const tt_batch_arrays arrays = {sizeof arrays, (double *[]){sums}, {stride, 0, 0, 0}};
+    const tt_batch_arrays arrays = {
+        .size = sizeof arrays, .columns = (double *[]){sums}, .stride = {stride}};
     score_buffer(tally, &segments);
     tt_error error;
     assert_int_equal(tt_tally_take_batch(tally, &arrays, &error), TT_BAD_INPUT);

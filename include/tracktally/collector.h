@@ -75,6 +75,7 @@ typedef struct tt_batch_arrays {
     size_t size;
     double *const *columns; /* 1 + the tally's responses; a NULL one is dropped */
     int64_t stride[4];      /* in doubles; no two bins may meet. All 0: the order of the bins */
+    const int64_t *group_offsets; /* optional: one for each group, in place of g * stride[3] */
 } tt_batch_arrays;
 
 /* Waits, adds the sums of the open batch to the arrays, and then drops them as

@@ -68,7 +68,7 @@ static brick lone_bin_at(const tt_handover *from, int64_t address)
         found.element += bin % layout->count[a] * from->stride[a];
         bin /= layout->count[a];
     }
-    found.element += bin * from->stride[3];
+    found.element += tt_element_of_group(from, bin);
     return found;
 }
 
@@ -87,7 +87,7 @@ TT_INLINE brick brick_at(const tt_handover *from, int64_t address)
         found.element += corner * from->stride[a];
         found.whole &= corner + (1 << layout->bits_of_axis[a]) <= layout->count[a];
     }
-    found.element += number * from->stride[3];
+    found.element += tt_element_of_group(from, number);
     found.whole &= number < layout->groups;
     return found;
 }

@@ -17,7 +17,15 @@ typedef struct tt_handover {
     bool bits_dropped; /* by some exact sum */
     double *const *columns;
     int64_t stride[4];
+    const int64_t *group_offsets; /* or NULL */
 } tt_handover;
+
+/* Where a group starts in the caller's arrays. Padding counts as a group too. */
+TT_INLINE int64_t tt_element_of_group(const tt_handover *from, int64_t group)
+{
+    const bool listed = from->group_offsets != NULL && group >= 0 && group < from->layout->groups;
+    return listed ? from->group_offsets[group] : group * from->stride[3];
+}
 
 /* For exact or sparse sums. */
 unsigned tt_hand_frames_over(const tt_handover *from, int64_t frames);

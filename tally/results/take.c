@@ -6,8 +6,12 @@
 #include "tally/results/estimate.h"
 #include "tally/results/handover.h"
 
-/* Leaves a blank row alone, as host pages cost memory once written. Within a row it does not
- * branch, as scored and blank bins come in no order. */
+#include <stdlib.h>
+
+enum { LINE_DOUBLES = 8 };
+
+/* Leaves a blank row alone, as host pages cost memory once written. Scored and blank bins come in
+ * no order, so within a row a branch pays only where each bin is on a cache line of its own. */
 static unsigned take_doubles(tt_word *row, const int64_t *offset, int count, double *to,
                              int64_t stride)
 {
@@ -18,9 +22,13 @@ static unsigned take_doubles(tt_word *row, const int64_t *offset, int count, dou
     while (count > first && row[offset[count - 1]].bits == 0) {
         count--;
     }
+    const bool far_apart = llabs(stride) >= LINE_DOUBLES;
     bool finite = true;
     for (int i = first; i < count; i++) {
         const double value = row[offset[i]].real;
+        if (far_apart && row[offset[i]].bits == 0) {
+            continue;
+        }
         row[offset[i]].bits = 0;
         finite &= tt_is_finite(value);
         to[i * stride] += value;
@@ -36,10 +44,9 @@ static unsigned take_row(const tt_handover *from, int64_t j, int64_t k, int64_t 
                         column * layout->column_stride;
     double dropped = 0;
     double *to = from->columns[column];
+    const int64_t element = j * stride[1] + k * stride[2] + tt_element_of_group(from, group);
     return take_doubles(from->sums.words + row, layout->offset[0], layout->count[0],
-                        to != NULL ? to + j * stride[1] + k * stride[2] + group * stride[3]
-                                   : &dropped,
-                        to != NULL ? stride[0] : 0);
+                        to != NULL ? to + element : &dropped, to != NULL ? stride[0] : 0);
 }
 
 static unsigned take_rows(const tt_handover *from)
@@ -58,7 +65,7 @@ static unsigned take_rows(const tt_handover *from)
     return found;
 }
 
-static tt_status take_sums(tt_tally *tally, const int64_t stride[4], double *const *columns,
+static tt_status take_sums(tt_tally *tally, const tt_batch_arrays *arrays, const int64_t stride[4],
                            unsigned *found, tt_error *error)
 {
     tt_store *store = &tally->batches.store;
@@ -72,8 +79,9 @@ static tt_status take_sums(tt_tally *tally, const int64_t stride[4], double *con
                               .sums = view.sums[TT_OPEN_SUM],
                               .pages = view.pages,
                               .bits_dropped = range == TT_BITS_DROPPED,
-                              .columns = columns,
-                              .stride = {stride[0], stride[1], stride[2], stride[3]}};
+                              .columns = arrays->columns,
+                              .stride = {stride[0], stride[1], stride[2], stride[3]},
+                              .group_offsets = arrays->group_offsets};
     *found = store->pool.sparse || store->exact ? tt_hand_frames_over(&from, store->frames)
                                                 : take_rows(&from);
     /* These are blank now, so discarding the batch need not pass over them. */
@@ -95,7 +103,7 @@ static tt_status find_strides(const tt_layout *layout, const tt_batch_arrays *ar
         const int64_t extent = a < 3 ? layout->count[a] : layout->groups;
         stride[a] = in_order ? bins : given[a];
         bins *= extent;
-        if (stride[a] == 0 && extent > 1) {
+        if (stride[a] == 0 && extent > 1 && (a < 3 || arrays->group_offsets == NULL)) {
             return TT_FAIL(error, TT_BAD_INPUT,
                            "stride[%d] is 0, so bins would meet; give all four strides or none", a);
         }
@@ -117,7 +125,7 @@ tt_status tt_tally_take_batch(tt_tally *tally, const tt_batch_arrays *arrays, tt
     TT_TRY(tt_tally_fetch(tally, error));
     TT_TRY(tt_require_whole_batch(&tally->batches, error));
     unsigned found = 0;
-    TT_TRY(take_sums(tally, stride, arrays->columns, &found, error));
+    TT_TRY(take_sums(tally, arrays, stride, &found, error));
     TT_TRY(tt_tally_discard_batch(tally, error));
     TT_TRY(tt_check_range(&tally->batches, error));
     return found & TT_FOUND_UNDERFLOW ? tt_refuse_underflow(error) : TT_OK;
