@@ -76,6 +76,16 @@ constexpr bool calls_match(C (*)(Cs...), F (*)(Fs...))
 #include "checks.h"
 END
 
+compiles() {
+    echo "use tracktally; type(tt_strided) :: x; x = $1; end" |
+        gfortran -fsyntax-only -ffree-form -I "$scratch" -x f95 - 2>/dev/null
+}
+compiles "tt_strided(c_null_ptr, TT_FLOAT32, 4)"
+if compiles "tt_strided(c_null_ptr, TT_FLOAT32)"; then
+    echo "A stride must be given: no default suits every type."
+    exit 1
+fi
+
 # gfortran writes a handle as `void *` whether it goes by value or by reference, so that is read here.
 handles() { grep -oP "$1" | sed -E 's/\(.*\W(\w+)$/ \1/' | sort; }
 made_in_c=$(cat include/*.h include/*/*.h | tr '\n' ' ' | handles 'tt_\w+\([^()]*\*\*\w+')

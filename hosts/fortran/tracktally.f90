@@ -1,5 +1,6 @@
 ! tracktally for Fortran 2018: the calls of <tracktally.h> that a transport code needs, under the
 ! same names. That header documents them. Indices count from 0, as they do there.
+! Construct a type that starts with its own `size` by keyword.
 module tracktally
     use, intrinsic :: iso_c_binding
     implicit none
@@ -7,6 +8,8 @@ module tracktally
     integer(c_int), parameter :: TT_OK = 0, TT_BAD_INPUT = 2, TT_NO_RESOURCE = 3
     integer(c_int), parameter :: TT_HOST = 0, TT_PINNED = 1, TT_DEVICE = 2
     integer(c_int), parameter :: TT_CARTESIAN = 0, TT_CYLINDRICAL = 1, TT_SPHERICAL = 2
+    integer(c_int), parameter :: TT_LOG_LOG = 0, TT_LINEAR_LINEAR = 1, TT_LINEAR_LOG = 2
+    integer(c_int), parameter :: TT_LOG_LINEAR = 3, TT_HISTOGRAM = 4
     integer(c_int), parameter :: TT_EDGE_UPPER = 0, TT_EDGE_LOWER = 1
     integer(c_int), parameter :: TT_STORAGE_AUTO = 0, TT_STORAGE_DENSE = 1, TT_STORAGE_SPARSE = 2
     integer(c_int), parameter :: TT_ENDED_BATCHES = 0, TT_OPEN_BATCH = 1
@@ -40,6 +43,12 @@ module tracktally
         real(c_double) :: origin(3) = 0
     end type
 
+    type, bind(c) :: tt_tetrahedra
+        integer(c_size_t) :: size = 40
+        integer(c_int64_t) :: vertex_count = 0, cell_count = 0
+        type(c_ptr) :: vertices = c_null_ptr, cells = c_null_ptr
+    end type
+
     type, bind(c) :: tt_response
         type(c_ptr) :: name = c_null_ptr
         integer(c_int64_t) :: rows = 0
@@ -62,7 +71,7 @@ module tracktally
 
     type, bind(c) :: tt_tally_details
         integer(c_size_t) :: size = 72
-        integer(c_int) :: interpolation = 0
+        integer(c_int) :: interpolation = TT_LOG_LOG
         type(c_ptr) :: response_particles = c_null_ptr
         real(c_double) :: source_rate = 0
         integer(c_int32_t) :: time_bins = 0
@@ -103,7 +112,6 @@ module tracktally
         integer(c_int64_t) :: bytes = 0
     end type
 
-    ! The next three start with their own size in bytes, so construct them by keyword.
     type, bind(c) :: tt_collector_options
         integer(c_size_t) :: size = 24
         integer(c_int64_t) :: queue_bytes = 0, spare_bytes = 0
@@ -118,32 +126,31 @@ module tracktally
     end type
 
     type, bind(c) :: tt_batch_arrays
-        integer(c_size_t) :: size = 48
+        integer(c_size_t) :: size = 56
         type(c_ptr) :: columns = c_null_ptr
         integer(c_int64_t) :: stride(4) = 0
+        type(c_ptr) :: group_offsets = c_null_ptr
     end type
 
+    ! No defaults: a wrong type or stride would read other numbers without complaint.
     type, bind(c) :: tt_strided
-        type(c_ptr) :: data = c_null_ptr
-        integer(c_int) :: type = TT_FLOAT64
-        integer(c_int64_t) :: stride = 8
+        type(c_ptr) :: data
+        integer(c_int) :: type
+        integer(c_int64_t) :: stride
     end type
 
-    ! It starts with its own size too.
+    type(tt_strided), parameter, private :: none = tt_strided(c_null_ptr, 0, 0)
+
     type, bind(c) :: tt_slots
         integer(c_size_t) :: size = 512
         integer(c_int) :: memory = TT_HOST
         integer(c_int64_t) :: capacity = 0
-        type(tt_strided) :: count = tt_strided(), live = tt_strided()
-        type(tt_strided) :: x = tt_strided(), y = tt_strided(), z = tt_strided()
-        type(tt_strided) :: u = tt_strided(), v = tt_strided(), w = tt_strided()
-        type(tt_strided) :: length = tt_strided()
-        type(tt_strided) :: x_end = tt_strided(), y_end = tt_strided(), z_end = tt_strided()
-        type(tt_strided) :: weight = tt_strided(), energy = tt_strided()
-        type(tt_strided) :: group = tt_strided(), group_energies = tt_strided()
+        type(tt_strided) :: count = none, live = none, x = none, y = none, z = none
+        type(tt_strided) :: u = none, v = none, w = none, length = none
+        type(tt_strided) :: x_end = none, y_end = none, z_end = none
+        type(tt_strided) :: weight = none, energy = none, group = none, group_energies = none
         integer(c_int64_t) :: group_count = 0
-        type(tt_strided) :: material = tt_strided(), particle = tt_strided()
-        type(tt_strided) :: time = tt_strided(), time_end = tt_strided()
+        type(tt_strided) :: material = none, particle = none, time = none, time_end = none
     end type
 
     type, bind(c) :: tt_write_options
@@ -169,6 +176,20 @@ module tracktally
             real(c_double), value :: width
             type(c_ptr), intent(out) :: mesh
             type(tt_error), intent(inout) :: error
+        end function
+
+        integer(c_int) function tt_mesh_create_tetrahedra(tetrahedra, mesh, error) bind(c)
+            import
+            type(tt_tetrahedra), intent(in) :: tetrahedra
+            type(c_ptr), intent(out) :: mesh
+            type(tt_error), intent(inout) :: error
+        end function
+
+        logical(c_bool) function tt_mesh_warning(mesh, text, size) bind(c)
+            import
+            type(c_ptr), value :: mesh
+            character(kind=c_char), intent(inout) :: text(*)
+            integer(c_size_t), value :: size
         end function
 
         subroutine tt_mesh_destroy(mesh) bind(c)

@@ -20,6 +20,10 @@ program calls
     type(tt_tally_details) :: details
     type(tt_extended_segments) :: extended
     type(tt_slots) :: slots
+    type(tt_tetrahedra) :: tetrahedra
+    real(c_double), target :: vertices(3, 4) = reshape([0, 0, 0, 4, 0, 0, 0, 4, 0, 0, 0, 4], [3, 4])
+    integer(c_int64_t), target :: cells(4, 1) = reshape([0, 1, 2, 3], [4, 1])
+    character(1024, c_char) :: warning
     real(c_double) :: mean(2, 2, 2)
     logical :: written
 
@@ -81,6 +85,19 @@ program calls
     call check(tt_tally_end_batch(tally, 1_c_int64_t, error))
     call check(tt_tally_read(tally, group=1, column=0, mean=mean, error=error))
     call expect(all(abs(mean(:, 2, 2) - [0, 2]) < 1d-12), "the second time bin")
+    call tt_tally_destroy(tally)
+    call tt_mesh_destroy(mesh)
+
+    tetrahedra = tt_tetrahedra(vertex_count=4, cell_count=1, vertices=c_loc(vertices), &
+                               cells=c_loc(cells))
+    call expect(tetrahedra%size == c_sizeof(tetrahedra), "tetrahedra know their size")
+    call check(tt_mesh_create_tetrahedra(tetrahedra, mesh, error))
+    call expect(.not. logical(tt_mesh_warning(mesh, warning, len(warning, c_size_t))), "sound cells")
+    call check(tt_tally_create(tt_tally_options(mesh, c_loc(kernel)), tally, error))
+    call check(tt_tally_score_arrays(tally, [-1d0], [1d0], [1d0], [1d0], [0d0], [0d0], [9d0], error))
+    call check(tt_tally_end_batch(tally, 1_c_int64_t, error))
+    call check(tt_tally_read(tally, group=0, column=0, mean=mean, error=error))
+    call expect(abs(mean(1, 1, 1) - 2) < 1d-12, "the chord of a tetrahedron")
     call tt_tally_destroy(tally)
     call tt_mesh_destroy(mesh)
 
