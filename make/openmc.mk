@@ -43,11 +43,20 @@ openmc-check: ## lint the hook and test one model, against an OpenMC that microm
 	else echo "Skipped: micromamba could not install OpenMC."; fi
 
 TEST_SCRIPTS += hosts/openmc/tests/run hosts/openmc/tests/refusals
-OPENMC_LINT = $(OPENMC_SOURCES:%=$(BUILD)/lint/%.tidy)
 ifneq ($(OPENMC),)
 export TT_OPENMC = $(OPENMC_PREFIX)
 export TT_OPENMC_PYTHON = $(OPENMC_PYTHON)
 test: openmc
+endif
+
+# Without OPENMC, the lint takes the headers that openmc-check fetched, or conda's.
+OPENMC_LINT = $(OPENMC_SOURCES:%=$(BUILD)/lint/%.tidy)
+ifneq ($(filter lint,$(MAKECMDGOALS)),)
+LINTED_OPENMC := $(firstword $(OPENMC_PREFIX) $(foreach place,$(FETCHED_OPENMC) $(CONDA_PREFIX), \
+                     $(shell hosts/openmc/flags '$(place)' >/dev/null 2>&1 && echo '$(place)')))
+endif
+ifneq ($(LINTED_OPENMC),)
+$(OPENMC_FLAGS_FILE): OPENMC_PREFIX = $(LINTED_OPENMC)
 $(OPENMC_LINT): $(OPENMC_FLAGS_FILE)
 # To clang, an unused template of MOAB 5.6 breaks an assertion of Eigen 5.
 $(OPENMC_LINT): private LINT_CPPFLAGS += $(OPENMC_FLAGS) -DEIGEN_NO_STATIC_ASSERT

@@ -121,8 +121,13 @@ void score_tracklength_tally_general(Particle &p, double flux, const vector<int>
             score(p, flux, tally->as_list());
         }
     }
-    // Even with no tally left, this clears the particle's filter matches.
-    score(p, flux, shares->left);
+    if (!shares->left.empty()) {
+        score(p, flux, shares->left);
+        return;
+    }
+    for (FilterMatch &match : p.filter_matches()) { // as that call would have done
+        match.bins_present_ = false;
+    }
 }
 
 } // namespace openmc

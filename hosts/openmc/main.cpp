@@ -1,4 +1,9 @@
 // openmc-tracktally: OpenMC's command, with its mesh tallies scored by tracktally.
+#include <dlfcn.h>
+
+#include <cstdio>
+#include <filesystem>
+
 #include "hooks.h"
 #include "openmc/capi.h"
 #include "openmc/error.h"
@@ -12,6 +17,22 @@ static void check(int status)
     if (status != 0) {
         openmc::fatal_error(openmc_err_msg);
     }
+}
+
+// Another build of libopenmc may lay its classes out otherwise. None tells its version or options.
+static bool has_own_library()
+{
+    Dl_info library;
+    std::error_code unreadable;
+    if (dladdr(reinterpret_cast<void *>(openmc_init), &library) == 0 ||
+        std::filesystem::file_size(library.dli_fname, unreadable) == TT_OPENMC_BYTES) {
+        return true;
+    }
+    std::fprintf(stderr,
+                 "tracktally: %s is not the library that this program was built for. "
+                 "Run make openmc again, or look at LD_LIBRARY_PATH.\n",
+                 library.dli_fname);
+    return false;
 }
 
 static void transport()
@@ -28,6 +49,9 @@ static void transport()
 
 int main(int argc, char **argv)
 {
+    if (!has_own_library()) {
+        return 1;
+    }
 #ifdef OPENMC_MPI
     MPI_Comm world = MPI_COMM_WORLD;
     int status = openmc_init(argc, argv, &world);

@@ -100,6 +100,7 @@ Mesh::Mesh(const openmc::MeshFilter &filter) : translation_(filter.translation()
         // A flight left to OpenMC makes it build its tree, so none is left by mere chance.
         least_length_ = 0;
         least_cosine_ = 1e-14;
+        most_stretch_ = 1e-4;
     } else {
         read_structure(mesh_of(filter));
     }

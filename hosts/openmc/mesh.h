@@ -37,7 +37,7 @@ class Mesh
     {
         return mesh_.get();
     }
-    Flight flight(const openmc::Particle &particle) const;
+    Flight flight(const openmc::Particle &particle, double length) const;
     // Whether OpenMC's tolerances, and not geometry alone, decide where the flight scores.
     bool is_borderline(const Flight &flight) const;
 
@@ -55,7 +55,9 @@ class Mesh
 
     tt_mesh_kind kind_ = TT_CARTESIAN;
     std::shared_ptr<tt_mesh> mesh_;
-    double least_length_ = margin, least_cosine_ = margin; // of a flight that is not borderline
+    // Of a flight that is not borderline. Collisions and rounded rotation matrices stretch a
+    // direction, which OpenMC normalises for tetrahedra only.
+    double least_length_ = margin, least_cosine_ = margin, most_stretch_ = 1e-12;
     std::array<std::vector<double>, 3> edges_;
     openmc::Position translation_, origin_;
     std::vector<double> rotation_;
@@ -67,26 +69,23 @@ inline openmc::Position difference(const openmc::Position &a, const openmc::Posi
     return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
 
-inline Flight Mesh::flight(const openmc::Particle &particle) const
+inline Flight Mesh::flight(const openmc::Particle &particle, double length) const
 {
     openmc::Position start = difference(particle.r_last(), translation_);
-    openmc::Position end = difference(particle.r(), translation_);
     openmc::Direction direction = particle.u();
     if (!rotation_.empty()) {
         start = start.rotate(rotation_);
-        end = end.rotate(rotation_);
         direction = direction.rotate(rotation_);
     }
-    // A projection, as a square root would hold up all that follows.
-    return {difference(start, origin_), direction, difference(end, start).dot(direction)};
+    return {difference(start, origin_), direction, length};
 }
 
 inline bool Mesh::is_borderline(const Flight &flight) const
 {
     const openmc::Direction &u = flight.direction;
-    // OpenMC does not normalise a direction, which a rounded rotation matrix stretches.
+    // A particle that is born after its time cutoff flies a negative length.
     if (!(flight.length > least_length_ && flight.length < unbounded &&
-          std::abs(u.dot(u) - 1) < 1e-12)) {
+          std::abs(u.dot(u) - 1) < most_stretch_)) {
         return true;
     }
     if (std::min({std::abs(u.x), std::abs(u.y), std::abs(u.z)}) < least_cosine_ &&

@@ -1,5 +1,6 @@
 #include "taken_tally.h"
 
+#include <cmath>
 #include <numeric>
 #include <stdexcept>
 
@@ -81,6 +82,10 @@ inline void TakenTally::add(const tt_step &step)
 
 bool TakenTally::score(openmc::Particle &particle, double flux)
 {
+    if (flux == 0) {
+        return true;
+    }
+    bool is_finite = true; // a log-log table with a 0 gives NaN, which the library refuses
     // Tallies share the matches of a step, as they do in OpenMC.
     for (int32_t index : filters_) {
         openmc::FilterMatch &match = particle.filter_matches(index);
@@ -93,12 +98,11 @@ bool TakenTally::score(openmc::Particle &particle, double flux)
         if (match.bins_.empty()) {
             return true;
         }
+        is_finite = is_finite && std::isfinite(match.weights_[0]);
     }
-    Flight flight = mesh_.flight(particle);
-    if (flight.length <= 0) {
-        return true;
-    }
-    if (mesh_.is_borderline(flight)) {
+    // Not from the flight's end, which OpenMC is still working out: the wait would show.
+    Flight flight = mesh_.flight(particle, flux / particle.wgt());
+    if (!is_finite || mesh_.is_borderline(flight)) {
         threads_[openmc::thread_num()].borderline_flights++;
         return false;
     }
@@ -109,7 +113,7 @@ bool TakenTally::score(openmc::Particle &particle, double flux)
     step.x = r.x, step.y = r.y, step.z = r.z;
     step.u = u.x, step.v = u.y, step.w = u.z;
     step.length = flight.length;
-    step.weight = flux / flight.length;
+    step.weight = particle.wgt();
     if (filters_.empty()) {
         add(step);
     } else {
@@ -136,38 +140,23 @@ void TakenTally::feed(openmc::Particle &particle, tt_step &step, size_t filter, 
     }
 }
 
-void TakenTally::take_batch(double *sums, int64_t voxel_stride, int64_t group_stride)
-{
-    const tt_mesh_options &mesh = *tt_mesh_describe(mesh_.get());
-    int64_t row = voxel_stride * mesh.axis[0].count;
-    tt_batch_arrays arrays{
-        sizeof arrays, &sums, {voxel_stride, row, row * mesh.axis[1].count, group_stride}};
-    tt_error error;
-    check(tt_collector_flush(collector_.get(), &error), error);
-    check(tt_tally_take_batch(tally_.get(), &arrays, &error), error);
-}
-
 void TakenTally::hand_back()
 {
     // A bin holds the batch's value, and then the sums of its powers.
     static_assert(static_cast<int>(openmc::TallyResult::VALUE) == 0);
     double *values = host_.results_.data();
     auto width = static_cast<int64_t>(host_.results_.shape()[2]);
-    if (inner_ == 1) {
-        take_batch(values, width, voxels_ * width);
-    } else if (outer_ == 1) {
-        take_batch(values, inner_ * width, width);
-    } else {
-        // With filters on both sides of the mesh, no one stride leads from group to group.
-        std::vector<double> sums(outer_ * inner_ * voxels_);
-        take_batch(sums.data(), 1, voxels_);
-        for (int64_t group = 0; group < outer_ * inner_; group++) {
-            double *first = values + (group / inner_ * voxels_ * inner_ + group % inner_) * width;
-            for (int64_t voxel = 0; voxel < voxels_; voxel++) {
-                first[voxel * inner_ * width] += sums[group * voxels_ + voxel];
-            }
-        }
+    std::vector<int64_t> offsets;
+    for (int64_t group = 0; group < outer_ * inner_; group++) {
+        offsets.push_back((group / inner_ * voxels_ * inner_ + group % inner_) * width);
     }
+    const tt_mesh_options &mesh = *tt_mesh_describe(mesh_.get());
+    int64_t row = inner_ * width * mesh.axis[0].count;
+    tt_batch_arrays arrays{
+        sizeof arrays, &values, {inner_ * width, row, row * mesh.axis[1].count, 0}, offsets.data()};
+    tt_error error;
+    check(tt_collector_flush(collector_.get(), &error), error);
+    check(tt_tally_take_batch(tally_.get(), &arrays, &error), error);
 }
 
 std::string TakenTally::summary() const

@@ -19,7 +19,8 @@ class TakenTally
     // Takes OpenMC's tally at this index. Throws std::runtime_error if the library refuses it.
     explicit TakenTally(int index);
 
-    // Scores the particle's last step, from any of OpenMC's threads. False: OpenMC must score it.
+    // Scores the particle's last step, whose weight times length is `flux`, from any of OpenMC's
+    // threads. False: OpenMC must score it.
     bool score(openmc::Particle &particle, double flux);
     // Adds the batch's sums to those that OpenMC holds.
     void hand_back();
@@ -39,7 +40,6 @@ class TakenTally
 
     void add(const tt_step &step);
     void feed(openmc::Particle &particle, tt_step &step, size_t filter, int64_t group);
-    void take_batch(double *sums, int64_t voxel_stride, int64_t group_stride);
     void check(tt_status status, const tt_error &error) const;
 
     openmc::Tally &host_;

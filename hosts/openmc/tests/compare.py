@@ -134,7 +134,7 @@ class Comparison(unittest.TestCase):
                     for power in range(expected.shape[2]):
                         sums = expected[..., power]
                         np.testing.assert_allclose(ours[name][..., power], sums, rtol=1e-9,
-                                                   atol=self.tolerance * abs(sums).max())
+                                                   atol=self.tolerance * np.nanmax(abs(sums)))
                 elif np.asarray(expected).dtype.kind == "f":
                     np.testing.assert_allclose(ours[name], expected, rtol=1e-9)
                 else:
@@ -209,6 +209,21 @@ class Comparison(unittest.TestCase):
         self.settings.cutoff = {"time_neutron": 5e-8}
         self.compare()
 
+    def test_birth_after_the_time_cutoff(self) -> None:
+        """OpenMC moves such a particle backwards, and scores a negative length."""
+        self.settings.cutoff = {"time_neutron": 1e-8}
+        self.settings.source[1].time = openmc.stats.Uniform(0, 1.2e-8)
+        self.model.tallies = [flux(TAKEN, regular((5, 8, 3)))]
+        self.compare()
+
+    def test_another_library_is_refused(self) -> None:
+        library = self.folder / "libopenmc.so"
+        library.write_bytes((PREFIX / "lib" / library.name).read_bytes() + bytes(1))
+        done = subprocess.run([PROGRAM], cwd=self.folder, capture_output=True, text=True, check=False,
+                              env={**os.environ, "LD_LIBRARY_PATH": f"{self.folder}:{PREFIX}/lib"})
+        self.assertEqual(done.returncode, 1)
+        self.assertIn(f"{library} is not the library", done.stderr)
+
     def test_triggers(self) -> None:
         triggers = [openmc.Trigger("rel_err", 0.05), openmc.Trigger("rel_err", 1, ignore_zeros=True)]
         for fate, trigger in zip((TAKEN, "ignores zeros"), triggers):
@@ -263,6 +278,15 @@ class Comparison(unittest.TestCase):
         self.compare(ranks=2 if HAS_MPI else 1)
         self.assertNotIn(BUILDS_TREE, self.launch("ours", PROGRAM))
 
+    def test_tetrahedra_with_a_direction_that_has_drifted(self) -> None:
+        self.use_tetrahedra()
+        stretched = np.array([0.6, 0.48, 0.64]) * (1 + 1e-10)  # as after many collisions
+        path = self.folder / "source.h5"
+        openmc.write_source_file([openmc.SourceParticle((1, 2, 3), stretched, E=2e6)], path)
+        self.settings.source = openmc.FileSource(path)
+        self.compare()
+        self.assertNotIn(BUILDS_TREE, self.launch("ours", PROGRAM))
+
     def test_tetrahedra_with_a_beam_in_a_face(self) -> None:
         self.use_tetrahedra()
         self.settings.source[2].space = openmc.stats.Point((-8, 1, -9))
@@ -298,6 +322,15 @@ class Comparison(unittest.TestCase):
         self.settings.photon_transport = True
         self.settings.particles = 200
         self.compare()
+
+    def test_energy_function_that_is_not_finite(self) -> None:
+        self.use_continuous_energy()
+        table = openmc.EnergyFunctionFilter([1e-5, 1e-2, 2e7], [0.0, 1.0, 2.0])
+        table.interpolation = "log-log"  # NaN from the 0
+        self.model.tallies = [flux(TAKEN, regular((5, 8, 3)), table)]
+        last = self.compare()[-1]
+        sums = datasets(self.folder / "ours" / last)[f"tallies/tally {self.model.tallies[0].id}/results"]
+        self.assertTrue(np.isnan(sums).any())
 
     def test_continuous_energy_eigenvalue(self) -> None:
         self.use_continuous_energy()
