@@ -50,8 +50,10 @@ static void rows_follow_the_cells_of_the_file(void **state)
     expect_column("z3", (double[CELLS]){0, 3, 0, 3, 3, 3});
     expect_status(0, "tracktally tally t.csv --mesh a.h5 -o b.csv && cmp a.csv b.csv");
 
-    expect_status(0,
-                  "tracktally tally t.csv --length-unit m --mesh box.msh --mesh-unit m -o a.csv");
+    const char *in_metres =
+        "tracktally tally t.csv --length-unit m --mesh box.msh --mesh-unit m -o a.csv";
+    expect_text(expect_status(0, "%s", in_metres)->err,
+                "6 tetrahedra in 100 x 200 x 300 cm, from 0, 0, 0");
     expect_column("track_length", (double[CELLS]){50, 25, 25});
     expect_column("flux", (double[CELLS]){50e-6, 25e-6, 25e-6});
 }

@@ -92,12 +92,27 @@ static void print_title(const job_tally *part)
     fputc('\n', stderr);
 }
 
+/* A mesh file states no unit, so its size is the user's one sign of a wrong one. */
+static void print_mesh_extent(const tt_mesh *mesh)
+{
+    double low[3];
+    double high[3];
+    tt_mesh_bounds(mesh, low, high);
+    fprintf(stderr,
+            "  mesh                %" PRId64 " tetrahedra in %g x %g x %g cm, from %g, %g, %g\n",
+            tt_mesh_tetrahedra(mesh)->cell_count, high[0] - low[0], high[1] - low[1],
+            high[2] - low[2], low[0], low[1], low[2]);
+}
+
 void print_summary(const tally_job *job, const job_tally *part, const tt_summary *summary)
 {
     const tt_counts *counts = &summary->counts;
     const tt_tally_options *options = tt_tally_describe(part->tally);
     if (job->tally_count > 1) {
         print_title(part);
+    }
+    if (tt_mesh_tetrahedra(options->mesh) != NULL) {
+        print_mesh_extent(options->mesh);
     }
     fprintf(stderr, "  segments            %" PRId64 ", with %" PRId64 " crossings\n",
             counts->segments, counts->crossings);
