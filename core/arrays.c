@@ -45,42 +45,27 @@ void tt_arrays_copy(const tt_arrays *to, const tt_arrays *from)
     }
 }
 
-unsigned tt_optional_arrays(const tt_arrays *segments)
+unsigned tt_optional_arrays(const tt_arrays *arrays)
 {
-    return (segments->energy ? TT_ENERGY : 0) | (segments->weight ? TT_WEIGHT : 0) |
-           (segments->material ? TT_MATERIAL : 0) | (segments->history ? TT_HISTORY : 0) |
-           (segments->time && segments->time_end ? TT_TIME : 0) |
-           (segments->particle ? TT_PARTICLE : 0) | (segments->outer_bin ? TT_OUTER_BIN : 0);
+    return (arrays->energy ? TT_ENERGY : 0) | (arrays->weight ? TT_WEIGHT : 0) |
+           (arrays->material ? TT_MATERIAL : 0) | (arrays->history ? TT_HISTORY : 0) |
+           (arrays->time && arrays->time_end ? TT_TIME : 0) | (arrays->particle ? TT_PARTICLE : 0) |
+           (arrays->outer_bin ? TT_OUTER_BIN : 0);
 }
 
-tt_arrays tt_arrays_slice(const tt_arrays *segments, int64_t first, int64_t count)
+tt_arrays tt_arrays_slice(const tt_arrays *arrays, int64_t first, int64_t count)
 {
     if (first < 0 || count < 0) {
         return (tt_arrays){.count = -1};
     }
-    const tt_fields fields = tt_array_fields(segments);
+    const tt_fields fields = tt_array_fields(arrays);
     const void *at[TT_ARRAY_COUNT];
     for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         const char *data = fields.field[n].data;
         at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
     }
-    return (tt_arrays){count,
-                       at[0],
-                       at[1],
-                       at[2],
-                       at[3],
-                       at[4],
-                       at[5],
-                       at[6],
-                       at[7],
-                       at[8],
-                       at[9],
-                       at[10],
-                       segments->memory,
-                       at[11],
-                       at[12],
-                       at[13],
-                       at[14]};
+    return (tt_arrays){count, at[0], at[1],  at[2],          at[3],  at[4],  at[5],  at[6], at[7],
+                       at[8], at[9], at[10], arrays->memory, at[11], at[12], at[13], at[14]};
 }
 
 void tt_array_buffer_free(tt_array_buffer *buffer)
@@ -108,12 +93,12 @@ static void *carve(char **next, size_t bytes, bool wanted)
     return wanted ? start : NULL;
 }
 
-tt_array_buffer tt_array_buffer_like(const tt_arrays *segments, tt_memory memory)
+tt_array_buffer tt_array_buffer_like(const tt_arrays *arrays, tt_memory memory)
 {
     return (tt_array_buffer){.memory = memory,
-                             .fields = tt_optional_arrays(segments),
-                             .count = segments->count,
-                             .capacity = segments->count};
+                             .fields = tt_optional_arrays(arrays),
+                             .count = arrays->count,
+                             .capacity = arrays->count};
 }
 
 static size_t column_bytes(const tt_array_buffer *buffer)
@@ -210,15 +195,14 @@ tt_status tt_array_buffer_reserve(tt_array_buffer *buffer, int64_t capacity, tt_
     return TT_OK;
 }
 
-tt_status tt_array_buffer_append(tt_array_buffer *buffer, const tt_arrays *segments,
-                                 tt_error *error)
+tt_status tt_array_buffer_append(tt_array_buffer *buffer, const tt_arrays *arrays, tt_error *error)
 {
-    if (segments->count < 0 || segments->count > MAX_SEGMENTS) {
+    if (arrays->count < 0 || arrays->count > MAX_SEGMENTS) {
         return TT_FAIL(error, TT_BAD_INPUT, "the segment count is negative or past any memory");
     }
-    const int64_t needed = buffer->count + segments->count;
+    const int64_t needed = buffer->count + arrays->count;
     if (needed > buffer->capacity) {
         TT_TRY(tt_array_buffer_reserve(buffer, tt_max(needed, buffer->capacity / 2 * 3), error));
     }
-    return copy_to_end(buffer, segments, error);
+    return copy_to_end(buffer, arrays, error);
 }

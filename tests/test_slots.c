@@ -167,7 +167,7 @@ static void strides_may_be_negative_or_zero(void **state)
     tt_slots slots = slots_of(send(), FEW);
     tt_strided *const reversed[] = {&slots.x, &slots.y, &slots.z,     &slots.u,
                                     &slots.v, &slots.w, &slots.length};
-    for (size_t n = 0; n < sizeof reversed / sizeof *reversed; n++) {
+    for (size_t n = 0; n < sizeof reversed / sizeof(tt_strided *); n++) {
         reversed[n]->data = (const char *)reversed[n]->data + (FEW - 1) * sizeof(particle);
         reversed[n]->stride *= -1;
     }

@@ -31,8 +31,8 @@ static tt_track_reader *open_tracks(const tt_track_options *options,
 
 static void expect_times(const tracks_read *tracks, int index, double time, double time_end)
 {
-    assert_true(index < tracks->further.count && tracks->further.time != NULL);
-    assert_true(tracks->further.time[index] == time && tracks->further.time_end[index] == time_end);
+    assert_true(index < tracks->further.count && tracks->further.time != NULL &&
+                tracks->further.time[index] == time && tracks->further.time_end[index] == time_end);
 }
 
 static void times_come_in_seconds(void **state)

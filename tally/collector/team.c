@@ -14,6 +14,7 @@
 enum { PARALLEL_MEMBERS = 16 };
 
 /* The team works in rounds, within which its size and the place of the sums are fixed. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps written lines apart */
 struct tt_team {
     /* Members share it while they score. A round starts and ends with it held alone. */
     _Alignas(2 * TT_CACHE_LINE) pthread_rwlock_t round;
