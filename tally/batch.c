@@ -38,7 +38,8 @@ tt_status tt_tally_queue_end_batch(tt_tally *tally, int64_t histories, tt_error 
     if (tally->batches.store.pool.memory != TT_DEVICE || tally->details.diagnose) {
         return tt_tally_end_batch(tally, histories, error);
     }
-    TT_TRY(tt_refuse_capture(tally, error));
+    const tt_kernel *kernel = NULL;
+    TT_TRY(tt_choose_for_queue(tally, 0, &kernel, error));
     TT_TRY(tt_tally_flush(tally, error));
     TT_TRY(tt_queue_fold(&tally->batches, histories, error));
     tally->workspaces.device.unreported = true; /* so that the next wait covers the fold */

@@ -178,15 +178,6 @@ tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kern
     return tt_choose_storage(tally, tt_feed_segments(&tally->intake, feed), error);
 }
 
-tt_status tt_refuse_capture(const tt_tally *tally, tt_error *error)
-{
-    return tt_can_gather_on(tally->options.stream)
-               ? TT_OK
-               : TT_FAIL(error, TT_BAD_INPUT,
-                         "this call cannot be captured in a CUDA graph, and the tally's stream is "
-                         "being captured or is not valid");
-}
-
 tt_status tt_choose_for_queue(tt_tally *tally, int64_t segments, const tt_kernel **kernel,
                               tt_error *error)
 {
@@ -194,5 +185,9 @@ tt_status tt_choose_for_queue(tt_tally *tally, int64_t segments, const tt_kernel
     const tt_feed feed = {.segments = &coming};
     TT_TRY(segments > 0 ? tt_choose(tally, &feed, kernel, error)
                         : choose_kernel(tally, &feed, kernel, error));
-    return tt_refuse_capture(tally, error);
+    return tt_can_gather_on(tally->options.stream)
+               ? TT_OK
+               : TT_FAIL(error, TT_BAD_INPUT,
+                         "this call cannot be captured in a CUDA graph, and the tally's stream is "
+                         "being captured or is not valid");
 }

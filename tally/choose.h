@@ -19,12 +19,11 @@ tt_status tt_require_readable(const tt_choice *choice, const tt_arrays *segments
 /* Picks the kernel and the storage for a feed, and brings the store to the kernel. */
 tt_status tt_choose(tt_tally *tally, const tt_feed *feed, const tt_kernel **kernel,
                     tt_error *error);
-/* The second of those steps alone, ahead of about this many segments. */
-tt_status tt_choose_storage(tt_tally *tally, double segments, tt_error *error);
-bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memory);
 /* The same for a call that queues work on the device, for that many segments or none. */
 tt_status tt_choose_for_queue(tt_tally *tally, int64_t segments, const tt_kernel **kernel,
                               tt_error *error);
-tt_status tt_refuse_capture(const tt_tally *tally, tt_error *error);
+/* Picks the storage alone, ahead of about this many segments. */
+tt_status tt_choose_storage(tt_tally *tally, double segments, tt_error *error);
+bool tt_starts_sparse(tt_storage storage, const tt_store *store, tt_memory memory);
 
 #endif
