@@ -81,7 +81,8 @@ tt_status tt_tally_queue_read(tt_tally *tally, const tt_box *box, int32_t group,
     const tt_kernel *kernel = NULL;
     TT_TRY(tt_choose_for_queue(tally, 0, &kernel, error));
     TT_TRY(tt_estimator_of(&tally->batches, deviation != NULL, &readout.estimator, error));
-    const tt_workspace *device = &tally->workspaces.device;
+    tt_workspace *device = &tally->workspaces.device;
+    device->unreported = true; /* so that the next wait covers the read */
     const tt_report *report = device->reports.data;
     readout.layout = device->bins.layout;
     return tt_queue_readout(&readout, tally->workspaces.lost > 0, &report->lost,
