@@ -42,19 +42,44 @@ auto with_cursor(const tt_grid &grid, bool tabled, Use use)
                                      : use(mesh_cursor<cartesian_rules, uint64_t>{});
 }
 
+/* The shared memory of one warp, and the threads that a kernel's registers allow. */
+struct warp_needs {
+    int queue_bytes, own_bytes, most_threads;
+};
+
 struct block_shape {
     bool tabled, carried;
     int width; /* the columns of one launch */
     int threads, lists_start, cache_start, slots, bytes;
 
-    void fit_warps(int table_bytes, int queue_bytes, int own_bytes, double room, int most_threads)
+    warp_needs needs_on(const tt_grid &grid, int most_threads) const
     {
+        if (carried && tabled) {
+            return {WARP * QUEUED_BYTES<slab_cursor>,
+                    int{sizeof(score_stage)} + waiting_factor_bytes(width), most_threads};
+        }
+        if (carried) {
+            return with_curved_cursor<uint32_t>(grid, [](auto cursor) {
+                using Cursor = decltype(cursor);
+                return warp_needs{WARP * QUEUED_BYTES<Cursor>, 0, CURVED_THREADS<Cursor>};
+            });
+        }
+        return with_cursor(grid, tabled, [&](auto cursor) {
+            using Cursor = decltype(cursor);
+            return warp_needs{WARP * QUEUED_BYTES<Cursor>, list_bytes(Cursor::STEPS, width),
+                              std::min(LIST_THREADS<Cursor>, most_threads)};
+        });
+    }
+
+    void fit_warps(int table_bytes, warp_needs needs)
+    {
+        const double room = (carried && tabled ? 1 : UNCACHED_SHARE) * bytes;
         const auto fitting = static_cast<int>((room - table_bytes - CHUNK_COUNTER_BYTES) /
-                                              (queue_bytes + own_bytes));
-        threads = WARP * std::max(std::min(fitting, most_threads / WARP), 1);
-        lists_start = table_bytes + CHUNK_COUNTER_BYTES + threads / WARP * queue_bytes;
-        cache_start =
-            lists_start + threads / WARP * (carried ? waiting_factor_bytes(width) : own_bytes);
+                                              (needs.queue_bytes + needs.own_bytes));
+        threads = WARP * std::max(std::min(fitting, needs.most_threads / WARP), 1);
+        lists_start = table_bytes + CHUNK_COUNTER_BYTES + threads / WARP * needs.queue_bytes;
+        cache_start = lists_start +
+                      threads / WARP * (carried ? waiting_factor_bytes(width) : needs.own_bytes);
     }
 
     static block_shape of(const tt_call &call, unsigned carried, int most_threads, int shared_bytes)
@@ -76,27 +101,7 @@ struct block_shape {
         }
         shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
         shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
-        if (shape.carried && shape.tabled) {
-            shape.fit_warps(table_bytes, WARP * QUEUED_BYTES<slab_cursor>,
-                            sizeof(score_stage) + waiting_factor_bytes(columns), shape.bytes,
-                            most_threads);
-        } else if (shape.carried) {
-            with_curved_cursor<uint32_t>(job.grid, [&](auto cursor) {
-                using Cursor = decltype(cursor);
-                shape.fit_warps(0, WARP * QUEUED_BYTES<Cursor>, 0, UNCACHED_SHARE * shape.bytes,
-                                CURVED_THREADS<Cursor>);
-                return true;
-            });
-        } else {
-            with_cursor(job.grid, shape.tabled, [&](auto cursor) {
-                using Cursor = decltype(cursor);
-                shape.fit_warps(shape.tabled ? table_bytes : 0, WARP * QUEUED_BYTES<Cursor>,
-                                list_bytes(Cursor::STEPS, shape.width),
-                                UNCACHED_SHARE * shape.bytes,
-                                std::min(LIST_THREADS<Cursor>, most_threads));
-                return true;
-            });
-        }
+        shape.fit_warps(shape.tabled ? table_bytes : 0, shape.needs_on(job.grid, most_threads));
         const int cache_bytes =
             shape.bytes - shape.cache_start - cache_shape::waste_bytes(shape.width);
         shape.slots = std::min(cache_bytes / cache_shape::slot_bytes(shape.width), MOST_SLOTS);

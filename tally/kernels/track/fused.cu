@@ -7,14 +7,17 @@ tt_status tt_walk_fused(const tt_call *call, const tt_walk_model *model, int64_t
     const tt::walked_source<true> any_walk = {*model, first_history, {}};
     const tt::walked_source<false> one_medium = {*model, first_history, {}};
     const unsigned features = tt_features_of(&call->job);
+    const bool is_simple = features == 0 && !model->has_regions;
+    /* Without a table even a simple walk runs as any other, but the list then bounds the threads.
+     */
+    static_assert(tt::LIST_THREADS<tt::mesh_cursor<tt::cartesian_rules, uint64_t>> <=
+                  decltype(any_walk)::MOST_THREADS);
+    const int most_threads =
+        is_simple ? decltype(one_medium)::MOST_THREADS : decltype(any_walk)::MOST_THREADS;
     tt::track_launch launch = {*call};
-    TT_TRY(launch.prepare(tt::EXACT, decltype(one_medium)::MOST_THREADS, error));
-    const bool is_simple = launch.block.carried && features == 0 && !model->has_regions;
-    if (!is_simple) {
-        TT_TRY(launch.prepare(tt::EXACT, decltype(any_walk)::MOST_THREADS, error));
-    }
+    TT_TRY(launch.prepare(tt::EXACT, most_threads, error));
     TT_TRY(launch.find_hot_spots(any_walk, count, error));
-    if (is_simple) {
+    if (is_simple && launch.block.carried) {
         return launch.run_carried<tt::PLAIN>(one_medium, count, error);
     }
     if (!launch.block.carried) {
