@@ -11,8 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Trials on axes come first, then those on tetrahedra, then both with time and material bins. */
-enum { FIRST_ON_TETRAHEDRA = 48, FIRST_WITH_TIME = 68, TRIALS = 95 };
+/* Trials on axes come first, then those on tetrahedra, then both with time and material bins, and
+ * then both with any details, fed as slots too. */
+enum { FIRST_ON_TETRAHEDRA = 48, FIRST_WITH_TIME = 68, FIRST_WITH_ANY = 95, TRIALS = 135 };
 enum { DISTINCT = 600, SEGMENTS_PER_HISTORY = 3 };
 
 typedef struct trial {
@@ -21,7 +22,7 @@ typedef struct trial {
     tt_array_buffer segments;
     int64_t histories, batches;
     int64_t longest_call;
-    bool planned;
+    bool planned, as_slots;
     tt_memory memory;
 } trial;
 
@@ -34,6 +35,8 @@ static const tt_response responses[] = {
     {"log-log", 4, points, .value = values},
     {"steps", 3, points, points + 1, values + 1, (const int32_t[]){0, 2, 2}},
     {"partly linear", 4, points, .value = values + 2}};
+static const int32_t *const particles[] = {(const int32_t[]){1, 2, 1, 2},
+                                           (const int32_t[]){0, 0, 1}, NULL};
 
 static bool one_in(random_stream *stream, int64_t chances)
 {
@@ -57,6 +60,22 @@ static tt_mesh *draw_mesh(random_stream *stream, uint64_t seed, const tt_kernel_
             return make_mesh(options);
         }
     }
+}
+
+static tt_tally_details draw_details(random_stream *stream, uint64_t seed)
+{
+    tt_tally_details details = {.time_edges = times, .materials = materials};
+    if (seed >= FIRST_WITH_TIME && (seed < FIRST_WITH_ANY || one_in(stream, 2))) {
+        details.time_bins = (int32_t)random_integer(stream, 0, 4);
+        details.material_bins = (int32_t)random_integer(stream, details.time_bins == 0, 3);
+    }
+    if (seed >= FIRST_WITH_ANY) {
+        details.interpolation = (tt_interpolation)random_integer(stream, TT_LOG_LOG, TT_HISTOGRAM);
+        details.response_particles = one_in(stream, 3) ? NULL : particles;
+        details.source_rate = one_in(stream, 2) ? 3e7 : 0;
+        details.diagnose = one_in(stream, 3);
+    }
+    return details;
 }
 
 /* Every fourth trial has enough segments for the kernel's tuned paths. */
@@ -94,12 +113,8 @@ static trial draw_trial(uint64_t seed, const tt_kernel_info *kernel)
     drawn.longest_call = 2 * drawn.segments.count >> random_integer(&stream, 0, 6);
     drawn.memory =
         kernel->on_gpu ? (tt_memory)random_integer(&stream, TT_HOST, TT_DEVICE) : TT_HOST;
-    drawn.details = (tt_tally_details){.time_edges = times, .materials = materials};
-    if (seed >= FIRST_WITH_TIME) {
-        drawn.details.time_bins = (int32_t)random_integer(&stream, 0, 4);
-        drawn.details.material_bins =
-            (int32_t)random_integer(&stream, drawn.details.time_bins == 0, 3);
-    }
+    drawn.details = draw_details(&stream, seed);
+    drawn.as_slots = seed >= FIRST_WITH_ANY && !drawn.planned && !drawn.details.diagnose;
     return drawn;
 }
 
@@ -110,8 +125,12 @@ static void feed_in_calls(tt_tally *tally, const trial *drawn, const tt_extended
         const int64_t count =
             tt_min(random_integer(stream, 0, drawn->longest_call), all->segments.count - first);
         const tt_extended_segments call = tt_extended_slice(all, first, count);
-        EXPECT_OK(drawn->planned ? tt_tally_score_histories_extended(tally, &call, &error)
-                                 : tt_tally_score_extended(tally, &call, &error));
+        tt_slots slots = slots_over(&call);
+        /* The last history is not 0. Slots without a mask would pass as segments. */
+        slots.live = (tt_strided){all->segments.history + all->segments.count - 1, TT_INT64, 0};
+        EXPECT_OK(drawn->planned    ? tt_tally_score_histories_extended(tally, &call, &error)
+                  : drawn->as_slots ? tt_tally_score_slots(tally, &slots, &error)
+                                    : tt_tally_score_extended(tally, &call, &error));
         first += count;
     }
 }
@@ -132,7 +151,10 @@ static void feed(tt_tally *tally, const trial *drawn, uint64_t seed)
         const tt_extended_segments part =
             tt_extended_slice(&all, first * SEGMENTS_PER_HISTORY, count * SEGMENTS_PER_HISTORY);
         feed_in_calls(tally, drawn, &part, &stream);
-        EXPECT_OK(tt_tally_end_batch(tally, count, &error));
+        EXPECT_OK(drawn->as_slots ? tt_tally_queue_end_batch(tally, count, &error)
+                                  : tt_tally_end_batch(tally, count, &error));
+        /* A checkpoint takes the sums to the host in mid-run. */
+        EXPECT_OK(seed >= FIRST_WITH_ANY && batch == 1 ? tt_tally_fetch(tally, &error) : TT_OK);
     }
     EXPECT_OK(tt_tally_wait(tally, &error));
     tt_array_buffer_free(&own);
@@ -179,6 +201,28 @@ static void expect_same(const char *name, tt_tally *tally, tt_tally *reference, 
     free(deviations.value);
 }
 
+static void expect_same_diagnosis(const char *name, tt_tally *tally, tt_tally *reference,
+                                  const trial *drawn)
+{
+    const int64_t bins = voxel_count(drawn->options.mesh) * tt_max(drawn->options.groups, 1) *
+                         tt_max(drawn->details.time_bins, 1) *
+                         tt_max(drawn->details.material_bins, 1);
+    const double tolerance = drawn->options.exact ? 0 : 1e-9;
+    for (int64_t bin = 0; bin < bins; bin++) {
+        tt_diagnosis got[1 + sizeof responses / sizeof *responses];
+        tt_diagnosis wanted[sizeof got / sizeof *got];
+        EXPECT_OK(tt_tally_diagnose_bins(tally, 1, &bin, got, &error));
+        EXPECT_OK(tt_tally_diagnose_bins(reference, 1, &bin, wanted, &error));
+        for (int n = 0; n <= drawn->options.response_count; n++) {
+            if (got[n].top_history != wanted[n].top_history ||
+                !(fabs(got[n].vov - wanted[n].vov) <= tolerance) ||
+                !(fabs(got[n].top_share - wanted[n].top_share) <= tolerance)) {
+                fail_msg("%s: the diagnosis of bin %d, column %d differs", name, (int)bin, n);
+            }
+        }
+    }
+}
+
 static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
 {
     unsigned paths = 0;
@@ -199,6 +243,9 @@ static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
         char name[32];
         snprintf(name, sizeof name, "seed %d", (int)seed);
         expect_same(name, tally, reference, drawn.options.exact);
+        if (drawn.details.diagnose) {
+            expect_same_diagnosis(name, tally, reference, &drawn);
+        }
         tt_tally_destroy(tally);
         tt_tally_destroy(reference);
         tt_mesh_destroy((tt_mesh *)drawn.options.mesh);
@@ -206,7 +253,8 @@ static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
     }
     unsigned wanted = TT_SMALL_BATCHES;
     if (strcmp(kernel->name, "cuda-track") == 0 && !inputs_are_shrunk()) {
-        wanted |= TT_GATHER | TT_SLAB_TABLE | TT_HOT_CACHE | TT_SECTOR_MERGE | TT_CROSSING_LIST;
+        wanted |= TT_GATHER | TT_SLAB_TABLE | TT_HOT_CACHE | TT_SECTOR_MERGE | TT_CROSSING_LIST |
+                  TT_DEVICE_COUNT;
     } else if (strcmp(kernel->name, "openmp") == 0) {
         wanted |= TT_VECTORS;
     }

@@ -34,6 +34,11 @@ typedef struct scenario {
     {                                                                                              \
         kind, .axis = { EVEN_AXIS(0, 5, 20), __VA_ARGS__ }                                         \
     }
+/* The cube from -5 to 5, with six tetrahedra in each of `count` cubed voxels. */
+#define SHAKEN(count)                                                                              \
+    {                                                                                              \
+        TT_TETRAHEDRAL, .axis = { EVEN_AXIS(-5, 5, count) }                                        \
+    }
 #define CIRCLE(count) EVEN_AXIS(0, 2 * M_PI, count)
 
 enum {
@@ -79,9 +84,15 @@ static const scenario scenarios[] = {
      1, .listed_if_exact = true},
     {"a response in sectors", CACHED_LIST, 0,
      ROUND(TT_CYLINDRICAL, CIRCLE(8), EVEN_AXIS(-5, 5, 20)), 1, .responses = 1},
+    {"tetrahedra", TT_HOT_CACHE, TT_CROSSING_LIST, SHAKEN(8), 1, .listed_if_exact = true},
+    {"groups in tetrahedra", TT_HOT_CACHE | TT_CACHED_DOUBLES, TT_CROSSING_LIST, SHAKEN(8), 6,
+     .groups = 3, .wild_weights = true, .listed_if_exact = true},
+    {"responses in sparse tetrahedra", CACHED_LIST, 0, SHAKEN(8), 1, .responses = 2,
+     .sparse = true},
     /* The sums of these are far beyond the GPU's cache. */
     {"sorted by cell", TT_BUCKET_SORT, 0, CUBE(35, 280), 36, .times = 200},
     {"sorted by group", TT_BUCKET_SORT, 0, CUBE(10, 80), 10, .groups = 40, .times = 200},
+    {"sorted in tetrahedra", TT_BUCKET_SORT, 0, SHAKEN(20), 5, .groups = 450, .times = 200},
     {"few busy voxels", 0, TT_BUCKET_SORT, CUBE(35, 280), 3, .times = 200},
     {"groups of few busy voxels", 0, TT_BUCKET_SORT, CUBE(10, 80), 1, .groups = 40, .times = 200},
 };
@@ -94,6 +105,19 @@ static tt_buffer segments_of(const scenario *which)
         segments.weight[n] *= which->wild_weights ? ldexp(1, (int)(n % 60) - 30) : 1;
     }
     return segments;
+}
+
+static tt_mesh *mesh_of(const scenario *which)
+{
+    if (which->mesh.kind != TT_TETRAHEDRAL) {
+        return make_mesh(&which->mesh);
+    }
+    const tt_axis *side = &which->mesh.axis[0];
+    tt_mesh *mesh = NULL;
+    EXPECT_OK(tt_mesh_create_shaken_cube(side->count,
+                                         (side->high - side->low) / (double)side->count,
+                                         TT_MAX_SHAKE, 1, &mesh, &error));
+    return mesh;
 }
 
 static tt_tally *make_for(const scenario *which, const char *kernel, bool exact, unsigned disabled)
@@ -110,7 +134,7 @@ static tt_tally *make_for(const scenario *which, const char *kernel, bool exact,
     for (int n = 0; n <= which->groups; n++) {
         edges[n] = pow(1e7, n / (which->groups + 0.1));
     }
-    tt_mesh *mesh = make_mesh(&which->mesh);
+    tt_mesh *mesh = mesh_of(which);
     const tt_tally_options options = {.mesh = mesh,
                                       .kernel = kernel,
                                       .groups = which->groups,

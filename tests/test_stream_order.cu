@@ -9,6 +9,7 @@ TT_BEGIN_C
 #include "tests/support/times.h"
 TT_END_C
 
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstring>
@@ -24,7 +25,7 @@ namespace
 constexpr int SLOTS = 20000, THREADS = 128, BAD = 777;
 constexpr double EDGES[] = {1, 1e3, 1e6, 1e7};
 
-/* Thread n appends segment n % count. Materials serve as particles too. */
+/* Thread n appends segment n % count. */
 __global__ void append(tt_appender to, tt_arrays from, int threads, int bad)
 {
     const int n = static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
@@ -36,7 +37,7 @@ __global__ void append(tt_appender to, tt_arrays from, int threads, int bad)
         step.length = n == bad ? -1 : from.length[at];
         step.weight = from.weight[at], step.energy = from.energy[at];
         step.time = from.time[at], step.time_end = from.time_end[at];
-        step.material = step.particle = from.material[at];
+        step.material = from.material[at], step.particle = from.particle[at];
         tt_append(to, step, n);
     }
 }
@@ -53,7 +54,6 @@ struct transport {
 
     explicit transport(tt_tally_options options, tt_mesh_kind kind = TT_CARTESIAN, int side = 11,
                        const tt_tally_details &details = {})
-        : voxels(int64_t{side} * side * side)
     {
         EXPECT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
         const tt_axis across = {side, -5, 5, nullptr}, out = {side, 0, 5, nullptr};
@@ -61,7 +61,10 @@ struct transport {
         const bool curved = kind != TT_CARTESIAN;
         const tt_mesh_options axes = {
             kind, {curved ? out : across, curved ? round : across, across}, {}};
-        EXPECT_OK(tt_mesh_create(&axes, &mesh, &error));
+        EXPECT_OK(kind == TT_TETRAHEDRAL ? tt_mesh_create_shaken_cube(
+                                               side, 10.0 / side, TT_MAX_SHAKE, 1, &mesh, &error)
+                                         : tt_mesh_create(&axes, &mesh, &error));
+        voxels = voxel_count(mesh);
         options.mesh = mesh;
         options.stream = stream;
         tally = make_detailed_tally(&options, details);
@@ -103,16 +106,9 @@ struct transport {
 
     tt_slots first_half() const
     {
-        const auto doubles = [](const double *data) { return tt_strided{data, TT_FLOAT64, 8}; };
-        tt_slots slots = {};
-        slots.size = sizeof slots, slots.memory = TT_DEVICE, slots.capacity = SLOTS;
+        const tt_extended_segments all = extended_in(&device);
+        tt_slots slots = slots_over(&all);
         slots.count = {half, TT_INT32, 0};
-        slots.x = doubles(device.x), slots.y = doubles(device.y), slots.z = doubles(device.z);
-        slots.u = doubles(device.u), slots.v = doubles(device.v), slots.w = doubles(device.w);
-        slots.length = doubles(device.length), slots.weight = doubles(device.weight);
-        slots.energy = doubles(device.energy);
-        slots.time = doubles(device.time), slots.time_end = doubles(device.time_end);
-        slots.material = slots.particle = {device.material, TT_INT32, 4};
         return slots;
     }
 
@@ -149,8 +145,7 @@ struct transport {
         options.kernel = "sequential";
         options.stream = nullptr;
         tt_tally *reference = make_detailed_tally(&options, *tt_tally_describe_details(tally));
-        tt_extended_segments all = extended_in(&host);
-        all.particle = host.material;
+        const tt_extended_segments all = extended_in(&host);
         const tt_extended_segments front = tt_extended_slice(&all, 0, SLOTS / 2);
         for (const int steps : batches) {
             for (int step = 0; step < steps; step++) {
@@ -265,6 +260,12 @@ void a_curved_tally_does_not_wait(void ** /*state*/)
     expect_no_wait(transport(options_with(false, false), TT_CYLINDRICAL));
 }
 
+void a_tetrahedral_tally_does_not_wait(void ** /*state*/)
+{
+    need_gpu();
+    expect_no_wait(transport(options_with(false, false), TT_TETRAHEDRAL, 5));
+}
+
 /* The pieces of the longest batch overfill their buffer. */
 void a_sifted_tally_does_not_wait(void ** /*state*/)
 {
@@ -282,21 +283,25 @@ void a_sifted_tally_does_not_wait(void ** /*state*/)
     details.material_bins = 3, details.materials = MATERIALS;
     details.response_particles = &particles;
     details.source_rate = 3;
-    for (const tt_mesh_kind kind : {TT_CARTESIAN, TT_CYLINDRICAL}) {
+    for (const tt_mesh_kind kind : {TT_CARTESIAN, TT_CYLINDRICAL, TT_TETRAHEDRAL}) {
         const transport code(options, kind, 5, details);
         expect_no_wait(code);
         assert_true(tt_tally_paths(code.tally) & TT_LEFTOVER_PIECES);
     }
 }
 
-/* Sums that are several times L2 have their segments sorted: listed, or with groups moved. */
+/* Sums that are several times L2 have their segments sorted: listed or, with filters, moved. */
 void a_sorted_inbox_holds_only_what_came(void ** /*state*/)
 {
     need_gpu();
-    for (const bool groups : {false, true}) {
-        tt_tally_options options = options_with(false, groups);
+    enum filter { NONE, ENERGY, TIME };
+    constexpr double TIMES[] = {0, 1, 3, 9};
+    for (const filter by : {NONE, ENERGY, TIME}) {
+        tt_tally_options options = options_with(false, by == ENERGY);
         options.storage = TT_STORAGE_DENSE;
-        const transport code(options, TT_CARTESIAN, groups ? 200 : 280);
+        tt_tally_details details = {};
+        details.time_bins = by == TIME ? 3 : 0, details.time_edges = TIMES;
+        const transport code(options, TT_CARTESIAN, by == NONE ? 280 : 200, details);
         code.appender(1 << 22);
         code.queue_batch(3);
         code.queue_batch(1);
@@ -319,6 +324,19 @@ void tallies_that_wait_give_the_same(void ** /*state*/)
     }
 }
 
+/* A kernel that is named has its sums on the device before anything else is. */
+void the_first_batch_may_be_empty(void ** /*state*/)
+{
+    need_gpu();
+    tt_tally_options options = options_with(false, false);
+    options.kernel = "cuda-track";
+    const transport code(options);
+    EXPECT_OK(tt_tally_queue_end_batch(code.tally, SLOTS, &error));
+    EXPECT_OK(tt_tally_wait(code.tally, &error));
+    code.queue_batch(1);
+    code.expect_results({0, 1});
+}
+
 void results_go_on_after_a_read_on_the_host(void ** /*state*/)
 {
     need_gpu();
@@ -334,6 +352,40 @@ void results_go_on_after_a_read_on_the_host(void ** /*state*/)
     EXPECT_OK(tt_tally_reset(code.tally, &error));
     code.queue_batch(1);
     code.expect_results({1});
+}
+
+/* Nothing but the tally's own wait comes between the read and the copy of its results. */
+void a_wait_covers_the_queued_read_of_any_box(void ** /*state*/)
+{
+    need_gpu();
+    const tt_response dose = {"dose", 4, EDGES, nullptr, EDGES, nullptr};
+    for (const tt_mesh_kind kind : {TT_CARTESIAN, TT_TETRAHEDRAL}) {
+        tt_tally_options options = options_with(false, true);
+        options.response_count = 1, options.responses = &dose;
+        const transport code(options, kind, 7);
+        const tt_slots slots = code.first_half();
+        for (const int64_t histories : {3, 5}) {
+            EXPECT_OK(tt_tally_score_slots(code.tally, &slots, &error));
+            EXPECT_OK(tt_tally_end_batch(code.tally, histories, &error));
+        }
+        constexpr int64_t COUNT = 24;
+        const tt_box box =
+            kind == TT_CARTESIAN ? tt_box{{1, 2, 3}, {4, 3, 2}} : tt_box{{9, 0, 0}, {COUNT, 1, 1}};
+        const int64_t interleaved[3] = {2, 2 * box.count[0], 2 * box.count[0] * box.count[1]};
+        EXPECT_OK(tt_tally_queue_read(code.tally, &box, 2, 1, interleaved, code.results,
+                                      code.results + 1, &error));
+        EXPECT_OK(tt_tally_wait(code.tally, &error));
+        EXPECT_CUDA(cudaStreamQuery(code.stream));
+        double got[COUNT][2];
+        double mean[COUNT];
+        double deviation[COUNT];
+        EXPECT_CUDA(cudaMemcpy(got, code.results, sizeof got, cudaMemcpyDefault));
+        EXPECT_OK(tt_tally_read(code.tally, &box, 2, 1, mean, deviation, &error));
+        assert_true(*std::max_element(deviation, deviation + COUNT) > 0);
+        for (int n = 0; n < COUNT; n++) {
+            assert_true(got[n][0] == mean[n] && got[n][1] == deviation[n]);
+        }
+    }
 }
 
 void a_bad_append_is_named_by_its_slot(void ** /*state*/)
@@ -392,10 +444,13 @@ int main(int count, char **words)
                                 cmocka_unit_test(an_exact_tally_does_not_wait),
                                 cmocka_unit_test(a_grouped_tally_does_not_wait),
                                 cmocka_unit_test(a_curved_tally_does_not_wait),
+                                cmocka_unit_test(a_tetrahedral_tally_does_not_wait),
                                 cmocka_unit_test(a_sifted_tally_does_not_wait),
                                 cmocka_unit_test(a_sorted_inbox_holds_only_what_came),
                                 cmocka_unit_test(tallies_that_wait_give_the_same),
+                                cmocka_unit_test(the_first_batch_may_be_empty),
                                 cmocka_unit_test(results_go_on_after_a_read_on_the_host),
+                                cmocka_unit_test(a_wait_covers_the_queued_read_of_any_box),
                                 cmocka_unit_test(a_bad_append_is_named_by_its_slot),
                                 cmocka_unit_test(an_overflow_is_never_silent),
                                 cmocka_unit_test(a_capture_is_refused)};

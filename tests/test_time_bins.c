@@ -3,6 +3,7 @@
 #include "tests/support/meshes.h"
 #include "tests/support/reference.h"
 #include "tests/support/tallies.h"
+#include "tests/support/tetrahedra.h"
 #include "tests/support/times.h"
 
 #include <stdlib.h>
@@ -90,9 +91,16 @@ static void a_flight_is_shared_among_the_bins_that_it_spans(const tt_kernel_info
     tt_mesh_destroy(mesh);
 }
 
-/* What lies in one bin of both filters, by another method than the library's. */
-static tt_buffer parts_in(const tt_array_buffer *timed, int time_bin, int32_t material)
+enum { GROUPS = 2, FILTER_BINS = TIME_BINS * MATERIAL_BINS * GROUPS, SOURCE_RATE = 3 };
+static const double group_edges[GROUPS + 1] = {1, 3e6, 9e6};
+
+/* What lies in one bin of all filters, by another method than the library's. In column 1, particle
+ * 0 counts its energy in MeV, and particle 2 counts 5. */
+static tt_buffer parts_in(const tt_array_buffer *timed, int bin, int column)
 {
+    const int time_bin = bin / GROUPS / MATERIAL_BINS;
+    const int32_t material = materials[bin / GROUPS % MATERIAL_BINS];
+    const double *group = &group_edges[bin % GROUPS];
     const tt_arrays all = tt_arrays_in(timed);
     tt_buffer parts = {.fields = TT_WEIGHT};
     for (int64_t n = 0; n < all.count; n++) {
@@ -102,12 +110,15 @@ static tt_buffer parts_in(const tt_array_buffer *timed, int time_bin, int32_t ma
         const double from = duration > 0 ? fmax((times[time_bin] - part.time) / duration, 0) : 0;
         const double to =
             duration > 0 ? fmin((times[time_bin + 1] - part.time) / duration, 1) : inside;
-        if (to > from && part.material == material) {
+        if (to > from && part.material == material && part.energy >= group[0] &&
+            part.energy < group[1]) {
             const double norm = sqrt(tt_square_norm(part.direction));
             for (int a = 0; a < 3; a++) {
                 part.position[a] += part.direction[a] / norm * part.length * from;
             }
             part.length *= to - from;
+            const double factors[] = {1e-6 * part.energy, 0, 5};
+            part.weight *= SOURCE_RATE * (column == 0 ? 1 : factors[part.particle]);
             append_segment(&parts, &part);
         }
     }
@@ -122,15 +133,29 @@ static void check_against_reference(const char *name, const tt_tally_options *op
     }
     tt_array_buffer timed = with_random_times(&segments, 6);
     const int64_t voxels = voxel_count(options->mesh);
-    const bin_values wanted = zero_bins(voxels * TIME_BINS * MATERIAL_BINS);
-    for (int bin = 0; bin < TIME_BINS * MATERIAL_BINS; bin++) {
-        tt_buffer parts = parts_in(&timed, bin / MATERIAL_BINS, materials[bin % MATERIAL_BINS]);
-        const bin_values plane = reference_tally(options->mesh, &parts);
-        memcpy(wanted.value + bin * voxels, plane.value, voxels * sizeof(double));
+    const bin_values wanted = zero_bins(voxels * FILTER_BINS * 2);
+    for (int slice = 0; slice < FILTER_BINS * 2; slice++) {
+        tt_buffer parts = parts_in(&timed, slice % FILTER_BINS, slice / FILTER_BINS);
+        const bin_values plane = tt_mesh_tetrahedra(options->mesh) != NULL
+                                     ? clip_to_every_cell(options->mesh, &parts, TT_EDGE_UPPER)
+                                     : reference_tally(options->mesh, &parts);
+        memcpy(wanted.value + slice * voxels, plane.value, voxels * sizeof(double));
         free(plane.value);
         tt_buffer_free(&parts);
     }
-    tt_tally *tally = tally_of(options, by_both, &timed, TT_HOST);
+    const tt_response response = {"dose", 4, (const double[]){0, 1e7, 0, 1e7},
+                                  .value = (const double[]){0, 10, 5, 5}};
+    const int32_t *const particles = (const int32_t[]){0, 0, 2, 2};
+    tt_tally_options with_all = *options;
+    with_all.groups = GROUPS;
+    with_all.energy_edges = group_edges;
+    with_all.response_count = 1;
+    with_all.responses = &response;
+    tt_tally_details details = by_both;
+    details.interpolation = TT_LINEAR_LINEAR;
+    details.response_particles = &particles;
+    details.source_rate = SOURCE_RATE;
+    tt_tally *tally = tally_of(&with_all, details, &timed, TT_HOST);
     expect_bins(name, read_means(tally), wanted, 1e-10, 1e-11);
     tt_tally_destroy(tally);
     free(wanted.value);
@@ -141,6 +166,12 @@ static void check_against_reference(const char *name, const tt_tally_options *op
 static void every_mesh_agrees_with_another_method(const tt_kernel_info *kernel)
 {
     check_sample_meshes(kernel, check_against_reference);
+    if (kernel_takes(kernel, TT_TETRAHEDRAL)) {
+        tt_mesh *mesh = make_tet_sample(TET_SHAKEN_BLOCKS);
+        check_against_reference("tetrahedra",
+                                &(tt_tally_options){.mesh = mesh, .kernel = kernel->name});
+        tt_mesh_destroy(mesh);
+    }
 }
 
 static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kernel)
@@ -236,42 +267,38 @@ static void more_pieces_than_a_buffer_holds_all_score(const tt_kernel_info *kern
     tt_mesh_destroy(mesh);
 }
 
-/* The sample that sizes the buckets sees one run of 32 segments in 32. Here it is misled, so that
- * some buckets overflow and others have room to spare. */
-static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel_info *kernel)
+/* Repeats that many segments to four million on the device, and says whether the kernel sorted
+ * them. Their flights are brief, so that the pieces of all fit a 16 GB GPU at once. */
+static bool is_sorted_by_kernel(tt_tally_options options, tt_tally_details details,
+                                int64_t distinct)
 {
-    enum { BINS = 48, DISTINCT = 1024, COPIES = 4096 };
-    if (strcmp(kernel->name, "cuda-track") != 0 || inputs_are_shrunk()) {
-        skip();
-    }
-    double edges[BINS + 1];
-    for (int n = 0; n <= BINS; n++) {
-        edges[n] = n / 6.0 - 1;
-    }
-    const tt_tally_details details = {.time_bins = BINS, .time_edges = edges};
-    tt_mesh *mesh = make_cube(76, 0.25);
-    tt_buffer segments = random_segments(9, DISTINCT, 9, 3);
+    const int64_t copies = (1 << 22) / distinct;
+    tt_buffer segments = random_segments(9, distinct, 9, 3);
     tt_array_buffer once = with_random_times(&segments, 10);
-    const tt_arrays distinct = tt_arrays_in(&once);
-    tt_array_buffer many = {.fields = once.fields};
-    for (int n = 0; n < COPIES; n++) {
-        EXPECT_OK(tt_array_buffer_append(&many, &distinct, &error));
+    for (int64_t n = 0; n < distinct; n++) {
+        once.time_end[n] = once.time[n] + (once.time_end[n] - once.time[n]) / 16;
     }
-    tt_tally *tally =
-        tally_of(&(tt_tally_options){.mesh = mesh, .kernel = kernel->name, .profile = true},
-                 details, &many, TT_DEVICE);
+    const tt_arrays arrays = tt_arrays_in(&once);
+    tt_array_buffer many = {.fields = once.fields};
+    for (int64_t n = 0; n < copies; n++) {
+        EXPECT_OK(tt_array_buffer_append(&many, &arrays, &error));
+    }
+    options.kernel = "cuda-track";
+    options.profile = true;
+    tt_tally *tally = tally_of(&options, details, &many, TT_DEVICE);
     assert_true(tt_tally_paths(tally) & TT_BUCKET_SORT);
+    bool sorted = false;
     const tt_phase *phases = NULL;
     for (int n = tt_tally_phases(tally, &phases) - 1; n >= 0; n--) {
-        assert_string_not_equal(phases[n].name, "sort into buckets");
+        sorted |= strcmp(phases[n].name, "sort into buckets") == 0;
     }
-    for (int64_t n = 0; n < DISTINCT; n++) {
-        once.weight[n] *= COPIES;
+    for (int64_t n = 0; n < distinct; n++) {
+        once.weight[n] *= (double)copies;
     }
-    tt_tally *reference = tally_of(&(tt_tally_options){.mesh = mesh, .kernel = "sequential"},
-                                   details, &once, TT_HOST);
+    options.kernel = "sequential";
+    tt_tally *reference = tally_of(&options, details, &once, TT_HOST);
     assert_int_equal(summary_of(tally).counts.crossings,
-                     COPIES * summary_of(reference).counts.crossings);
+                     copies * summary_of(reference).counts.crossings);
     const bin_values wanted = read_means(reference);
     expect_bins("buckets", read_means(tally), wanted, 1e-10, 0);
     free(wanted.value);
@@ -280,6 +307,47 @@ static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel
     tt_array_buffer_free(&many);
     tt_array_buffer_free(&once);
     tt_buffer_free(&segments);
+    return sorted;
+}
+
+static void skip_unless_it_sorts(const tt_kernel_info *kernel)
+{
+    if (strcmp(kernel->name, "cuda-track") != 0 || inputs_are_shrunk()) {
+        skip();
+    }
+}
+
+/* The sample that sizes the buckets sees one run of 32 segments in 32. Here it is misled, so that
+ * some buckets overflow and others have room to spare. */
+static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel_info *kernel)
+{
+    enum { BINS = 48 };
+    skip_unless_it_sorts(kernel);
+    double edges[BINS + 1];
+    for (int n = 0; n <= BINS; n++) {
+        edges[n] = n / 6.0 - 1;
+    }
+    tt_mesh *mesh = make_cube(76, 0.25);
+    assert_false(is_sorted_by_kernel((tt_tally_options){.mesh = mesh},
+                                     (tt_tally_details){.time_bins = BINS, .time_edges = edges},
+                                     32 * 32));
+    tt_mesh_destroy(mesh);
+}
+
+/* One time bin's sums outgrow the cache, so the sieve leaves the order to the kernel. */
+static void sorted_pieces_keep_their_bins_and_particles(const tt_kernel_info *kernel)
+{
+    skip_unless_it_sorts(kernel);
+    const double low[] = {0, 0};
+    const double high[] = {1e7, 1e7};
+    const tt_response response = {"dose", 2, low, high, (const double[]){2, 3}, NULL};
+    const int32_t *const particles = (const int32_t[]){0, 2};
+    const tt_tally_details details = {
+        .time_bins = 2, .time_edges = (const double[]){-1, 2, 6}, .response_particles = &particles};
+    tt_mesh *mesh = make_cube(180, 0.1);
+    assert_true(is_sorted_by_kernel(
+        (tt_tally_options){.mesh = mesh, .response_count = 1, .responses = &response}, details,
+        20001));
     tt_mesh_destroy(mesh);
 }
 
@@ -384,6 +452,7 @@ int main(void)
         KERNEL_TEST(a_bad_time_is_named_by_the_callers_index),
         KERNEL_TEST(more_pieces_than_a_buffer_holds_all_score),
         KERNEL_TEST(sums_beyond_a_gpus_cache_get_their_pieces_in_buckets),
+        KERNEL_TEST(sorted_pieces_keep_their_bins_and_particles),
         KERNEL_TEST(a_run_has_the_bits_of_its_stored_tracks),
         KERNEL_TEST(a_collector_gives_the_bits_of_one_call)};
     return run_kernel_tests("time bins", tests, sizeof tests / sizeof *tests);

@@ -13,12 +13,13 @@ tt_array_buffer with_random_times(const tt_buffer *segments, uint64_t seed)
 {
     random_stream stream = {seed};
     const tt_segments all = tt_buffer_segments(segments);
-    tt_array_buffer timed = {.fields = segments->fields | TT_TIME};
+    tt_array_buffer timed = {.fields = segments->fields | TT_TIME | TT_PARTICLE};
     EXPECT_OK(tt_array_buffer_reserve(&timed, all.count, &error));
     for (; timed.count < all.count; timed.count++) {
         tt_segment segment = tt_segment_at(&all, timed.count);
         segment.time = draw_time(&stream, -1, 5);
         segment.time_end = segment.time + draw_time(&stream, 0, 3);
+        segment.particle = (int32_t)(timed.count % 3);
         tt_array_buffer_put(&timed, timed.count, &segment);
     }
     return timed;
@@ -36,6 +37,29 @@ tt_extended_segments extended_in(const tt_array_buffer *buffer)
 {
     const tt_arrays arrays = tt_arrays_in(buffer);
     return tt_extended_of(&arrays);
+}
+
+#define PACKED(array, type) ((tt_strided){array, type, sizeof *(array)})
+
+tt_slots slots_over(const tt_extended_segments *segments)
+{
+    const tt_segments *plain = &segments->segments;
+    return (tt_slots){.size = sizeof(tt_slots),
+                      .memory = plain->memory,
+                      .capacity = plain->count,
+                      .x = PACKED(plain->x, TT_FLOAT64),
+                      .y = PACKED(plain->y, TT_FLOAT64),
+                      .z = PACKED(plain->z, TT_FLOAT64),
+                      .u = PACKED(plain->u, TT_FLOAT64),
+                      .v = PACKED(plain->v, TT_FLOAT64),
+                      .w = PACKED(plain->w, TT_FLOAT64),
+                      .length = PACKED(plain->length, TT_FLOAT64),
+                      .weight = PACKED(plain->weight, TT_FLOAT64),
+                      .energy = PACKED(plain->energy, TT_FLOAT64),
+                      .material = PACKED(plain->material, TT_INT32),
+                      .particle = PACKED(segments->particle, TT_INT32),
+                      .time = PACKED(segments->time, TT_FLOAT64),
+                      .time_end = PACKED(segments->time_end, TT_FLOAT64)};
 }
 
 tt_tally *make_detailed_tally(const tt_tally_options *options, tt_tally_details details)
