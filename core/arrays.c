@@ -25,7 +25,7 @@ tt_fields tt_array_fields(const tt_arrays *segments)
                         FIELD(segments->length), FIELD(segments->energy), FIELD(segments->weight),
                         FIELD(segments->material), FIELD(segments->history), FIELD(segments->time),
                         FIELD(segments->time_end), FIELD(segments->particle),
-                        FIELD(segments->outer_bin)}};
+                        FIELD(segments->outer_bin), FIELD(segments->lead)}};
 }
 
 /* One thread copies at a fraction of the speed that a GPU's bus takes. */
@@ -50,7 +50,7 @@ unsigned tt_optional_arrays(const tt_arrays *arrays)
     return (arrays->energy ? TT_ENERGY : 0) | (arrays->weight ? TT_WEIGHT : 0) |
            (arrays->material ? TT_MATERIAL : 0) | (arrays->history ? TT_HISTORY : 0) |
            (arrays->time && arrays->time_end ? TT_TIME : 0) | (arrays->particle ? TT_PARTICLE : 0) |
-           (arrays->outer_bin ? TT_OUTER_BIN : 0);
+           (arrays->outer_bin ? TT_OUTER_BIN : 0) | (arrays->lead ? TT_LEAD : 0);
 }
 
 tt_arrays tt_arrays_slice(const tt_arrays *arrays, int64_t first, int64_t count)
@@ -64,8 +64,9 @@ tt_arrays tt_arrays_slice(const tt_arrays *arrays, int64_t first, int64_t count)
         const char *data = fields.field[n].data;
         at[n] = data != NULL ? data + (size_t)first * fields.field[n].size : NULL;
     }
-    return (tt_arrays){count, at[0], at[1],  at[2],          at[3],  at[4],  at[5],  at[6], at[7],
-                       at[8], at[9], at[10], arrays->memory, at[11], at[12], at[13], at[14]};
+    return (tt_arrays){count,          at[0],  at[1],  at[2],  at[3],  at[4],
+                       at[5],          at[6],  at[7],  at[8],  at[9],  at[10],
+                       arrays->memory, at[11], at[12], at[13], at[14], at[15]};
 }
 
 void tt_array_buffer_free(tt_array_buffer *buffer)
@@ -110,7 +111,8 @@ size_t tt_array_buffer_bytes(const tt_array_buffer *buffer)
 {
     const size_t column = column_bytes(buffer);
     const unsigned fields = buffer->fields;
-    const int wide = 7 + __builtin_popcount(fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY)) +
+    const int wide = 7 +
+                     __builtin_popcount(fields & (TT_ENERGY | TT_WEIGHT | TT_HISTORY | TT_LEAD)) +
                      (fields & TT_TIME ? 2 : 0);
     const int narrow = __builtin_popcount(fields & (TT_MATERIAL | TT_PARTICLE | TT_OUTER_BIN));
     return (size_t)wide * column + (size_t)narrow * (column / 2);
@@ -130,6 +132,7 @@ void tt_array_buffer_lay_out(tt_array_buffer *buffer, void *block)
     buffer->history = carve(&next, column, buffer->fields & TT_HISTORY);
     buffer->time = carve(&next, column, buffer->fields & TT_TIME);
     buffer->time_end = carve(&next, column, buffer->fields & TT_TIME);
+    buffer->lead = carve(&next, column, buffer->fields & TT_LEAD);
     buffer->material = carve(&next, column / 2, buffer->fields & TT_MATERIAL);
     buffer->particle = carve(&next, column / 2, buffer->fields & TT_PARTICLE);
     buffer->outer_bin = carve(&next, column / 2, buffer->fields & TT_OUTER_BIN);

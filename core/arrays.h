@@ -6,8 +6,8 @@
 #include "core/fields.h"
 #include "core/segment.h"
 
-/* An optional array that no caller has. See tt_segment. */
-enum { TT_OUTER_BIN = 64 };
+/* Optional arrays that no caller has. See tt_segment. */
+enum { TT_OUTER_BIN = 64, TT_LEAD = 128 };
 
 typedef struct tt_arrays {
     int64_t count;
@@ -17,6 +17,7 @@ typedef struct tt_arrays {
     tt_memory memory;
     const double *time, *time_end;
     const int32_t *particle, *outer_bin;
+    const double *lead;
 } tt_arrays;
 
 /* To tt_arrays what tt_buffer is to tt_segments. */
@@ -29,17 +30,17 @@ typedef struct tt_array_buffer {
     int64_t *history;
     double *time, *time_end;
     int32_t *particle, *outer_bin;
+    double *lead;
 } tt_array_buffer;
 
 /* ---- To and from the public structs ---- */
 
 TT_INLINE tt_arrays tt_arrays_of(const tt_segments *from)
 {
-    const tt_arrays arrays = {from->count,  from->x,      from->y,        from->z,
-                              from->u,      from->v,      from->w,        from->length,
-                              from->energy, from->weight, from->material, from->history,
-                              from->memory, NULL,         NULL,           NULL,
-                              NULL};
+    const tt_arrays arrays = {
+        from->count,  from->x,      from->y,      from->z,      from->u,        from->v,
+        from->w,      from->length, from->energy, from->weight, from->material, from->history,
+        from->memory, NULL,         NULL,         NULL,         NULL,           NULL};
     return arrays;
 }
 
@@ -67,9 +68,9 @@ TT_INLINE tt_extended_segments tt_extended_of(const tt_arrays *from)
 TT_INLINE tt_arrays tt_arrays_in(const tt_array_buffer *from)
 {
     const tt_arrays arrays = {
-        from->count,  from->x,      from->y,        from->z,        from->u,        from->v,
-        from->w,      from->length, from->energy,   from->weight,   from->material, from->history,
-        from->memory, from->time,   from->time_end, from->particle, from->outer_bin};
+        from->count,  from->x,      from->y,        from->z,        from->u,         from->v,
+        from->w,      from->length, from->energy,   from->weight,   from->material,  from->history,
+        from->memory, from->time,   from->time_end, from->particle, from->outer_bin, from->lead};
     return arrays;
 }
 
@@ -83,6 +84,7 @@ TT_INLINE void tt_read_attributes(tt_segment *segment, const tt_arrays *arrays, 
     segment->material = arrays->material ? arrays->material[index] : 0;
     segment->particle = arrays->particle ? arrays->particle[index] : 0;
     segment->outer_bin = arrays->outer_bin ? arrays->outer_bin[index] : 0;
+    segment->lead = arrays->lead ? arrays->lead[index] : 0;
 }
 
 /* Without its times, which no kernel reads. */
@@ -145,6 +147,9 @@ TT_INLINE void tt_array_buffer_put(const tt_array_buffer *buffer, int64_t index,
     if (buffer->outer_bin) {
         buffer->outer_bin[index] = segment->outer_bin;
     }
+    if (buffer->lead) {
+        buffer->lead[index] = segment->lead;
+    }
 }
 
 /* ---- The public structs, for the same two steps ---- */
@@ -166,7 +171,7 @@ TT_INLINE tt_array_buffer tt_array_buffer_of(const tt_buffer *from)
                                     from->weight,  from->material,
                                     from->history, NULL,
                                     NULL,          NULL,
-                                    NULL};
+                                    NULL,          NULL};
     return buffer;
 }
 

@@ -6,7 +6,7 @@
 #include "tracktally.h"
 
 /* Those of tt_segments, and those of tt_arrays, which start with them. */
-enum { TT_FIELD_COUNT = 11, TT_ARRAY_COUNT = 15 };
+enum { TT_FIELD_COUNT = 11, TT_ARRAY_COUNT = 16 };
 
 typedef struct tt_fields {
     struct {

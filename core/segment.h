@@ -18,6 +18,7 @@ typedef struct tt_segment {
     int64_t history;
     double time, time_end;
     int32_t outer_bin; /* among those of the filters that are applied before delivery */
+    double lead;       /* the first part of the length, which scores nothing; only in tetrahedra */
 } tt_segment;
 
 TT_INLINE double tt_read_real(const double *from, bool once)

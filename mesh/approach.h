@@ -34,6 +34,7 @@ TT_INLINE void tt_approach(const tt_grid *grid, tt_segment *segment)
         }
         const double remaining = fma(-step, sqrt(square), segment->length);
         segment->length = remaining > 0 ? remaining : 0;
+        segment->lead = fmax(fma(-step, sqrt(square), segment->lead), 0.0);
     }
 }
 

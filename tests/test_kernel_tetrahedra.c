@@ -5,6 +5,7 @@
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
 #include "tests/support/tetrahedra.h"
+#include "tests/support/times.h"
 #include "tests/support/walks.h"
 
 #include <stdlib.h>
@@ -67,6 +68,67 @@ static void ties_go_by_the_edge_rule(const tt_kernel_info *kernel)
         options.edge_rule = rule;
         expect_clipped_lengths(options, lattice_segments(rule, 2 * SEGMENTS));
     }
+    tt_mesh_destroy(mesh);
+}
+
+/* The sum over the time bins of one batch. */
+static bin_values tally_in_time(const tt_tally_options *options, const tt_array_buffer *segments,
+                                const double *edges, int32_t bins)
+{
+    tt_tally *tally =
+        make_detailed_tally(options, (tt_tally_details){.time_bins = bins, .time_edges = edges});
+    const tt_extended_segments timed = extended_in(segments);
+    EXPECT_OK(tt_tally_score_extended(tally, &timed, &error));
+    EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
+    bin_values sums = read_means(tally);
+    tt_tally_destroy(tally);
+    const int64_t cells = voxel_count(options->mesh);
+    for (int64_t bin = cells; bin < sums.count; bin++) {
+        sums.value[bin % cells] += sums.value[bin];
+    }
+    sums.count = cells;
+    return sums;
+}
+
+static void time_bins_change_no_tie(const tt_kernel_info *kernel)
+{
+    static const double edges[] = {-1, 0.3, 1, 1.7, 2.5, 4.1, 9};
+    tt_mesh *mesh = make_tet_sample(TET_BLOCKS);
+    tt_tally_options options = options_for(kernel, mesh);
+    for (int rule = 0; rule < 2; rule++) {
+        options.edge_rule = rule;
+        tt_buffer segments = lattice_segments(rule, 2 * SEGMENTS);
+        tt_array_buffer timed = with_random_times(&segments, rule);
+        const bin_values expected = clip_to_every_cell(mesh, &segments, rule);
+        expect_bins("all times", tally_in_time(&options, &timed, edges, 6), expected, RELATIVE,
+                    FLOOR);
+        assert_true(total_of(expected) > 100);
+        tt_array_buffer_free(&timed);
+        tt_buffer_free(&segments);
+    }
+    tt_mesh_destroy(mesh);
+}
+
+/* At 1 cm/s, the one bin holds the stretch from x = -0.25 to 1.5. */
+static void a_time_bin_takes_its_stretch_from_any_distance(const tt_kernel_info *kernel)
+{
+    tt_mesh *mesh = make_tet_sample(TET_BLOCKS);
+    const tt_tally_options options = options_for(kernel, mesh);
+    tt_buffer stretch = {.fields = TT_ALL_FIELDS};
+    append_segment(&stretch, &(tt_segment){{-0.25, -1, 1}, {1, 0, 0}, .length = 1.75, .weight = 1});
+    const bin_values expected = clip_to_every_cell(mesh, &stretch, TT_EDGE_UPPER);
+    tt_array_buffer timed = with_random_times(&stretch, 0);
+    for (int decades = 0; decades < 8; decades++) {
+        const double away = pow(10, decades);
+        timed.x[0] = timed.time[0] = -away;
+        timed.time_end[0] = 2 * away;
+        timed.length[0] = 3 * away;
+        const bin_values got = tally_in_time(&options, &timed, (double[]){-0.25, 1.5}, 1);
+        expect_bins("stretch", got, expected, 0, 1e-14 * away);
+    }
+    assert_true(total_of(expected) > 1);
+    tt_array_buffer_free(&timed);
+    tt_buffer_free(&stretch);
     tt_mesh_destroy(mesh);
 }
 
@@ -328,6 +390,8 @@ int main(void)
 {
     static const kernel_test tests[] = {KERNEL_TEST(every_cell_gets_the_length_inside_it),
                                         KERNEL_TEST(ties_go_by_the_edge_rule),
+                                        KERNEL_TEST(time_bins_change_no_tie),
+                                        KERNEL_TEST(a_time_bin_takes_its_stretch_from_any_distance),
                                         KERNEL_TEST(lengths_add_up_to_the_chord),
                                         KERNEL_TEST(a_cut_cube_gives_the_cartesian_sums),
                                         KERNEL_TEST(a_cell_that_is_only_touched_scores_nothing),

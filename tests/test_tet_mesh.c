@@ -239,8 +239,8 @@ static void segments_in_a_void_are_dropped_and_no_others(void **state)
         for (int n = 0; n < 6000; n++) {
             const tt_segments all = tt_buffer_segments(&inputs[n % 2]);
             const tt_segment segment = tt_segment_at(&all, n / 2);
-            double at_box;
-            double at_cells;
+            double at_box = 0;
+            double at_cells = 0;
             if (!tt_clip_to_box(&grid, &segment, &at_box)) {
                 continue;
             }

@@ -203,6 +203,7 @@ TT_INLINE bool tt_walker_fly(tt_walker *walker, const tt_walk_model *model, bool
     const uint32_t flight = walker->flight++;
     segment->history = walker->history;
     segment->particle = segment->outer_bin = 0;
+    segment->lead = 0;
     TT_UNROLL
     for (int axis = 0; axis < 3; axis++) {
         segment->position[axis] = walker->position[axis];

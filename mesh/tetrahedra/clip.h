@@ -8,13 +8,13 @@
 /* Beside a long wall, leaps are short and the tree does better. */
 enum { TT_MOST_LEAPS = 12 };
 
-/* Whether the segment meets the mesh's box, and how far along it does. */
+/* Whether the segment meets the mesh's box beyond `*enter`, which it moves up to the box. */
 TT_LANE_FUNCTION tt_mask tt_clip_to_box(const tt_grid *grid, const tt_lane_segments *segment,
                                         tt_reals *enter)
 {
     const tt_tet_tables *tables = &grid->tetrahedra;
     const tt_reals longest = segment->length * (1 + 2 * TT_DIRECTION_TOLERANCE);
-    tt_mask outside = tt_all_if(false);
+    tt_mask outside = tt_is_positive(*enter); /* or it may be, by then */
     tt_mask aside = tt_not(tt_is_positive(segment->length));
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
@@ -28,7 +28,6 @@ TT_LANE_FUNCTION tt_mask tt_clip_to_box(const tt_grid *grid, const tt_lane_segme
         aside = aside | (tt_is_positive(gap) & tt_less(closing * longest, gap)) |
                 tt_less(tt_all(2 * grid->far_length), gap);
     }
-    *enter = tt_all(0);
     if (!tt_any(outside & tt_not(aside))) {
         return tt_not(aside);
     }
@@ -81,7 +80,7 @@ TT_LANE_FUNCTION tt_mask tt_leap_void(const tt_tet_tables *tables, const tt_lane
     return hits;
 }
 
-/* Whether the segment may meet a cell. It meets none before `*enter`. */
+/* Whether the segment may score. `*enter` comes as its lead, and moves on past empty space. */
 TT_LANE_FUNCTION tt_mask tt_tetrahedra_clip(const tt_grid *grid, const tt_lane_segments *segment,
                                             tt_reals *enter)
 {

@@ -15,7 +15,7 @@ TT_INLINE bool tt_tetrahedra_start(tt_tetrahedra_cursor *cursor, const tt_grid *
                                    const tt_segment *segment)
 {
     const tt_tet_tables *tables = &grid->tetrahedra;
-    double enter;
+    double enter = segment->lead;
     if (!tt_tetrahedra_clip(grid, segment, &enter)) {
         return false;
     }
@@ -28,11 +28,12 @@ TT_INLINE bool tt_tetrahedra_start(tt_tetrahedra_cursor *cursor, const tt_grid *
     return !tt_tetrahedra_is_done(cursor);
 }
 
-/* Whether a passage is the first of a segment. */
-TT_INLINE bool tt_is_first_passage(const tt_tet_tables *tables, const tt_passage *passage)
+/* Whether no cell can score between the distance reached and a passage. */
+TT_INLINE bool tt_is_first_passage(const tt_tet_tables *tables, const tt_passage *passage,
+                                   double reached)
 {
     const tt_door *in = &passage->in;
-    return in->distance <= 0 ||
+    return in->distance <= reached ||
            tt_link_opposite(tables, passage->cell, in->opposite, in->vertex, 3).apex ==
                TT_FINAL_FACE;
 }
@@ -46,9 +47,10 @@ TT_OUTLINE void tt_tetrahedra_recover_in_place(tt_tetrahedra_cursor *cursor, con
         tt_needle_of(tables, &cursor->sight, grid->edge_rule == TT_EDGE_UPPER ? 1 : -1);
     const tt_lane_link stuck = cursor->next;
     tt_passage passage;
-    bool found = stuck.apex != TT_OPEN_FACE && stuck.cell != TT_NO_CELL &&
-                 tt_pierce(&needle, stuck.cell, &passage) &&
-                 (stuck.apex == TT_DOUBTFUL_EXIT || tt_is_first_passage(tables, &passage));
+    bool found =
+        stuck.apex != TT_OPEN_FACE && stuck.cell != TT_NO_CELL &&
+        tt_pierce(&needle, stuck.cell, &passage) &&
+        (stuck.apex == TT_DOUBTFUL_EXIT || tt_is_first_passage(tables, &passage, cursor->reached));
     TT_ASSERT(found || stuck.apex != TT_DOUBTFUL_EXIT);
     found = found || tt_search_tree(&needle, cursor->reached, cursor->length, stuck.cell,
                                     stuck.apex == TT_OPEN_FACE ? stuck.cell : TT_NO_CELL, &passage);

@@ -26,7 +26,7 @@ TT_LANE_FUNCTION tt_mask tt_tetrahedra_is_stuck(const tt_tetrahedra_cursor *curs
     return tt_less_integers(cursor->next.apex, tt_all_integers(0));
 }
 
-/* Begins a segment that meets no cell before `enter`. The cursor is stuck at its seed. */
+/* Begins a segment that scores nothing before `enter`. The cursor is stuck at its seed. */
 TT_LANE_FUNCTION void tt_tetrahedra_sow(tt_tetrahedra_cursor *cursor, const tt_tet_tables *tables,
                                         const tt_lane_segments *segment, tt_reals enter)
 {
@@ -52,8 +52,8 @@ TT_LANE_FUNCTION tt_reals tt_distance_to_aim_at(const tt_guess *guess, tt_reals 
            0x1p-20 * (tt_abs(v[0].z - v[1].z) + tt_abs(v[1].z - v[2].z) + tt_abs(v[2].z - v[3].z));
 }
 
-/* Takes up a guess. That frees the cursor if the line surely enters the cell before the segment
- * starts, or from outside the whole mesh. */
+/* Takes up a guess. That frees the cursor if the line surely enters the cell by the distance
+ * reached, or from outside the whole mesh. */
 TT_LANE_FUNCTION void tt_tetrahedra_adopt(tt_tetrahedra_cursor *cursor, const tt_tet_tables *tables,
                                           tt_guess *guess)
 {
@@ -71,7 +71,7 @@ TT_LANE_FUNCTION void tt_tetrahedra_adopt(tt_tetrahedra_cursor *cursor, const tt
     }
     tt_reals distance;
     tt_mask sure = tt_distance_to_face(cursor->face, &distance);
-    const tt_mask starts_outside = sure & tt_is_positive(distance);
+    const tt_mask starts_outside = sure & tt_less(cursor->reached, distance);
     if (tt_any(starts_outside)) {
         const tt_lane_link link =
             tt_link_opposite(tables, tt_no_less_than(guess->cell, 0), apex, cursor->vertex, 3);

@@ -73,6 +73,7 @@ tt_status tt_sieve_create(tt_sieve *sieve, const tt_mesh *mesh, const tt_tally_d
     *sieve = (tt_sieve){.time_bins = details->time_bins, .material_bins = details->material_bins};
     enclose(sieve, mesh);
     if (sieve->time_bins > 0) {
+        sieve->keeps_starts = tt_mesh_tetrahedra(mesh) != NULL;
         TT_TRY(tt_check_edges("time", details->time_edges, sieve->time_bins, error));
         TT_TRY(tt_search_create(&sieve->times, &sieve->tables, details->time_edges,
                                 sieve->time_bins + 1, error));

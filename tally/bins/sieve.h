@@ -13,6 +13,9 @@ typedef struct tt_sieve {
     tt_search times, materials;
     int64_t material_bins_at; /* the offset of an int32_t for each id, in rising order of ids */
     double low[3], high[3];   /* a box that holds the mesh with room to spare */
+    /* A piece keeps its segment's start, and has a lead. A new start would be rounded, and could
+     * take a track out of a slanted face. */
+    bool keeps_starts;
     tt_tables tables;
 } tt_sieve;
 
@@ -146,6 +149,11 @@ TT_INLINE tt_segment tt_piece_of(const tt_sieve *sieve, const tt_segment *segmen
     const double duration = segment->time_end - segment->time;
     const bool starts_late = edges[0] > segment->time;
     const bool ends_early = edges[1] < segment->time_end;
+    if (sieve->keeps_starts) {
+        piece.lead = starts_late ? segment->length * ((edges[0] - segment->time) / duration) : 0;
+        piece.length *= ends_early ? (edges[1] - segment->time) / duration : 1;
+        return piece;
+    }
     if (starts_late || ends_early) {
         piece.time = starts_late ? edges[0] : segment->time;
         piece.time_end = ends_early ? edges[1] : segment->time_end;

@@ -220,8 +220,9 @@ tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error
     *made = (tt_feeder){.held.fields = collector->tally->intake.fields, .collector = collector};
     tt_status status =
         tt_array_buffer_reserve(&made->held, TT_FEEDER_SEGMENTS + PADDING_SEGMENTS, error);
-    if (status == TT_OK && collector->team != NULL && tt_sifts(&collector->tally->bins.sieve)) {
-        made->pieces.fields = tt_fields_of_pieces(made->held.fields);
+    const tt_sieve *sieve = &collector->tally->bins.sieve;
+    if (status == TT_OK && collector->team != NULL && tt_sifts(sieve)) {
+        made->pieces.fields = tt_fields_of_pieces(sieve, made->held.fields);
         status = tt_array_buffer_reserve(&made->pieces, made->held.capacity, error);
     }
     if (status == TT_OK) {

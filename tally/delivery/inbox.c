@@ -26,13 +26,14 @@ static tt_status sift(tt_delivery *to, tt_arrays *segments, tt_error *error)
     const bool cuts = bins->sieve.time_bins > 1;
     const int64_t room =
         tt_min(segments->count * (cuts ? PIECES_PER_SEGMENT : 1), TT_MAX_APPENDER_ROOM);
-    tt_queued_sift work = {.sifting = {bins->sieve, bins->filters, bins->responses},
-                           .segments = *segments,
-                           .state = inbox->state.data,
-                           .pieces = {.memory = TT_DEVICE,
-                                      .fields = tt_fields_of_pieces(inbox->room.fields),
-                                      .count = room,
-                                      .capacity = room}};
+    tt_queued_sift work = {
+        .sifting = {bins->sieve, bins->filters, bins->responses},
+        .segments = *segments,
+        .state = inbox->state.data,
+        .pieces = {.memory = TT_DEVICE,
+                   .fields = tt_fields_of_pieces(&bins->sieve, inbox->room.fields),
+                   .count = room,
+                   .capacity = room}};
     inbox->pieces.memory = inbox->leftovers.memory = TT_DEVICE;
     TT_TRY(tt_block_reserve(&inbox->pieces, tt_array_buffer_bytes(&work.pieces), stream, error));
     TT_TRY(tt_block_reserve(&inbox->leftovers, cuts ? segments->count * sizeof(tt_leftover) : 0,

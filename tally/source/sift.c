@@ -14,10 +14,11 @@ _Static_assert(TT_MAX_TIME_BINS <= FEWEST_DEVICE_PIECES, "one segment's pieces m
 #define SHARE_OF_SPARE_MEMORY 0.1
 #define USUAL_MARGIN 1.25
 
-static tt_array_buffer shape_of_pieces(const tt_arrays *segments, int64_t capacity)
+static tt_array_buffer shape_of_pieces(const tt_sieve *sieve, const tt_arrays *segments,
+                                       int64_t capacity)
 {
     return (tt_array_buffer){.memory = segments->memory == TT_DEVICE ? TT_DEVICE : TT_HOST,
-                             .fields = tt_fields_of_pieces(tt_optional_arrays(segments)),
+                             .fields = tt_fields_of_pieces(sieve, tt_optional_arrays(segments)),
                              .capacity = capacity};
 }
 
@@ -106,7 +107,8 @@ static tt_status sift_round(tt_sifter *sifter, host_round *round, const tt_sift_
             count += round->tasks[end].pieces;
             tt_add_sifted_counts(target->counted, &round->tasks[end].counted);
         }
-        tt_array_buffer pieces = shape_of_pieces(&round->segments, tt_max(count, 1));
+        tt_array_buffer pieces =
+            shape_of_pieces(&round->sifting.sieve, &round->segments, tt_max(count, 1));
         TT_TRY(lay_out(sifter, &pieces, NULL, error));
         cut_pieces(round, first, end, &pieces);
         pieces.count = count;
@@ -134,11 +136,12 @@ static tt_status sift_on_host(tt_sifter *sifter, const tt_sifting *sifting,
 /* ---- On a device: one pass, which is tried again if its pieces did not fit */
 
 /* Room for the pieces that are wanted, or for as many as there is memory to spare. */
-static tt_status reserve_on_device(tt_sifter *sifter, const tt_arrays *segments, double wanted,
+static tt_status reserve_on_device(tt_sifter *sifter, const tt_sieve *sieve,
+                                   const tt_arrays *segments, double wanted,
                                    const tt_sift_target *target, tt_array_buffer *pieces,
                                    tt_error *error)
 {
-    const tt_array_buffer unit = shape_of_pieces(segments, FEWEST_DEVICE_PIECES);
+    const tt_array_buffer unit = shape_of_pieces(sieve, segments, FEWEST_DEVICE_PIECES);
     const double unit_bytes = (double)tt_array_buffer_bytes(&unit);
     double units = floor((double)sifter->pieces.bytes / unit_bytes);
     wanted = ceil(fmin(wanted, MOST_DEVICE_PIECES) / FEWEST_DEVICE_PIECES);
@@ -148,7 +151,7 @@ static tt_status reserve_on_device(tt_sifter *sifter, const tt_arrays *segments,
         const double spare = (double)(free_bytes + sifter->pieces.bytes) - target->promised_bytes;
         units = fmax(fmin(wanted, floor(SHARE_OF_SPARE_MEMORY * spare / unit_bytes)), units);
     }
-    *pieces = shape_of_pieces(segments, (int64_t)fmax(units, 1) * FEWEST_DEVICE_PIECES);
+    *pieces = shape_of_pieces(sieve, segments, (int64_t)fmax(units, 1) * FEWEST_DEVICE_PIECES);
     return lay_out(sifter, pieces, target->stream, error);
 }
 
@@ -169,7 +172,8 @@ static tt_status sift_on_device(tt_sifter *sifter, const tt_sifting *sifting,
         const double each = fmax(sifter->yield, 1) * margin;
         const int64_t rest = segments->count - first;
         tt_array_buffer pieces;
-        TT_TRY(reserve_on_device(sifter, segments, (double)rest * each, target, &pieces, error));
+        TT_TRY(reserve_on_device(sifter, &sifting->sieve, segments, (double)rest * each, target,
+                                 &pieces, error));
         const int64_t fitting = tt_max((int64_t)((double)pieces.capacity / each), 1);
         const tt_arrays slice =
             tt_arrays_slice(segments, first, tt_divide_up(rest, tt_divide_up(rest, fitting)));

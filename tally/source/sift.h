@@ -35,9 +35,9 @@ typedef struct tt_sift_answer {
 } tt_sift_answer;
 
 /* The optional arrays of the pieces of segments that have these. */
-TT_INLINE unsigned tt_fields_of_pieces(unsigned fields)
+TT_INLINE unsigned tt_fields_of_pieces(const tt_sieve *sieve, unsigned fields)
 {
-    return (fields & ~(unsigned)TT_TIME) | TT_OUTER_BIN;
+    return (fields & ~(unsigned)TT_TIME) | TT_OUTER_BIN | (sieve->keeps_starts ? TT_LEAD : 0);
 }
 
 TT_BEGIN_C

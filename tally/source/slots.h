@@ -110,6 +110,7 @@ TT_INLINE tt_slot_state tt_read_slot(const tt_slot_reader *reader, const tt_filt
     segment->time = tt_real_at(&from->time, slot, 0);
     segment->time_end = tt_real_at(&from->time_end, slot, 0);
     segment->history = segment->outer_bin = 0;
+    segment->lead = 0;
     const int64_t material = from->material.data ? tt_integer_at(&from->material, slot) : 0;
     const int64_t particle = from->particle.data ? tt_integer_at(&from->particle, slot) : 0;
     segment->material = (int32_t)material;

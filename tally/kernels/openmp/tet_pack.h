@@ -42,7 +42,7 @@ LANE_FUNCTION reals tet_estimate(const tt_worker *worker, int first, double *ent
 {
     const tt_tet_tables *tables = &worker->job.grid.tetrahedra;
     const tt_lane_segments segments = segments_from(worker, first);
-    reals enter;
+    reals enter = worker->segments.lead != NULL ? load(&worker->bundle.lead[first]) : all(0);
     const mask hits = tt_tetrahedra_clip(&worker->job.grid, &segments, &enter);
     store(&enters[first], enter);
     return pick(hits, 1 + (segments.length - enter) * tables->faces_per_unit, all(0));

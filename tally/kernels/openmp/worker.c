@@ -27,6 +27,7 @@ static void admit_each(tt_worker *worker, const tt_arrays *segments)
             bundle->direction[a][n] = segment.direction[a];
         }
         bundle->length[n] = base >= 0 ? segment.length : 0;
+        bundle->lead[n] = segment.lead;
         bundle->factor[0][n] = segment.weight;
         bundle->base[n] = base;
     }
@@ -37,7 +38,7 @@ static void admit_each(tt_worker *worker, const tt_arrays *segments)
 static bool admit_at_once(tt_worker *worker, const tt_arrays *segments)
 {
     const tt_job *job = &worker->job;
-    if (job->filters.count > 0 || job->copies.batches > 0) {
+    if (job->filters.count > 0 || job->copies.batches > 0 || segments->lead != NULL) {
         return false;
     }
     tt_bundle *bundle = &worker->bundle;

@@ -19,6 +19,7 @@ typedef struct tt_bundle {
     double length[TT_BUNDLE_ROW];
     int64_t base[TT_BUNDLE_ROW];                        /* from tt_admit */
     double factor[1 + TT_MAX_RESPONSES][TT_BUNDLE_ROW]; /* by column */
+    double lead[TT_BUNDLE_ROW];                         /* if the segments have any */
     int count;
 } tt_bundle;
 
