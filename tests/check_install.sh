@@ -104,5 +104,5 @@ echo "-- With pip, from the sdist"
 rm -rf source
 CUDA=0 venv/bin/pip install --quiet --no-index --no-build-isolation sdist/*.tar.gz
 try_prefix "$scratch/from-git"
-(cd "$checkout" && "$scratch/venv/bin/python" -B -m unittest discover python/tests)
+(cd "$checkout" && TT_BUILD=$scratch/from-git/bin "$scratch/venv/bin/python" -B -m unittest discover python/tests)
 echo "Install check passed."
