@@ -11,11 +11,13 @@ static void run(session *bench)
 {
     const workload input = workload_for_cases(&workloads[UNIFORM]);
     const tt_mesh_options tetrahedra = SHAKEN_CUBE(SIDE_OF_1E5_TETS);
+    const tt_mesh_options shell = SHAKEN_SHELL;
     const tally_case cases[] = {{"plain", .mesh = &input.mesh},
                                 {"dose", &input.mesh, .responses = 1},
                                 {"cylindrical", .mesh = &workloads[CYLINDRICAL].mesh},
                                 {"spherical", .mesh = &workloads[SPHERICAL].mesh},
-                                {"tets-1e5", .mesh = &tetrahedra}};
+                                {"tets-1e5", .mesh = &tetrahedra},
+                                {"tets-shell", .mesh = &shell}};
     const tt_kernel_info kernel = kernel_named("openmp");
     const int64_t histories = tt_min(bench->histories, MOST_HISTORIES);
     if (!list_has(bench->kernel_list, kernel.name) || !list_has(bench->workload_list, input.name) ||
