@@ -1,5 +1,6 @@
 /* Building meshes of tetrahedra: refusals, volumes, faults and the shaken cube. */
 #include "core/arrays.h"
+#include "mesh/tetrahedra/build.h"
 #include "mesh/tetrahedra/cursor.h"
 #include "tests/support/command.h"
 #include "tests/support/meshes.h"
@@ -269,7 +270,7 @@ static void a_descent_from_a_cell_meets_it_first_and_all_cells_once(void **state
         for (int32_t start = 0; start < count; start++) {
             int visits[100] = {0};
             for (tt_descent descent = tt_descent_from(&tables, start); descent.node != 0;) {
-                const tt_cell_range cells = tt_visit(&descent, &tables, true, start % 2);
+                const tt_cell_range cells = tt_visit(&descent, &tables, true);
                 for (int32_t cell = cells.first; cell < cells.end; cell++) {
                     visits[cell]++;
                 }
@@ -280,6 +281,85 @@ static void a_descent_from_a_cell_meets_it_first_and_all_cells_once(void **state
             }
         }
     }
+}
+
+/* Counts the cells of a segment's tour, which must hold each that it pierces, and none twice. */
+static int tour_of(const tt_tet_tables *tables, const tt_segment *segment, int32_t nearby)
+{
+    const tt_sight sight = tt_sight_along(segment);
+    const tt_needle needle = tt_needle_of(tables, &sight, 1);
+    bool *toured = calloc(tables->cell_count, sizeof *toured);
+    assert_non_null(toured);
+    int count = 0;
+    tt_tour tour;
+    tt_begin_tour(&tour, &needle, 0, segment->length, nearby);
+    for (int32_t cell; (cell = tt_next_cell(&tour, tables)) != TT_NO_CELL; count++) {
+        assert_in_range(cell, 0, tables->cell_count - 1);
+        assert_false(toured[cell]);
+        toured[cell] = true;
+    }
+    for (int32_t cell = 0; cell < tables->cell_count; cell++) {
+        tt_passage passage;
+        assert_false(!toured[cell] && tt_pierce(&needle, cell, &passage) &&
+                     passage.in.distance <= segment->length && passage.out.distance >= 0);
+    }
+    free(toured);
+    return count;
+}
+
+static void a_tour_misses_no_cell_at_any_scale_or_distance(void **state)
+{
+    (void)state;
+    static const struct {
+        double scale, shift, retreat;
+    } views[] = {{1, 0, 0}, {0x1p-200, 0, 0}, {0x1p200, 0, 0}, {1, 0x1p30, 0}, {1, 0, 4096}};
+    for (tet_sample sample = 0; sample < TET_SAMPLES; sample++) {
+        tt_mesh *mesh = make_tet_sample(sample);
+        tt_buffer inputs[] = {random_segments(sample, 20, 4, 8), lattice_segments(sample, 20)};
+        for (size_t view = 0; view < sizeof views / sizeof *views; view++) {
+            tt_mesh *moved = move_tetrahedra(mesh, views[view].scale, views[view].shift);
+            const tt_grid grid = tt_mesh_grid(moved, TT_EDGE_UPPER);
+            int toured = 0;
+            for (int n = 0; n < 40; n++) {
+                const tt_segments all = tt_buffer_segments(&inputs[n % 2]);
+                tt_segment segment = tt_segment_at(&all, n / 2);
+                for (int a = 0; a < 3; a++) {
+                    segment.position[a] -= views[view].retreat * segment.direction[a];
+                    segment.position[a] =
+                        segment.position[a] * views[view].scale + views[view].shift;
+                }
+                segment.length = (segment.length + views[view].retreat) * views[view].scale;
+                toured += tour_of(&grid.tetrahedra, &segment,
+                                  n % 3 ? n * 997 % grid.tetrahedra.cell_count : TT_NO_CELL);
+            }
+            assert_true(toured > 40);
+            tt_mesh_destroy(moved);
+        }
+        tt_buffer_free(&inputs[0]);
+        tt_buffer_free(&inputs[1]);
+        tt_mesh_destroy(mesh);
+    }
+}
+
+/* Their upright boxes all hold the origin. */
+static void a_tour_among_slanted_needles_is_short(void **state)
+{
+    (void)state;
+    enum { SIDE = 16, NEEDLES = SIDE * SIDE };
+    static double vertices[4 * NEEDLES][3];
+    static int64_t cells[NEEDLES][4];
+    for (int n = 0; n < 4 * NEEDLES; n++) {
+        const int place[3] = {n / 4 % SIDE, n / 4 / SIDE, 0};
+        for (int a = 0; a < 3; a++) {
+            vertices[n][a] = place[a] + (n % 4 == a) / 2.0 + (n % 4 == 3 ? 1000 : -1000);
+        }
+        cells[n / 4][n % 4] = n;
+    }
+    tt_mesh *mesh = make_tetrahedra(TETRAHEDRA(vertices, cells));
+    const tt_grid grid = tt_mesh_grid(mesh, TT_EDGE_UPPER);
+    const tt_segment across = {.position = {-1, 5, 0}, .direction = {1, 0, 0}, .length = 20};
+    assert_in_range(tour_of(&grid.tetrahedra, &across, TT_NO_CELL), SIDE, 4 * SIDE);
+    tt_mesh_destroy(mesh);
 }
 
 /* All their boxes overlap, so a whole search for each voxel would take quadratic time. */
@@ -338,6 +418,8 @@ int main(void)
         cmocka_unit_test(a_repeated_body_keeps_its_links),
         cmocka_unit_test(segments_in_a_void_are_dropped_and_no_others),
         cmocka_unit_test(a_descent_from_a_cell_meets_it_first_and_all_cells_once),
+        cmocka_unit_test(a_tour_misses_no_cell_at_any_scale_or_distance),
+        cmocka_unit_test(a_tour_among_slanted_needles_is_short),
         cmocka_unit_test(slanted_plates_are_left_without_seeds_and_still_score),
         cmocka_unit_test(the_shaken_cube_fills_its_cube)};
     return cmocka_run_group_tests(tests, NULL, NULL);

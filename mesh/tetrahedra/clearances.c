@@ -44,7 +44,7 @@ static bool may_be_reached(const tt_tet_tables *tables, int32_t place)
         const bool near =
             box->low[0] <= box->high[0] &&
             (sides_beyond(tables, index, box->low) & sides_beyond(tables, index, box->high)) == 0;
-        const tt_cell_range cells = tt_visit(&descent, tables, near, false);
+        const tt_cell_range cells = tt_visit(&descent, tables, near);
         for (int32_t cell = cells.first; cell < cells.end; cell++) {
             if (cell_may_reach(tables, cell, index)) {
                 return true;

@@ -101,7 +101,7 @@ static int32_t find_intruder(const tt_tet_tables *tables, int32_t cell, int64_t 
     for (tt_descent descent = tt_descent_from(tables, cell); descent.node != 0 && trials > 0;) {
         const tt_bounds *box = &tables->tree[descent.node];
         const tt_cell_range cells =
-            tt_visit(&descent, tables, boxes_overlap(&own, box->low, box->high), false);
+            tt_visit(&descent, tables, boxes_overlap(&own, box->low, box->high));
         for (int32_t n = cells.first; n < cells.end; n++) {
             if (n == cell || tables->corners[n].vertex[0] == TT_NO_CELL) {
                 continue;

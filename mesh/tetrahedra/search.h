@@ -2,7 +2,7 @@
 #ifndef TT_MESH_TETRAHEDRA_SEARCH_H
 #define TT_MESH_TETRAHEDRA_SEARCH_H
 
-#include "mesh/tetrahedra/pierce.h"
+#include "mesh/tetrahedra/tour.h"
 
 /* False for most cells that the line misses between two distances, at a fraction of the cost of
  * tt_pierce. The line passes beside a cell if the three edges of some corner all swing left. */
@@ -35,32 +35,22 @@ TT_INLINE bool tt_may_pierce(const tt_needle *needle, int32_t cell, double from,
 }
 
 /* Finds the first cell, other than `skipped`, in which the line has some length beyond `from` and
- * which it enters before `to`. It starts at the cell `nearby`, if there is one. */
+ * which it enters before `to`. It works outwards from the cell `nearby`, if there is one. */
 TT_OUTLINE bool tt_search_tree(const tt_needle *needle, double from, double to, int32_t nearby,
                                int32_t skipped, tt_passage *first)
 {
-    const tt_tet_tables *tables = needle->tables;
-    double slowness[3];
-    tt_slowness_of(needle->direction, slowness);
+    tt_tour tour;
+    tt_begin_tour(&tour, needle, from, to, nearby);
     bool found = false;
-    tt_descent descent = tt_descent_from(tables, nearby);
-    while (descent.node != 0 && from < to) {
-        const tt_bounds *box = &tables->tree[descent.node];
-        double enter = from;
-        const bool meets =
-            box->low[0] <= box->high[0] &&
-            tt_meets_box(box->low, box->high, needle->position, slowness, &enter, to);
-        const tt_cell_range cells =
-            tt_visit(&descent, tables, meets, needle->direction[box->axis] < 0);
-        for (int32_t cell = cells.first; cell < cells.end && from < to; cell++) {
-            tt_passage passage;
-            if (cell != skipped && tt_may_pierce(needle, cell, from, to) &&
-                tt_pierce(needle, cell, &passage) && passage.in.distance < to &&
-                passage.out.distance > from && passage.out.distance > passage.in.distance) {
-                *first = passage;
-                to = passage.in.distance;
-                found = true;
-            }
+    for (int32_t cell; from < to && (cell = tt_next_cell(&tour, needle->tables)) != TT_NO_CELL;) {
+        tt_passage passage;
+        if (cell != skipped && tt_may_pierce(needle, cell, from, to) &&
+            tt_pierce(needle, cell, &passage) && passage.in.distance < to &&
+            passage.out.distance > from && passage.out.distance > passage.in.distance) {
+            *first = passage;
+            to = passage.in.distance;
+            tt_limit_tour(&tour, needle->tables, to - from);
+            found = true;
         }
     }
     return found;

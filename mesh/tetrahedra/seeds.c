@@ -111,7 +111,7 @@ static int32_t search_for_start(const tt_tet_tables *tables, const tt_sight *sig
         for (int a = 0; a < 3; a++) {
             holds &= (box->low[a] <= sight->position[a]) & (sight->position[a] <= box->high[a]);
         }
-        const tt_cell_range cells = tt_visit(&descent, tables, holds, false);
+        const tt_cell_range cells = tt_visit(&descent, tables, holds);
         for (int32_t cell = cells.first; cell < cells.end; cell++) {
             if (tables->corners[cell].vertex[0] == TT_NO_CELL) {
                 continue;

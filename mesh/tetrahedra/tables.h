@@ -39,6 +39,20 @@ typedef struct tt_bounds {
     int32_t axis; /* along which its first child lies below its second */
 } tt_bounds;
 
+enum { TT_PRONGS = 8 };
+
+/* Three levels of the tree at once, or a leaf with its cells as children, in two lines of a cache.
+ * The children's boxes have slanted sides, to fit the wall or the needles that they hold. Points
+ * are measured from the mesh's low corner, with its size as the unit. */
+typedef struct __attribute__((aligned(16))) tt_fork {
+    double base[3];
+    float slant[3][3]; /* each row times a point is a coordinate of the boxes */
+    float step[3];
+    uint8_t halvings[3]; /* for each axis, bits 1 to 7 for the nodes that are halved along it */
+    uint8_t filled;      /* a bit for each child that holds a cell */
+    uint16_t sides[3][TT_PRONGS]; /* the low one, and 256 times the high, in steps from the base */
+} tt_fork;
+
 /* A crowded voxel of the seeds is cut into this many along each axis, again and again. */
 enum { TT_SEED_SPLIT = 4, TT_SEED_BLOCK = TT_SEED_SPLIT * TT_SEED_SPLIT * TT_SEED_SPLIT };
 
@@ -50,8 +64,10 @@ typedef struct tt_tet_tables {
     const tt_corners *corners;
     /* Four a cell, for the faces opposite its corners in rising order of their vertex numbers. */
     const tt_link *links;
-    /* The root is node 1, and n has the children 2n and 2n + 1. Leaves share the cells evenly. */
+    /* The root is node 1, and n has the children 2n and 2n + 1. Leaves share the cells evenly.
+     * Only the set-up reads it, and a GPU gets no copy. */
     const tt_bounds *tree;
+    const tt_fork *forks; /* row by row from the root, whose last children may be empty */
     /* For each voxel of an even grid, a cell near its centre, or TT_NO_CELL, or minus the place of
      * its block of finer voxels, less 1. */
     const int32_t *seeds;
@@ -62,6 +78,7 @@ typedef struct tt_tet_tables {
     int32_t depth; /* of the leaves */
     int32_t seed_voxels[3];
     double low[3], high[3]; /* the root's box, which the seeds divide */
+    double inverse_size;    /* of the mesh, for forks */
     double seeds_per_unit[3];
     double faces_per_unit; /* about how many a line crosses, for ranking segments */
 } tt_tet_tables;
@@ -77,57 +94,36 @@ TT_INLINE int32_t tt_first_cell(const tt_tet_tables *tables, int depth, int64_t 
     return (int32_t)(place * tables->cell_count >> depth);
 }
 
-/* A walk through the tree that needs no stack. It is over at node 0. */
-typedef struct tt_descent {
-    uint32_t node;
-    uint32_t trail; /* a bit for each level up from the node: whether the sibling is yet to come */
-} tt_descent;
-
-/* Starts at a cell's leaf and works outwards, or for TT_NO_CELL starts at the root. */
-TT_INLINE tt_descent tt_descent_from(const tt_tet_tables *tables, int32_t cell)
+TT_INLINE int32_t tt_leaf_of(const tt_tet_tables *tables, int32_t cell)
 {
-    tt_descent descent = {1, 0};
-    if (cell != TT_NO_CELL) {
-        const int64_t leaves = INT64_C(1) << tables->depth;
-        descent.node = (uint32_t)(leaves + ((cell + 1) * leaves - 1) / tables->cell_count);
-        descent.trail = (uint32_t)(leaves - 1);
-    }
-    return descent;
+    return (int32_t)(((((int64_t)cell + 1) << tables->depth) - 1) / tables->cell_count);
 }
 
-/* Goes on to the next node that is not below this one. */
-TT_INLINE void tt_pass_by(tt_descent *descent)
+/* The forks of leaves have height 0. */
+TT_INLINE int tt_root_height(const tt_tet_tables *tables)
 {
-#ifdef __CUDA_ARCH__
-    const int levels = __ffs((int)descent->trail) - 1;
-#else
-    const int levels = __builtin_ffs((int)descent->trail) - 1;
-#endif
-    descent->node = levels < 0 ? 0 : (descent->node >> levels) ^ 1;
-    descent->trail = levels < 0 ? 0 : (descent->trail >> levels) ^ 1;
+    return (tables->depth + 2) / 3;
 }
 
-typedef struct tt_cell_range {
-    int32_t first, end;
-} tt_cell_range;
-
-/* Goes on from a node, into it if it is wanted. Gives the cells of a wanted leaf, or else none. */
-TT_INLINE tt_cell_range tt_visit(tt_descent *descent, const tt_tet_tables *tables, bool wanted,
-                                 bool second_child_first)
+TT_INLINE int32_t tt_first_fork(const tt_tet_tables *tables, int height)
 {
-    const int64_t leaf = (int64_t)descent->node - (INT64_C(1) << tables->depth);
-    tt_cell_range cells = {0, 0};
-    if (wanted && leaf < 0) {
-        descent->node = 2 * descent->node + second_child_first;
-        descent->trail = 2 * descent->trail + 1;
-        return cells;
-    }
-    if (wanted) {
-        cells.first = tt_first_cell(tables, tables->depth, leaf);
-        cells.end = tt_first_cell(tables, tables->depth, leaf + 1);
-    }
-    tt_pass_by(descent);
-    return cells;
+    return (int32_t)((((1U << tables->depth) >> 3 * height) + 5) / 7);
+}
+
+TT_INLINE const tt_fork *tt_fork_at(const tt_tet_tables *tables, int height, int32_t place)
+{
+    return &tables->forks[tt_first_fork(tables, height) + place];
+}
+
+TT_INLINE int32_t tt_fork_count(const tt_tet_tables *tables)
+{
+    return tt_first_fork(tables, 0) + (1 << tables->depth);
+}
+
+TT_INLINE double tt_slanted(const tt_fork *fork, int axis, const double vector[3])
+{
+    const float *slant = fork->slant[axis];
+    return slant[0] * vector[0] + slant[1] * vector[1] + slant[2] * vector[2];
 }
 
 #endif

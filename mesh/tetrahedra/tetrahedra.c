@@ -174,6 +174,7 @@ static tt_status build(const tt_tetrahedra *given, tt_tet_mesh *mesh, tt_error *
     TT_TRY(tt_build_links(mesh, error));
     TT_TRY(tt_build_seeds(mesh, error));
     TT_TRY(tt_build_clearances(mesh, error));
+    TT_TRY(tt_build_forks(mesh, error));
     tt_find_overlaps(mesh);
     return TT_OK;
 }

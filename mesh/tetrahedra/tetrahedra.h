@@ -5,7 +5,7 @@
 #include "core/memory.h"
 #include "mesh/tetrahedra/tables.h"
 
-enum { TT_TET_TABLES = 6 };
+enum { TT_TET_TABLES = 7 };
 
 typedef struct tt_tet_mesh {
     uint64_t owners; /* atomic */

@@ -102,6 +102,7 @@ static void bound_cells(tt_tet_mesh *mesh, tt_bounds *tree)
     const int32_t leaves = 1 << tables->depth;
     const double size = mesh->high[0] - mesh->low[0] + (mesh->high[1] - mesh->low[1]) +
                         (mesh->high[2] - mesh->low[2]);
+    tables->inverse_size = 1 / (size + 0x1p-500);
     double margin[3];
     for (int a = 0; a < 3; a++) {
         margin[a] = 0x1p-38 * size + 0x1p-51 * fmax(-mesh->low[a], mesh->high[a]) + 0x1p-500;

@@ -54,7 +54,8 @@ static void pack_tetrahedra(table_packer *packer, tt_tet_tables *tables)
         pack(packer, tables->vertices, (size_t)tables->vertex_count, sizeof(tt_vertex));
     tables->links = pack(packer, tables->links, 4 * cells, sizeof(tt_link));
     tables->corners = pack(packer, tables->corners, cells, sizeof(tt_corners));
-    tables->tree = pack(packer, tables->tree, (size_t)2 << tables->depth, sizeof(tt_bounds));
+    tables->tree = NULL;
+    tables->forks = pack(packer, tables->forks, (size_t)tt_fork_count(tables), sizeof(tt_fork));
     tables->seeds = pack(packer, tables->seeds, (size_t)tables->seed_count, sizeof(int32_t));
     tables->clearances = pack(packer, tables->clearances, (size_t)tt_coarse_voxels(tables), 1);
 }
