@@ -5,6 +5,8 @@
 
 /* A fork's slants are fitted to about this many cells. */
 enum { SAMPLED_CELLS = 32 };
+/* Upright boxes are quicker to test, so a slant must take away this share of a variance. */
+#define LEAST_GAIN 0.8
 
 static void place_in_mesh(const tt_tet_tables *tables, int32_t vertex, double at[3])
 {
@@ -44,8 +46,9 @@ static void measure_scatter(const tt_tet_tables *tables, tt_cell_range cells, do
 
 /* Takes from each coordinate what the wider ones predict of it. What is left of the narrowest runs
  * across a wall, and of the two narrowest across needles. No slant exceeds 2. */
-static void fit_slants(const tt_tet_tables *tables, tt_cell_range cells, float slant[3][3])
+static void fit_slants(const tt_tet_tables *tables, tt_cell_range cells, tt_fork *fork)
 {
+    float(*slant)[3] = fork->slant;
     double scatter[3][3] = {{0}};
     measure_scatter(tables, cells, scatter);
     slant[0][0] = slant[1][1] = slant[2][2] = 1;
@@ -54,9 +57,11 @@ static void fit_slants(const tt_tet_tables *tables, tt_cell_range cells, float s
         widest = scatter[2][2] > scatter[widest][widest] ? 2 : widest;
         for (int a = 0; a < 3; a++) {
             const double share = scatter[a][widest] / (scatter[widest][widest] + 0x1p-200);
-            if (a == widest || scatter[a][a] < 0 || fabs(share) > 1) {
+            if (a == widest || scatter[a][a] < 0 || fabs(share) > 1 ||
+                share * scatter[a][widest] <= LEAST_GAIN * scatter[a][a]) {
                 continue;
             }
+            fork->is_slanted = true;
             for (int b = 0; b < 3; b++) {
                 slant[a][b] -= (float)share * slant[widest][b];
                 scatter[a][b] -= share * scatter[widest][b];
@@ -129,7 +134,7 @@ static void build_fork(const tt_tet_tables *tables, int height, int32_t place, t
 {
     const int64_t leaves = INT64_C(1) << 3 * height;
     const tt_cell_range cells = cells_of(tables, place * leaves, leaves);
-    fit_slants(tables, cells, fork->slant);
+    fit_slants(tables, cells, fork);
     tt_bounds box[TT_PRONGS];
     for (int n = 0; n < TT_PRONGS; n++) {
         const tt_cell_range one = {cells.first + n,

@@ -42,14 +42,15 @@ typedef struct tt_bounds {
 enum { TT_PRONGS = 8 };
 
 /* Three levels of the tree at once, or a leaf with its cells as children, in two lines of a cache.
- * The children's boxes have slanted sides, to fit the wall or the needles that they hold. Points
- * are measured from the mesh's low corner, with its size as the unit. */
+ * The children's boxes may have slanted sides, to fit the wall or the needles that they hold.
+ * Points are measured from the mesh's low corner, with its size as the unit. */
 typedef struct __attribute__((aligned(16))) tt_fork {
     double base[3];
     float slant[3][3]; /* each row times a point is a coordinate of the boxes */
     float step[3];
     uint8_t halvings[3]; /* for each axis, bits 1 to 7 for the nodes that are halved along it */
     uint8_t filled;      /* a bit for each child that holds a cell */
+    bool is_slanted;     /* or else the rows are the axes */
     uint16_t sides[3][TT_PRONGS]; /* the low one, and 256 times the high, in steps from the base */
 } tt_fork;
 

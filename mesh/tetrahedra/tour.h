@@ -11,7 +11,7 @@ enum { TT_MOST_FORK_ROWS = 10 };
 /* The stretch of a line that is searched, measured as forks are. */
 typedef struct tt_beam {
     double start[3], direction[3];
-    float length;
+    float length, slowness[3];
 } tt_beam;
 
 /* The children of a fork that are yet to come, and the halvings whose second half comes first. */
@@ -27,6 +27,12 @@ typedef struct tt_tour {
     tt_agenda agenda[TT_MOST_FORK_ROWS]; /* of that fork and those above it, by height */
 } tt_tour;
 
+/* Finite, which the boxes' margin allows for. */
+TT_INLINE float tt_rough_slowness(double speed)
+{
+    return 1 / ((float)speed + copysignf(0x1p-60F, (float)speed));
+}
+
 /* A bit for each child whose box the beam may meet. The rounding of floats is within the boxes'
  * margin, plus a share of the distance. */
 TT_INLINE uint8_t tt_children_met(const tt_fork *fork, const tt_beam *beam)
@@ -35,9 +41,11 @@ TT_INLINE uint8_t tt_children_met(const tt_fork *fork, const tt_beam *beam)
     float per_step[3];
     TT_UNROLL
     for (int a = 0; a < 3; a++) {
-        const float speed = (float)tt_slanted(fork, a, beam->direction);
-        const float slowness = 1 / (speed + copysignf(0x1p-60F, speed));
-        to_base[a] = (float)(fork->base[a] - tt_slanted(fork, a, beam->start)) * slowness;
+        const double start = fork->is_slanted ? tt_slanted(fork, a, beam->start) : beam->start[a];
+        const float slowness = fork->is_slanted
+                                   ? tt_rough_slowness(tt_slanted(fork, a, beam->direction))
+                                   : beam->slowness[a];
+        to_base[a] = (float)(fork->base[a] - start) * slowness;
         per_step[a] = fork->step[a] * slowness;
     }
     /* With a table in place of a shift, a CPU takes the children as vectors. */
@@ -109,12 +117,32 @@ TT_INLINE void tt_begin_tour(tt_tour *tour, const tt_needle *needle, double from
         beam->direction[a] = needle->direction[a] / needle->norm;
         beam->start[a] = (needle->position[a] - tables->low[a] + from * beam->direction[a]) *
                          tables->inverse_size;
+        beam->slowness[a] = tt_rough_slowness(beam->direction[a]);
     }
     tt_limit_tour(tour, tables, to - from);
     tour->height = tour->highest = cell == TT_NO_CELL ? tt_root_height(tables) : 0;
     tour->place = cell == TT_NO_CELL ? 0 : tt_leaf_of(tables, cell);
     tour->agenda[tour->height] =
         tt_agenda_of(tt_fork_at(tables, tour->height, tour->place), beam, -1);
+}
+
+/* A CPU asks early for the children that it will visit. */
+TT_INLINE void tt_fetch_children(const tt_tet_tables *tables, int height, int32_t place,
+                                 unsigned children)
+{
+#ifndef __CUDA_ARCH__
+    if (height == 0) {
+        __builtin_prefetch(&tables->corners[tt_first_cell(tables, tables->depth, place)]);
+        __builtin_prefetch(&tables->corners[tt_first_cell(tables, tables->depth, place + 1) - 1]);
+        return;
+    }
+    for (; children != 0; children &= children - 1) {
+        const tt_fork *child =
+            tt_fork_at(tables, height - 1, TT_PRONGS * place + __builtin_ctz(children));
+        __builtin_prefetch(child);
+        __builtin_prefetch(child->sides);
+    }
+#endif
 }
 
 /* TT_NO_CELL at the end of the tour. */
@@ -140,6 +168,7 @@ TT_INLINE int32_t tt_next_cell(tt_tour *tour, const tt_tet_tables *tables)
             return TT_NO_CELL;
         }
         agenda = tt_agenda_of(tt_fork_at(tables, height, place), &tour->beam, done);
+        tt_fetch_children(tables, height, place, agenda.children);
     }
     tour->height = 0;
     tour->place = place;
