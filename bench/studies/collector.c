@@ -57,17 +57,17 @@ static tt_status feed_one_by_one(void *context, tt_error *error)
 #pragma omp parallel firstprivate(all) reduction(+ : refused)
     {
         tt_feeder *feeder = work->feeders[omp_get_thread_num()];
+        tt_step step = {.size = sizeof step};
 #pragma omp for schedule(dynamic, 4096)
         for (int64_t n = 0; n < all.count; n++) {
-            const tt_step step = {.size = sizeof step,
-                                  .x = all.x[n],
-                                  .y = all.y[n],
-                                  .z = all.z[n],
-                                  .u = all.u[n],
-                                  .v = all.v[n],
-                                  .w = all.w[n],
-                                  .length = all.length[n],
-                                  .weight = all.weight[n]};
+            step.x = all.x[n];
+            step.y = all.y[n];
+            step.z = all.z[n];
+            step.u = all.u[n];
+            step.v = all.v[n];
+            step.w = all.w[n];
+            step.length = all.length[n];
+            step.weight = all.weight[n];
             refused += tt_feeder_add(feeder, &step, NULL) != TT_OK;
         }
     }
