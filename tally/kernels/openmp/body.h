@@ -141,6 +141,17 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
     }
 }
 
+/* A function for each kind of cursor, as in one they would all be compiled worse. */
+#define ALL_CURSORS(X)                                                                             \
+    X(cartesian, TT_CURSOR_CARTESIAN) TT_CURVED_CURSORS(X) X(tetrahedra, TT_CURSOR_TETRAHEDRA)
+#define DEFINE(NAME, KIND)                                                                         \
+    static TARGET __attribute__((noinline)) void follow_##NAME(tt_worker *worker)                  \
+    {                                                                                              \
+        follow_segments(worker, KIND);                                                             \
+    }
+ALL_CURSORS(DEFINE)
+#undef DEFINE
+
 LANE_FUNCTION void score_bundle(tt_worker *worker)
 {
     worker->paths |= WIDTH_TECHNIQUES;
@@ -150,11 +161,9 @@ LANE_FUNCTION void score_bundle(tt_worker *worker)
     }
 #define FOLLOW(NAME, KIND)                                                                         \
     if (worker->job.grid.cursor == (KIND)) {                                                       \
-        follow_segments(worker, KIND);                                                             \
+        follow_##NAME(worker);                                                                     \
     }
-    FOLLOW(cartesian, TT_CURSOR_CARTESIAN)
-    TT_CURVED_CURSORS(FOLLOW)
-    FOLLOW(tetrahedra, TT_CURSOR_TETRAHEDRA)
+    ALL_CURSORS(FOLLOW)
 #undef FOLLOW
 }
 

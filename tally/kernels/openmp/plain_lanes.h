@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#define TARGET
 #define LANE_FUNCTION TT_INLINE
 typedef double reals __attribute__((vector_size(LANES * sizeof(double))));
 typedef int64_t integers __attribute__((vector_size(LANES * sizeof(int64_t))));
