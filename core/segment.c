@@ -56,7 +56,9 @@ tt_status tt_arrays_check(const tt_arrays *arrays, tt_error *error)
 #pragma omp parallel for reduction(min : first_bad) if (all.count >= PARALLEL_CHECK_SEGMENTS)
     for (int64_t index = 0; index < all.count; index++) {
         const tt_segment segment = tt_timed_segment_in(&all, index);
-        if (!tt_timed_segment_is_valid(&segment) && index < first_bad) {
+        const bool is_valid =
+            all.time ? tt_timed_segment_is_valid(&segment) : tt_segment_is_valid(&segment);
+        if (!is_valid && index < first_bad) {
             first_bad = index;
         }
     }
