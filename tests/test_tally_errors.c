@@ -124,7 +124,7 @@ static void histories_out_of_order_are_refused(const tt_kernel_info *kernel)
     tt_mesh_destroy(mesh);
 }
 
-static tt_status score_and_fail(const tt_call *call, const tt_segments *segments, tt_error *error)
+static tt_status score_and_fail(const tt_call *call, const tt_arrays *segments, tt_error *error)
 {
     TT_TRY(tt_score_sequential(call, segments, error));
     return TT_OUT_OF_MEMORY(error);
