@@ -164,7 +164,10 @@ class TorchTest(OnGpu):
         tally.end_batch(1)
         tally.wait()
         self.assertEqual(torch.cuda.memory_allocated(), allocated)
-        np.testing.assert_allclose(tally.flux().mean, one_batch(MESH, plain).flux().mean, 1e-12)
+        reference = one_batch(MESH, plain, exact=True, kernel="sequential")
+        reference.score(**plain)
+        reference.end_batch(1)
+        assert_array_equal(tally.flux().mean, reference.flux().mean)
 
 
 class CupyTest(OnGpu):
