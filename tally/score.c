@@ -92,8 +92,7 @@ tt_status tt_tally_score_extended(tt_tally *tally, const tt_extended_segments *s
     TT_TRY(tt_choose(tally, &feed, &kernel, error));
     if (selected.memory == TT_DEVICE) {
         const tt_status status = tt_deliver(tally, kernel, &feed, NULL, error);
-        tally->workspaces.device_calls =
-            tt_min(tally->workspaces.device_calls + 1, TT_MAX_LABELLED_CALLS);
+        tt_count_device_call(&tally->workspaces);
         return status;
     }
     if (can_undo(tally, selected.count)) {

@@ -45,11 +45,6 @@ static tt_status score_host_slots(tt_tally *tally, const tt_slot_reader *reader,
     return TT_OK;
 }
 
-static void count_device_call(tt_workspaces *workspaces)
-{
-    workspaces->device_calls = tt_min(workspaces->device_calls + 1, TT_MAX_LABELLED_CALLS);
-}
-
 static tt_status convert_device_slots(tt_tally *tally, const tt_kernel *kernel,
                                       const tt_slot_reader *reader, tt_error *error)
 {
@@ -88,7 +83,7 @@ tt_status tt_tally_score_slots(tt_tally *tally, const tt_slots *slots, tt_error 
     TT_TRY(tt_release_held(tally, error));
     TT_TRY(tt_choose_for_queue(tally, slots->capacity, &kernel, error));
     const tt_status status = convert_device_slots(tally, kernel, &reader, error);
-    count_device_call(&tally->workspaces);
+    tt_count_device_call(&tally->workspaces);
     return tt_lose_batch_on(status, &tally->batches);
 }
 
@@ -107,6 +102,6 @@ tt_status tt_tally_appender(tt_tally *tally, int64_t room, tt_appender *appender
     TT_TRY(tt_choose_for_queue(tally, room, &kernel, error));
     TT_TRY(tt_promise_room(tally, kernel, room, appender, error));
     tally->intake.inbox.was_lent = true;
-    count_device_call(&tally->workspaces);
+    tt_count_device_call(&tally->workspaces);
     return TT_OK;
 }

@@ -117,6 +117,13 @@ static void one_wrong_bin_is_found(void **state)
     expect_status(0, "tracktally audit t.h5 s.h5 --rtol 1e-5");
 }
 
+static void overwrite(hid_t file, const char *name, const double *numbers)
+{
+    const hid_t dataset = H5Dopen2(file, name, H5P_DEFAULT);
+    assert_true(H5Dwrite(dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, numbers) >= 0);
+    H5Dclose(dataset);
+}
+
 static void the_nudge_on_tetrahedra_hides_no_fault(void **state)
 {
     (void)state;
@@ -132,9 +139,7 @@ static void the_nudge_on_tetrahedra_hides_no_fault(void **state)
     for (int64_t n = 0; n < count; n++) {
         sums[n] *= 3e9; /* a source strength, to be inferred */
     }
-    const hid_t results = H5Dopen2(file, "tallies/tally 1/results", H5P_DEFAULT);
-    assert_true(H5Dwrite(results, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, sums) >= 0);
-    H5Dclose(results);
+    overwrite(file, "tallies/tally 1/results", sums);
     H5Fclose(file);
     free(sums);
     expect_text(expect_status(1, "tracktally audit tracks.h5 statepoint.h5")->out,
@@ -151,9 +156,7 @@ static void overlapping_tetrahedra_are_not_a_disagreement(void **state)
     double *nodes = tt_dataset_numbers(file, name, &count);
     assert_true(count >= 16);
     memcpy(nodes + 8, nodes, 8 * sizeof *nodes);
-    const hid_t cells = H5Dopen2(file, name, H5P_DEFAULT);
-    assert_true(H5Dwrite(cells, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, nodes) >= 0);
-    H5Dclose(cells);
+    overwrite(file, name, nodes);
     H5Fclose(file);
     free(nodes);
     expect_text(expect_status(2, "tracktally audit tracks.h5 statepoint.h5")->out,

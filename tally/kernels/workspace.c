@@ -77,6 +77,11 @@ tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_er
     return collect(workspaces, &workspaces->device, counts, error);
 }
 
+void tt_count_device_call(tt_workspaces *workspaces)
+{
+    workspaces->device_calls = tt_min(workspaces->device_calls + 1, TT_MAX_LABELLED_CALLS);
+}
+
 void tt_workspaces_forget(tt_workspaces *workspaces)
 {
     workspaces->bad_label = -1;

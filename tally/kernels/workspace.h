@@ -38,6 +38,8 @@ tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
 tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_error *error);
 /* Forgets the calls so far, and keeps the memory. */
 void tt_workspaces_forget(tt_workspaces *workspaces);
+/* Ends a call that took device segments, so that labels name those of the next apart. */
+void tt_count_device_call(tt_workspaces *workspaces);
 /* Waits for queued work first. */
 void tt_workspaces_free(tt_workspaces *workspaces);
 

@@ -38,7 +38,7 @@ static void admit_each(tt_worker *worker, const tt_arrays *segments)
 static bool admit_at_once(tt_worker *worker, const tt_arrays *segments)
 {
     const tt_job *job = &worker->job;
-    if (job->filters.count > 0 || job->copies.batches > 0 || segments->lead != NULL) {
+    if (job->filters.count > 0 || job->copies.batches > 0) {
         return false;
     }
     tt_bundle *bundle = &worker->bundle;
