@@ -100,10 +100,14 @@ TT_OUTLINE void tt_replace_pivot(tt_diagnosis_record *record, double score)
 TT_INLINE void tt_rank_score(tt_diagnosis_record *record, double score, bool exact)
 {
     const uint64_t key = tt_top_key(score);
-    if (key > tt_cached_load(&record->top) && tt_atomic_max(&record->top, key)) {
+    const uint64_t top = tt_cached_load(&record->top);
+    const uint64_t pivot = tt_cached_load(&record->pivot);
+    const bool is_first =
+        !exact && pivot == 0 && tt_atomic_swap_if(&record->pivot, 0, tt_bits_of(score)) == 0;
+    if (key > top && tt_atomic_max(&record->top, key)) {
         tt_atomic_store(&record->history, 0);
     }
-    if (!exact && !tt_pivot_reaches(tt_cached_load(&record->pivot), score)) {
+    if (!exact && !is_first && !tt_pivot_reaches(pivot, score)) {
         tt_replace_pivot(record, score);
     }
 }

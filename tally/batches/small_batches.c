@@ -145,6 +145,7 @@ tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map,
     tt_store *copies = &batches->small.store;
     tt_pass pass = {.kind = TT_PASS_CLAIM,
                     .copy_words = words_of(batches),
+                    .copies_per_word = 1 / (double)words_of(batches),
                     .keys = batches->small.table.keys,
                     .frees_copies = map == NULL};
     for (bool repeat = store->pool.sparse; repeat;) {
@@ -160,6 +161,7 @@ tt_status tt_fold_copies(tt_batches *batches, const tt_batch_map *map,
     }
     if (map != NULL) {
         pass.copies = *map;
+        pass.histories = map->histories % map->batches == 0 ? map->histories / map->batches : 0;
         TT_TRY(fold_batches(batches, pass, error));
     }
     copies->pool.written[TT_OPEN_SUM] = false;

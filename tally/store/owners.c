@@ -3,23 +3,25 @@
 #include "core/error.h"
 #include "core/numbers.h"
 
+#include <endian.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     /* Each reads the owner of every place, so more would gain little. */
     MOST_OWNERS = 32,
-    NO_OWNER = UINT8_MAX,
+    NO_OWNER = INT8_MAX,
     LINE_WORDS = 8,
     /* Places are taken so many at a time, and their sums are asked for together. */
-    GROUP = 64
+    GROUP = TT_PAGE_WORDS
 };
 
 /* One for all the words of a cache line. */
 static uint8_t owner_of(const tt_pass *pass, int64_t place, int owners)
 {
     const uint64_t key = pass->keys[place];
-    const uint64_t line = (key - 1) % (uint64_t)pass->copy_words / LINE_WORDS;
+    const uint64_t line = (uint64_t)tt_address_in_copy(pass, (int64_t)key - 1) / LINE_WORDS;
     const uint64_t hash = line * UINT64_C(0x9E3779B97F4A7C15) >> 32;
     return (uint8_t)(hash * owners >> 32) | (key == 0 ? NO_OWNER : 0);
 }
@@ -51,12 +53,41 @@ static void add_group(const tt_pass *pass, const int64_t *places, int count)
     for (int n = 0; n < count; n++) {
         tt_copied_sum *copy = &copies[n];
         if (pass->kind == TT_PASS_FOLD_COPIES) {
-            tt_add_open_sum(pass, places[n], tt_histories_in_copy(&pass->copies, copy->copy),
-                            copy->target_place, false);
+            tt_add_open_sum(pass, places[n], tt_histories_of(pass, copy->copy), copy->target_place,
+                            false);
         }
         if (diagnoses(pass) && tt_score_history(pass, places[n], copy)) {
             tt_rank_history(pass, copy);
             tt_add_history(pass, copy, false);
+        }
+    }
+}
+
+/* A bit for each of a group's places that is the owner's, found eight at a time. */
+static uint64_t places_owned(const uint8_t *owners, int owner)
+{
+    const uint64_t ones = UINT64_MAX / UINT8_MAX;
+    uint64_t owned = 0;
+    for (int first = 0; first < GROUP; first += 8) {
+        uint64_t bytes = 0;
+        memcpy(&bytes, owners + first, sizeof bytes);
+        const uint64_t equal = ~((le64toh(bytes) ^ ones * owner) + ones * INT8_MAX) >> 7 & ones;
+        owned |= equal * UINT64_C(0x0102040810204080) >> 56 << first;
+    }
+    return owned;
+}
+
+static void free_group(const tt_pass *pass, const uint8_t *owners, int64_t first)
+{
+    const tt_sums *open = &pass->store.sums[TT_OPEN_SUM];
+    if (!tt_is_exact(open)) {
+        memset(pass->keys + first, 0, GROUP * sizeof *pass->keys);
+        memset(open->words + first, 0, GROUP * sizeof *open->words);
+        return;
+    }
+    for (int64_t place = first; place < first + GROUP; place++) {
+        if (owners[place] != NO_OWNER) {
+            tt_free_copy(pass, place);
         }
     }
 }
@@ -66,9 +97,8 @@ static void add_own_places(const tt_pass *pass, const uint8_t *owners, int owner
     int64_t places[2 * GROUP];
     int count = 0;
     for (int64_t first = 0; first < pass->count; first += GROUP) {
-        for (int64_t place = first; place < tt_min(first + GROUP, pass->count); place++) {
-            places[count] = place;
-            count += owners[place] == owner;
+        for (uint64_t own = places_owned(owners + first, owner); own != 0; own &= own - 1) {
+            places[count++] = first + __builtin_ctzll(own);
         }
         if (count >= GROUP) {
             add_group(pass, places, count);
@@ -85,6 +115,7 @@ tt_status tt_run_by_owners(const tt_pass *given, bool in_parallel, tt_error *err
         return TT_OUT_OF_MEMORY(error);
     }
     const tt_pass pass = *given;
+    TT_ASSERT(pass.count % GROUP == 0);
     const bool frees = !tt_is_dry(&pass) && (pass.kind != TT_PASS_DIAGNOSE || pass.frees_copies);
 #pragma omp parallel firstprivate(pass) if (in_parallel)
     {
@@ -100,10 +131,8 @@ tt_status tt_run_by_owners(const tt_pass *given, bool in_parallel, tt_error *err
         if (frees) {
 #pragma omp barrier
 #pragma omp for nowait
-            for (int64_t place = 0; place < pass.count; place++) {
-                if (!tt_is_exact(&pass.store.sums[TT_OPEN_SUM]) || owners[place] != NO_OWNER) {
-                    tt_free_copy(&pass, place);
-                }
+            for (int64_t first = 0; first < pass.count; first += GROUP) {
+                free_group(&pass, owners, first);
             }
         }
     }

@@ -45,10 +45,11 @@ typedef struct tt_pass {
     int64_t count;
     tt_store_view store;
     tt_store_view target; /* that the pass writes statistics to, which may be the same */
-    int64_t histories;    /* in the batch to fold or square */
+    int64_t histories;    /* in the batch to fold or square; in each copy, or 0 if they differ */
     tt_batch_size size;
     tt_batch_map copies;
     int64_t copy_words;
+    double copies_per_word;
     uint64_t *keys; /* of the copies' word table */
     tt_history_numbers numbers;
     bool frees_copies;  /* as it diagnoses them, since they will not be folded */
@@ -105,6 +106,22 @@ typedef struct tt_copied_sum {
     double sum; /* unless it is exact */
 } tt_copied_sum;
 
+/* Exact, as copies take fewer than 2^48 words together, and much quicker than a division. */
+TT_INLINE int64_t tt_copy_of_address(const tt_pass *pass, int64_t address)
+{
+    return (int64_t)(((double)address + 0.5) * pass->copies_per_word);
+}
+
+TT_INLINE int64_t tt_address_in_copy(const tt_pass *pass, int64_t address)
+{
+    return address - tt_copy_of_address(pass, address) * pass->copy_words;
+}
+
+TT_INLINE int64_t tt_histories_of(const tt_pass *pass, int64_t copy)
+{
+    return pass->histories > 0 ? pass->histories : tt_histories_in_copy(&pass->copies, copy);
+}
+
 /* Of a free place, only a `copy` of -1. */
 TT_INLINE tt_copied_sum tt_copy_at(const tt_pass *pass, int64_t place)
 {
@@ -113,8 +130,8 @@ TT_INLINE tt_copied_sum tt_copy_at(const tt_pass *pass, int64_t place)
     if (address < 0) {
         return found;
     }
-    found.copy = address / pass->copy_words;
-    found.target_place = address - found.copy * pass->copy_words;
+    found.copy = tt_copy_of_address(pass, address);
+    found.target_place = tt_address_in_copy(pass, address);
     if (pass->target.pages.table) {
         found.target_place = tt_place_of(&pass->target.pages, found.target_place, false);
     }
@@ -130,7 +147,7 @@ TT_INLINE void tt_free_copy(const tt_pass *pass, int64_t place)
 /* Frees the place, unless it leaves it for a later pass. */
 TT_INLINE void tt_fold_copy(const tt_pass *pass, int64_t place, const tt_copied_sum *copy)
 {
-    const int64_t histories = tt_histories_in_copy(&pass->copies, copy->copy);
+    const int64_t histories = tt_histories_of(pass, copy->copy);
     if (pass->kind == TT_PASS_FOLD_COPIES &&
         !tt_folds_plainly(pass->target.sums, copy->target_place, copy->sum, histories)) {
         tt_atomic_store(pass->found, 1);
@@ -290,7 +307,8 @@ TT_INLINE void tt_pass_step(const tt_pass *pass, tt_pass_kind kind, int64_t n)
         break;
     case TT_PASS_CLAIM:
         if (pass->keys[n] != 0) {
-            tt_place_of(&pass->target.pages, (int64_t)(pass->keys[n] - 1) % pass->copy_words, true);
+            tt_place_of(&pass->target.pages, tt_address_in_copy(pass, (int64_t)pass->keys[n] - 1),
+                        true);
         }
         break;
     case TT_PASS_CARRY:

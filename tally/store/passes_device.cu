@@ -78,7 +78,7 @@ static __global__ void fold_copies_in_blocks(const __grid_constant__ tt_pass pas
             continue;
         }
         double terms[TT_BATCH_TERMS];
-        tt_terms_of_batch(copy.sum, tt_histories_in_copy(&pass.copies, copy.copy), terms);
+        tt_terms_of_batch(copy.sum, tt_histories_of(&pass, copy.copy), terms);
         const auto is_plain = [&] {
             return tt_adds_plainly(&target[TT_SQUARES], copy.target_place, 0);
         };
@@ -93,21 +93,48 @@ static __global__ void fold_copies_in_blocks(const __grid_constant__ tt_pass pas
     });
 }
 
+/* A warp's terms on their way to their records. A lane adds one term, so that those of a record,
+ * which share a line of L2, leave in one request. */
+struct warp_terms {
+    static constexpr unsigned LANES = 32, TERMS = 1 + TT_POWERS;
+    double *sums[LANES];
+    double terms[LANES * TERMS];
+
+    /* All lanes must call. Those without a record have nothing to add. */
+    __device__ void add(tt_diagnosis_record *record, const double *own)
+    {
+        const unsigned lane = threadIdx.x % LANES;
+        const unsigned adding = __ballot_sync(UINT32_MAX, record != nullptr);
+        if (record != nullptr) {
+            const unsigned place = __popc(adding & ((1U << lane) - 1));
+            sums[place] = record->sums;
+            for (unsigned term = 0; term < TERMS; term++) {
+                terms[place * TERMS + term] = own[term];
+            }
+        }
+        __syncwarp();
+        for (unsigned n = lane; n < __popc(adding) * TERMS; n += LANES) {
+            tt_atomic_add_real(sums[n / TERMS] + n % TERMS, terms[n]);
+        }
+        __syncwarp();
+    }
+};
+
 static __global__ void diagnose_in_blocks(const __grid_constant__ tt_pass pass)
 {
     __shared__ block_terms<1 + TT_POWERS> block;
+    __shared__ warp_terms warps[tt_launch_shape::USUAL_THREADS / warp_terms::LANES];
     block.clear();
-    for (int64_t n = tt_thread_index(); n < pass.count; n += tt_thread_count()) {
+    for (int64_t n = tt_thread_index(); n - threadIdx.x < pass.count; n += tt_thread_count()) {
         tt_copied_sum history;
-        if (!tt_take_history(&pass, n, &history)) {
-            continue;
-        }
-        tt_diagnosis_record *record = tt_name_if_top(&pass, &history);
+        tt_diagnosis_record *record = nullptr;
         double terms[1 + TT_POWERS];
-        tt_terms_of_history(record, history.sum, terms);
-        if (!block.add(history.target_place, terms, [] { return true; })) {
-            tt_add_history_terms(record, terms, true);
+        if (n < pass.count && tt_take_history(&pass, n, &history)) {
+            record = tt_name_if_top(&pass, &history);
+            tt_terms_of_history(record, history.sum, terms);
+            record = block.add(history.target_place, terms, [] { return true; }) ? nullptr : record;
         }
+        warps[threadIdx.x / warp_terms::LANES].add(record, terms);
     }
     block.hand_over([&](int64_t place, const double *terms) {
         tt_add_history_terms(tt_record_at(&pass.target.sums[TT_DIAGNOSIS], place), terms, true);
