@@ -166,6 +166,7 @@ tt_status tt_device_clear(void *pointer, size_t bytes, void *stream, tt_error *e
 
 static __global__ void take_words(uint64_t *pinned, uint64_t *words)
 {
+    tt_await_earlier_kernels();
     pinned[threadIdx.x] = words[threadIdx.x];
     words[threadIdx.x] = 0;
 }
@@ -173,8 +174,7 @@ static __global__ void take_words(uint64_t *pinned, uint64_t *words)
 tt_status tt_device_take(uint64_t *pinned, uint64_t *words, int count, void *stream,
                          tt_error *error)
 {
-    take_words<<<1, count, 0, static_cast<cudaStream_t>(stream)>>>(pinned, words);
-    TT_CUDA(cudaGetLastError());
+    TT_TRY(tt_launch(take_words, {count, count, 0, true}, stream, error, pinned, words));
     return tt_device_wait(stream, error);
 }
 
