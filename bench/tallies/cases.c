@@ -21,6 +21,7 @@ static const tt_mesh_options shells = {TT_SPHERICAL,
                                        .axis = {{RADII}, {1, 0, M_PI, NULL}, {CIRCLE(1)}}};
 static const tt_mesh_options tets_1e5 = SHAKEN_CUBE(SIDE_OF_1E5_TETS);
 static const tt_mesh_options tets_2e6 = SHAKEN_CUBE(SIDE_OF_2E6_TETS);
+static const tt_mesh_options tets_shell = SHAKEN_SHELL;
 
 const tally_case tally_cases[] = {
     {"plain", .mesh = &cube,
@@ -53,6 +54,8 @@ const tally_case tally_cases[] = {
     {"shells", &shells, .thinning = 2, .summary = "50 spherical shells"},
     {"tets-1e5", &tets_1e5, .thinning = 4, .summary = "the same cube in 105,456 tetrahedra"},
     {"tets-2e6", &tets_2e6, .thinning = 8, .summary = "the same cube in 1,971,054 tetrahedra"},
+    {"tets-shell", &tets_shell, .thinning = 16,
+     .summary = "a thin, jagged shell of 40,000 tetrahedra, which most tracks miss"},
 };
 const int tally_case_count = sizeof tally_cases / sizeof *tally_cases;
 
