@@ -127,8 +127,8 @@ tt_status tt_tally_reset(tt_tally *tally, tt_error *error)
         TT_TRY(tt_inbox_seal(&tally->intake.inbox, tally->options.stream, error));
         tally->workspaces.device.unreported = true;
     }
-    TT_TRY(tt_collect_inbox_counts(tally, error));
-    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, error));
+    TT_TRY(tt_collect_reports(&tally->workspaces, &tally->batches.counts, &tally->batches.outside,
+                              error));
     tt_workspaces_forget(&tally->workspaces);
     tally->intake.gather.held.count = 0;
     tally->choice.seconds_forgone = 0;

@@ -15,6 +15,7 @@ enum {
     TT_PREFETCH = 128,
     TT_SLAB_TABLE = 256,
     TT_GATHER = 512,
+    TT_SIFTING_SOURCE = 1 << 15,
     /* These are reported, and cannot be switched off. */
     TT_TRACK_QUEUE = 1 << 12,
     TT_CROSSING_LIST = 1 << 13,

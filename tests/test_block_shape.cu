@@ -38,7 +38,17 @@ void jobs_fit_in_shared_memory(void ** /*state*/)
                 job.layout.columns = columns;
                 job.layout.words = int64_t{4} * slabs * columns;
                 job.responses.count = columns - 1;
+                tt_sieve sieve = {};
+                call.sieve = &sieve;
                 for (const int kilobytes : {64, 96, 99, 163, 227}) {
+                    expect_to_fit(call, 1024 * kilobytes);
+                }
+                for (const int kilobytes : {64, 96, 99, 163, 227}) {
+                    const auto most = [&](double share) {
+                        return static_cast<size_t>(share * 64 * kilobytes) * 16;
+                    };
+                    job.responses.tables.bytes = columns > 1 ? most(tt::RESPONSE_SHARE) : 0;
+                    sieve.tables.bytes = most(tt::SIEVE_SHARE);
                     expect_to_fit(call, 1024 * kilobytes);
                 }
             }

@@ -267,13 +267,39 @@ static void more_pieces_than_a_buffer_holds_all_score(const tt_kernel_info *kern
     tt_mesh_destroy(mesh);
 }
 
-/* Repeats that many segments to four million on the device, and says whether the kernel sorted
- * them. Their flights are brief, so that the pieces of all fit a 16 GB GPU at once. */
-static bool is_sorted_by_kernel(tt_tally_options options, tt_tally_details details,
-                                int64_t distinct)
+typedef enum large_call_path { IN_BUCKETS, SORTED_BY_KERNEL, SIFTED_AS_READ } large_call_path;
+
+static void expect_multiple_of_counts(tt_tally *tally, int64_t copies, tt_tally *reference)
+{
+    const tt_counts got = summary_of(tally).counts;
+    const tt_counts once = summary_of(reference).counts;
+    const tt_filter_counts outside = filter_counts_of(tally);
+    const tt_filter_counts outside_once = filter_counts_of(reference);
+    assert_int_equal(got.segments, copies * once.segments);
+    assert_int_equal(got.crossings, copies * once.crossings);
+    assert_int_equal(got.segments_outside_energy, copies * once.segments_outside_energy);
+    assert_int_equal(got.segments_without_response, copies * once.segments_without_response);
+    assert_int_equal(outside.segments_outside_time, copies * outside_once.segments_outside_time);
+    assert_int_equal(outside.segments_outside_materials,
+                     copies * outside_once.segments_outside_materials);
+    /* The reference's weights stand for the copies. */
+    const double lengths[][2] = {
+        {got.length, once.length},
+        {got.length_outside_energy, once.length_outside_energy},
+        {outside.length_outside_time, outside_once.length_outside_time},
+        {outside.length_outside_materials, outside_once.length_outside_materials}};
+    for (int n = 0; n < 4; n++) {
+        assert_true(fabs(lengths[n][0] - lengths[n][1]) <= 1e-10 * fabs(lengths[n][1]));
+    }
+}
+
+/* Repeats that many segments to four million on the device, and checks their tally. Their flights
+ * are brief, so that the pieces of all fit a 16 GB GPU at once. */
+static large_call_path check_large_call(tt_tally_options options, tt_tally_details details,
+                                        int64_t distinct, double reach)
 {
     const int64_t copies = (1 << 22) / distinct;
-    tt_buffer segments = random_segments(9, distinct, 9, 3);
+    tt_buffer segments = random_segments(9, distinct, reach, 3);
     tt_array_buffer once = with_random_times(&segments, 10);
     for (int64_t n = 0; n < distinct; n++) {
         once.time_end[n] = once.time[n] + (once.time_end[n] - once.time[n]) / 16;
@@ -286,19 +312,19 @@ static bool is_sorted_by_kernel(tt_tally_options options, tt_tally_details detai
     options.kernel = "cuda-track";
     options.profile = true;
     tt_tally *tally = tally_of(&options, details, &many, TT_DEVICE);
-    assert_true(tt_tally_paths(tally) & TT_BUCKET_SORT);
-    bool sorted = false;
+    const unsigned paths = tt_tally_paths(tally) & (TT_BUCKET_SORT | TT_SIFTING_SOURCE);
+    assert_true(paths == TT_BUCKET_SORT || paths == TT_SIFTING_SOURCE);
+    large_call_path path = paths == TT_BUCKET_SORT ? IN_BUCKETS : SIFTED_AS_READ;
     const tt_phase *phases = NULL;
     for (int n = tt_tally_phases(tally, &phases) - 1; n >= 0; n--) {
-        sorted |= strcmp(phases[n].name, "sort into buckets") == 0;
+        path = strcmp(phases[n].name, "sort into buckets") == 0 ? SORTED_BY_KERNEL : path;
     }
     for (int64_t n = 0; n < distinct; n++) {
         once.weight[n] *= (double)copies;
     }
     options.kernel = "sequential";
     tt_tally *reference = tally_of(&options, details, &once, TT_HOST);
-    assert_int_equal(summary_of(tally).counts.crossings,
-                     copies * summary_of(reference).counts.crossings);
+    expect_multiple_of_counts(tally, copies, reference);
     const bin_values wanted = read_means(reference);
     expect_bins("buckets", read_means(tally), wanted, 1e-10, 0);
     free(wanted.value);
@@ -307,7 +333,7 @@ static bool is_sorted_by_kernel(tt_tally_options options, tt_tally_details detai
     tt_array_buffer_free(&many);
     tt_array_buffer_free(&once);
     tt_buffer_free(&segments);
-    return sorted;
+    return path;
 }
 
 static void skip_unless_it_sorts(const tt_kernel_info *kernel)
@@ -321,16 +347,17 @@ static void skip_unless_it_sorts(const tt_kernel_info *kernel)
  * some buckets overflow and others have room to spare. */
 static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel_info *kernel)
 {
-    enum { BINS = 48 };
+    enum { BINS = 288 };
     skip_unless_it_sorts(kernel);
     double edges[BINS + 1];
     for (int n = 0; n <= BINS; n++) {
-        edges[n] = n / 6.0 - 1;
+        edges[n] = n / 36.0 - 1;
     }
-    tt_mesh *mesh = make_cube(76, 0.25);
-    assert_false(is_sorted_by_kernel((tt_tally_options){.mesh = mesh},
-                                     (tt_tally_details){.time_bins = BINS, .time_edges = edges},
-                                     32 * 32));
+    tt_mesh *mesh = make_cube(44, 0.4);
+    assert_int_equal(check_large_call((tt_tally_options){.mesh = mesh},
+                                      (tt_tally_details){.time_bins = BINS, .time_edges = edges},
+                                      32 * 32, 9),
+                     IN_BUCKETS);
     tt_mesh_destroy(mesh);
 }
 
@@ -345,10 +372,34 @@ static void sorted_pieces_keep_their_bins_and_particles(const tt_kernel_info *ke
     const tt_tally_details details = {
         .time_bins = 2, .time_edges = (const double[]){-1, 2, 6}, .response_particles = &particles};
     tt_mesh *mesh = make_cube(180, 0.1);
-    assert_true(is_sorted_by_kernel(
-        (tt_tally_options){.mesh = mesh, .response_count = 1, .responses = &response}, details,
-        20001));
+    assert_int_equal(
+        check_large_call(
+            (tt_tally_options){.mesh = mesh, .response_count = 1, .responses = &response}, details,
+            20001, 9),
+        SORTED_BY_KERNEL);
     tt_mesh_destroy(mesh);
+}
+
+/* With the hot cache and without, and with sums that fit the GPU's cache and that do not. */
+static void pieces_that_need_no_sorting_are_never_stored(const tt_kernel_info *kernel)
+{
+    static const struct {
+        int64_t side;
+        double reach;
+        int32_t groups, responses;
+    } cases[] = {{60, 9, 0, 0}, {60, 0.1, 2, 0}, {40, 9, 2, 1}, {120, 0.1, 0, 1}, {150, 0.5, 0, 0}};
+    skip_unless_it_sorts(kernel);
+    const tt_response response = {"narrow", 2, group_edges, .value = group_edges};
+    for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
+        tt_mesh *mesh = make_cube(cases[n].side, 16 / (double)cases[n].side);
+        const tt_tally_options options = {.mesh = mesh,
+                                          .groups = cases[n].groups,
+                                          .energy_edges = cases[n].groups > 0 ? group_edges : NULL,
+                                          .response_count = cases[n].responses,
+                                          .responses = cases[n].responses > 0 ? &response : NULL};
+        assert_int_equal(check_large_call(options, by_both, 20001, cases[n].reach), SIFTED_AS_READ);
+        tt_mesh_destroy(mesh);
+    }
 }
 
 static void score_stream(tt_tally *tally, const tt_walk *walk, int64_t histories, int64_t batches)
@@ -453,6 +504,7 @@ int main(void)
         KERNEL_TEST(more_pieces_than_a_buffer_holds_all_score),
         KERNEL_TEST(sums_beyond_a_gpus_cache_get_their_pieces_in_buckets),
         KERNEL_TEST(sorted_pieces_keep_their_bins_and_particles),
+        KERNEL_TEST(pieces_that_need_no_sorting_are_never_stored),
         KERNEL_TEST(a_run_has_the_bits_of_its_stored_tracks),
         KERNEL_TEST(a_collector_gives_the_bits_of_one_call)};
     return run_kernel_tests("time bins", tests, sizeof tests / sizeof *tests);

@@ -51,7 +51,8 @@ typedef struct __attribute__((aligned(16))) tt_fork {
     uint8_t halvings[3]; /* for each axis, bits 1 to 7 for the nodes that are halved along it */
     uint8_t filled;      /* a bit for each child that holds a cell */
     bool is_slanted;     /* or else the rows are the axes */
-    uint16_t sides[3][TT_PRONGS]; /* the low one, and 256 times the high, in steps from the base */
+    /* The low one, and 256 times the high, in steps from the base. */
+    __attribute__((aligned(16))) uint16_t sides[3][TT_PRONGS];
 } tt_fork;
 
 /* A crowded voxel of the seeds is cut into this many along each axis, again and again. */

@@ -81,8 +81,8 @@ tt_status tt_deliver_gathered(void *context, const tt_arrays *segments, int64_t 
 tt_status tt_finish_deliveries(tt_tally *tally, tt_error *error)
 {
     TT_TRY(tt_tally_flush(tally, error));
-    TT_TRY(tt_collect_inbox_counts(tally, error));
-    return tt_collect_reports(&tally->workspaces, &tally->batches.counts, error);
+    return tt_collect_reports(&tally->workspaces, &tally->batches.counts, &tally->batches.outside,
+                              error);
 }
 
 bool tt_is_gathered(const tt_delivery *to, const tt_arrays *segments)

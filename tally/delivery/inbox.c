@@ -43,7 +43,7 @@ static tt_status sift(tt_delivery *to, tt_arrays *segments, tt_error *error)
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     TT_TRY(tt_make_headroom(&to->tally->batches, segments->count, error));
     const tt_job job = tt_job_for(to->workspace, to->store);
-    inbox->has_sifted_counts = true;
+    to->workspace->unreported = true;
     TT_TRY(tt_queue_sift(&job, &work, stream, error));
     to->live_count = &work.state->pieces_written;
     *segments = tt_arrays_in(&work.pieces);
@@ -79,23 +79,6 @@ static tt_status score_inbox(tt_tally *tally, tt_error *error)
     TT_TRY(tt_make_headroom(&tally->batches, segments.count, error));
     return tt_deliver_piece(&to, &(tt_piece){.segments = &segments, .first = TT_MOVED_LABEL},
                             error);
-}
-
-tt_status tt_collect_inbox_counts(tt_tally *tally, tt_error *error)
-{
-    tt_inbox *inbox = &tally->intake.inbox;
-    if (!inbox->has_sifted_counts) {
-        return TT_OK;
-    }
-    void *stream = tally->options.stream;
-    tt_sifted_counts *there = &((tt_inbox_state *)inbox->state.data)->sifted;
-    tt_sifted_counts counted;
-    TT_TRY(tt_memory_copy(TT_HOST, &counted, TT_DEVICE, there, sizeof counted, stream, error));
-    TT_TRY(tt_memory_clear(TT_DEVICE, there, sizeof counted, stream, error));
-    inbox->has_sifted_counts = false;
-    tt_add_counts(&tally->batches.counts, &counted.counts);
-    tt_add_filter_counts(&tally->batches.outside, &counted.outside);
-    return TT_OK;
 }
 
 tt_status tt_flush_inbox(tt_tally *tally, tt_error *error)

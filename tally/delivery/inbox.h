@@ -6,8 +6,6 @@
 
 /* Queues the scoring of the inbox, if any room has been promised. */
 tt_status tt_flush_inbox(tt_tally *tally, tt_error *error);
-/* Adds what the sieve has counted of it to the tally's counts, waiting if there is any. */
-tt_status tt_collect_inbox_counts(tt_tally *tally, tt_error *error);
 /* For a tally whose sums are on the device: promises room for one call of the kernel's. */
 tt_status tt_promise_room(tt_tally *tally, const tt_kernel *kernel, int64_t room,
                           tt_appender *appender, tt_error *error);

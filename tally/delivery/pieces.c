@@ -1,6 +1,7 @@
 #include "tally/delivery/pieces.h"
 
 #include "core/error.h"
+#include "tally/source/gather.h"
 
 /* An overflow repeats a piece, so sparse pieces stay in proportion to the pool. */
 enum { SPARSE_SEGMENTS_PER_FRAME = 64 };
@@ -18,11 +19,10 @@ tt_job tt_job_for(const tt_workspace *workspace, const tt_store *store)
                     .report = workspace->reports.data};
 }
 
-static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t first_frame,
-                        tt_error *error)
+/* For a store whose open sums have been readied. */
+static tt_call call_for(const tt_delivery *to, const tt_piece *piece, int64_t first_frame)
 {
     tt_tally *tally = to->tally;
-    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     tt_call call = {tt_job_for(to->workspace, to->store),
                     tally->options.stream,
                     tally->tuning.disabled | (piece->in_buckets ? TT_BUCKET_SORT : 0),
@@ -30,7 +30,8 @@ static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t fi
                     &tally->profile,
                     &to->workspace->survey_age,
                     tt_store_promised_bytes(&tally->batches.store),
-                    tally->batches.counts.batches + 1};
+                    tally->batches.counts.batches + 1,
+                    tally->workspaces.sifted ? &to->workspace->bins.sieve : NULL};
     /* The copies are cleared for each pass, so the main store keeps their range too. */
     call.job.sums.range = tt_store_view_of(&tally->batches.store).sums[TT_OPEN_SUM].range;
     call.job.pages.first_frame = first_frame;
@@ -41,11 +42,19 @@ static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t fi
     call.job.report += first_frame > 0;
     call.job.live.count = to->live_count;
     call.job.first_label = piece->first;
+    return call;
+}
+
+static tt_status launch(const tt_delivery *to, const tt_piece *piece, int64_t first_frame,
+                        tt_error *error)
+{
+    TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
+    const tt_call call = call_for(to, piece, first_frame);
     to->workspace->unreported = true;
     TT_TRY(piece->model != NULL
                ? to->kernel->walk(&call, piece->model, piece->first, piece->count, error)
                : to->kernel->score(&call, piece->segments, error));
-    return tt_profile_lap(&tally->profile, piece->model != NULL ? "walk and score" : "score",
+    return tt_profile_lap(&to->tally->profile, piece->model != NULL ? "walk and score" : "score",
                           error);
 }
 
@@ -105,6 +114,21 @@ static double bytes_to_order_for(const tt_delivery *to)
     return orders ? words * sizeof(tt_word) : 0;
 }
 
+/* A kernel that sifts as it reads takes plain sums alone, which need no pieces or repeats. */
+static tt_status offer_unsifted(const tt_delivery *to, const tt_piece *piece, bool *taken,
+                                tt_error *error)
+{
+    tt_tally *tally = to->tally;
+    if (to->kernel->sift == NULL || tally->tuning.disabled & TT_SIFTING_SOURCE ||
+        piece->segments->count > TT_ADDITIONS_BETWEEN_CARRIES / 2 ||
+        !tt_can_gather_on(tally->options.stream)) {
+        return TT_OK;
+    }
+    const tt_call call = call_for(to, piece, 0);
+    TT_TRY(to->kernel->sift(&call, piece->segments, taken, error));
+    return *taken ? tt_profile_lap(&tally->profile, "score", error) : TT_OK;
+}
+
 tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, int64_t first_label,
                               tt_error *error)
 {
@@ -116,6 +140,12 @@ tt_status tt_deliver_labelled(const tt_delivery *to, const tt_arrays *segments, 
     tt_batches *batches = &to->tally->batches;
     TT_TRY(tt_store_prepare(to->store, TT_OPEN_SUM, error));
     workspace->unreported = true;
+    bool taken = false;
+    TT_TRY(
+        offer_unsifted(to, &(tt_piece){.segments = segments, .first = first_label}, &taken, error));
+    if (taken) {
+        return TT_OK;
+    }
     tt_report *report = workspace->reports.data;
     tt_sifted_counts counted = {0};
     const tt_sifting sifting = {bins->sieve, bins->filters, bins->responses};

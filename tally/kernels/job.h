@@ -8,6 +8,7 @@
 #include "tally/bins/filters.h"
 #include "tally/bins/layout.h"
 #include "tally/bins/responses.h"
+#include "tally/counts.h"
 #include "tally/source/labels.h"
 #include "tally/store/pages.h"
 #include "tally/store/word_table.h"
@@ -20,9 +21,10 @@ typedef struct tt_counters {
 
 typedef struct tt_report {
     tt_counters counters;
-    uint64_t bad_segment; /* see tt_labels */
-    uint64_t paths;       /* the techniques of tally/tuning.h that have run */
-    uint64_t lost;        /* segments that found no room in the inbox, and counts out of range */
+    uint64_t bad_segment;    /* see tt_labels */
+    uint64_t paths;          /* the techniques of tally/tuning.h that have run */
+    uint64_t lost;           /* segments that found no room in the inbox, and counts out of range */
+    tt_sifted_counts sifted; /* by kernels that sift, and are not waited for */
 } tt_report;
 
 /* For a kernel that prefers large calls: only the first `*count - first` of its segments are there.
@@ -140,15 +142,14 @@ typedef struct tt_factor_memo {
 
 /* A crossing scores its length times a factor in each column: the weight in column 0, and the
  * weight times response n in column 1 + n. */
-TT_INLINE double tt_column_factor(const tt_job *job, const tt_segment *segment, int column,
-                                  tt_factor_memo *memo)
+TT_INLINE double tt_column_factor(const tt_responses *responses, const tt_segment *segment,
+                                  int column, tt_factor_memo *memo)
 {
     if (column == 0) {
         return segment->weight;
     }
     bool covered = true;
-    const double response =
-        tt_response_at(&job->responses, column - 1, segment, &memo->log, &covered);
+    const double response = tt_response_at(responses, column - 1, segment, &memo->log, &covered);
     memo->uncovered |= !covered;
     return segment->weight * response;
 }
@@ -174,7 +175,7 @@ TT_INLINE void tt_column_factors(const tt_job *job, const tt_segment *segment, i
 {
     tt_factor_memo memo = {{0, 0}, false};
     for (int column = first; column < end; column++, factors += stride) {
-        *factors = tt_column_factor(job, segment, column, &memo);
+        *factors = tt_column_factor(&job->responses, segment, column, &memo);
     }
     tt_count_uncovered(job, segment, first, end, &memo, counters);
 }

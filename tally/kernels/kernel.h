@@ -3,6 +3,7 @@
 #define TT_TALLY_KERNELS_KERNEL_H
 
 #include "core/memory.h"
+#include "tally/bins/sieve.h"
 #include "tally/kernels/job.h"
 #include "tally/profile.h"
 
@@ -27,11 +28,16 @@ typedef struct tt_call {
     tt_survey_age *survey_age;
     double promised_bytes; /* of free memory, which scratch must leave to the sums */
     int64_t batch;         /* the number of the open one, from 1 */
+    const tt_sieve *sieve; /* NULL if the tally has none; its tables are in the kernel's memory */
 } tt_call;
 
 /* Adds segments, which are in the kernel's own memory, to the job's sums and counters. */
 typedef tt_status tt_score_function(const tt_call *call, const tt_arrays *segments,
                                     tt_error *error);
+
+/* The same for segments that have not passed the call's sieve. It may leave them all untaken. */
+typedef tt_status tt_sift_function(const tt_call *call, const tt_arrays *segments, bool *taken,
+                                   tt_error *error);
 
 struct tt_walk_model;
 
@@ -48,12 +54,14 @@ typedef struct tt_kernel {
     bool prefers_large_calls; /* small ones are gathered for it */
     tt_score_function *score; /* NULL if not built */
     tt_walk_function *walk;   /* optional */
+    tt_sift_function *sift;   /* optional */
 } tt_kernel;
 
 TT_BEGIN_C
 tt_score_function tt_score_sequential, tt_score_openmp, tt_score_voxel_naive, tt_score_voxel,
     tt_score_track_naive, tt_score_track;
 tt_walk_function tt_walk_fused;
+tt_sift_function tt_sift_track;
 
 /* NULL for an unknown name. */
 const tt_kernel *tt_kernel_named(const char *name);

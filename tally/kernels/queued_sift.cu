@@ -14,13 +14,14 @@ constexpr int TILE = 256;
 
 /* A block claims room for a tile's pieces at once. */
 __global__ void __launch_bounds__(TILE)
-    cut(const __grid_constant__ tt_queued_sift work, tt_labels labels)
+    cut(const __grid_constant__ tt_queued_sift work, tt_report *report)
 {
     using scan = cub::BlockScan<int32_t, TILE, cub::BLOCK_SCAN_WARP_SCANS>;
     __shared__ scan::TempStorage storage;
     __shared__ int64_t first_place;
     tt_inbox_state &state = *work.state;
     const uint32_t count = state.sealed_count;
+    const tt_labels labels = {&report->bad_segment, TT_MOVED_LABEL};
     tt_sifted_counts counted = {};
     for (uint32_t first = blockIdx.x * TILE; first < count; first += gridDim.x * TILE) {
         const uint32_t index = first + threadIdx.x;
@@ -48,7 +49,7 @@ __global__ void __launch_bounds__(TILE)
             work.leftovers[atomicAdd(&state.leftovers, 1)] = {index, number};
         }
     }
-    tt_report_sifted(state.sifted, counted);
+    tt_report_sifted(report->sifted, counted);
 }
 
 template <unsigned MESH>
@@ -81,8 +82,7 @@ tt_status tt_queue_sift(const tt_job *job, const tt_queued_sift *sift, void *str
                         tt_error *error)
 {
     const int64_t most = sift->segments.count;
-    TT_TRY(tt_launch(tt::cut, {most, tt::TILE}, stream, error, *sift,
-                     tt_labels{&job->report->bad_segment, TT_MOVED_LABEL}));
+    TT_TRY(tt_launch(tt::cut, {most, tt::TILE}, stream, error, *sift, job->report));
     auto *kernel = job->grid.kind == TT_CARTESIAN     ? tt::score_leftovers<0>
                    : job->grid.kind == TT_TETRAHEDRAL ? tt::score_leftovers<TT_FOR_TETRAHEDRA>
                                                       : tt::score_leftovers<TT_FOR_CURVED>;

@@ -39,14 +39,16 @@ static const tt_kernel kernels[] = {
      .on_gpu = true,
      .curved_meshes = true,
      .prefers_large_calls = true,
-     .score = WITH_CUDA(tt_score_track)},
+     .score = WITH_CUDA(tt_score_track),
+     .sift = WITH_CUDA(tt_sift_track)},
     {.name = "cuda-fused",
      .description = "cuda-track, with a walk made in the same kernel",
      .on_gpu = true,
      .curved_meshes = true,
      .prefers_large_calls = true,
      .score = WITH_CUDA(tt_score_track),
-     .walk = WITH_CUDA(tt_walk_fused)},
+     .walk = WITH_CUDA(tt_walk_fused),
+     .sift = WITH_CUDA(tt_sift_track)},
 };
 
 const tt_technique tt_techniques[] = {

@@ -40,7 +40,7 @@ tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
 }
 
 static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_counts *counts,
-                         tt_error *error)
+                         tt_filter_counts *outside, tt_error *error)
 {
     if (!workspace->unreported) {
         return TT_OK;
@@ -65,16 +65,19 @@ static tt_status collect(tt_workspaces *workspaces, tt_workspace *workspace, tt_
                                .segments_without_response = (int64_t)counters->without_response,
                                .length = counters->length,
                                .length_outside_energy = counters->length_outside_energy});
+    tt_add_counts(counts, &report.sifted.counts);
+    tt_add_filter_counts(outside, &report.sifted.outside);
     if (report.bad_segment != 0 && workspaces->bad_label < 0) {
         workspaces->bad_label = (int64_t)~report.bad_segment;
     }
     return TT_OK;
 }
 
-tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_error *error)
+tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts,
+                             tt_filter_counts *outside, tt_error *error)
 {
-    TT_TRY(collect(workspaces, &workspaces->host, counts, error));
-    return collect(workspaces, &workspaces->device, counts, error);
+    TT_TRY(collect(workspaces, &workspaces->host, counts, outside, error));
+    return collect(workspaces, &workspaces->device, counts, outside, error);
 }
 
 void tt_count_device_call(tt_workspaces *workspaces)

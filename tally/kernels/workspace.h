@@ -35,7 +35,8 @@ bool tt_workspace_is_ready(const tt_workspace *workspace);
 tt_status tt_ready_workspace(tt_workspaces *workspaces, const tt_kernel *kernel,
                              const tt_bins *bins, tt_error *error);
 /* Waits, and adds what the kernels have reported to the counts. */
-tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts, tt_error *error);
+tt_status tt_collect_reports(tt_workspaces *workspaces, tt_counts *counts,
+                             tt_filter_counts *outside, tt_error *error);
 /* Forgets the calls so far, and keeps the memory. */
 void tt_workspaces_forget(tt_workspaces *workspaces);
 /* Ends a call that took device segments, so that labels name those of the next apart. */

@@ -19,7 +19,6 @@ typedef struct tt_inbox_state {
     /* For a tally with a sieve: */
     uint32_t pieces_written, leftovers;
     uint64_t pieces_claimed;
-    tt_sifted_counts sifted; /* these run on until the host takes them */
 } tt_inbox_state;
 
 typedef struct tt_inbox {
@@ -28,7 +27,6 @@ typedef struct tt_inbox {
     tt_array_buffer room;       /* lies in the block; its count is what has been promised */
     int64_t largest_call;
     uint64_t first_ticket;
-    bool has_sifted_counts;
     bool was_lent; /* to a caller's kernel, which may report to the tally at any time */
 } tt_inbox;
 

@@ -1,5 +1,5 @@
 /* Which kernel takes a job, and how its block divides shared memory: the cursor's table, each
- * warp's queue, each warp's list or waiting factors, and then the hot cache. */
+ * warp's queue, each warp's list or waiting factors, other tables, and then the hot cache. */
 #ifndef TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
 #define TT_TALLY_KERNELS_TRACK_BLOCK_SHAPE_CUH
 
@@ -11,10 +11,11 @@
 namespace tt
 {
 
-/* Shares of shared memory: the most for the slab table, and for all but the cache. */
-constexpr double TABLE_SHARE = 0.4, UNCACHED_SHARE = 0.75;
-/* A cursor without a table reads the mesh through L1, which gets what this share leaves. */
-constexpr double UNTABLED_SHARE = 0.85;
+/* Shares of shared memory: the most for each table, and for all but the cache. */
+constexpr double TABLE_SHARE = 0.4, RESPONSE_SHARE = 0.12, SIEVE_SHARE = 0.05,
+                 UNCACHED_SHARE = 0.75;
+/* A cursor without a table reads the mesh through L1, which gets what these shares leave. */
+constexpr double UNTABLED_LIST_SHARE = 0.85, UNTABLED_CARRIED_SHARE = 0.71;
 
 /* Calls `use` with a value of the type of cursor that follows a curved or tetrahedral mesh. */
 template <typename Bin, typename Use>
@@ -51,22 +52,23 @@ struct block_shape {
     bool tabled, carried;
     int width; /* the columns of one launch */
     int threads, lists_start, cache_start, slots, bytes;
+    shared_tables responses, sieve;
 
     warp_needs needs_on(const tt_grid &grid, int most_threads) const
     {
         if (carried && tabled) {
-            return {WARP * QUEUED_BYTES<slab_cursor>,
+            return {QUEUE_BYTES<slab_cursor>,
                     int{sizeof(score_stage)} + waiting_factor_bytes(width), most_threads};
         }
         if (carried) {
             return with_curved_cursor<uint32_t>(grid, [](auto cursor) {
                 using Cursor = decltype(cursor);
-                return warp_needs{WARP * QUEUED_BYTES<Cursor>, 0, CURVED_THREADS<Cursor>};
+                return warp_needs{QUEUE_BYTES<Cursor>, 0, CURVED_THREADS<Cursor>};
             });
         }
         return with_cursor(grid, tabled, [&](auto cursor) {
             using Cursor = decltype(cursor);
-            return warp_needs{WARP * QUEUED_BYTES<Cursor>, list_bytes(Cursor::STEPS, width),
+            return warp_needs{QUEUE_BYTES<Cursor>, list_bytes(Cursor::STEPS, width),
                               std::min(LIST_THREADS<Cursor>, most_threads)};
         });
     }
@@ -74,12 +76,16 @@ struct block_shape {
     void fit_warps(int table_bytes, warp_needs needs)
     {
         const double room = (carried && tabled ? 1 : UNCACHED_SHARE) * bytes;
-        const auto fitting = static_cast<int>((room - table_bytes - CHUNK_COUNTER_BYTES) /
-                                              (needs.queue_bytes + needs.own_bytes));
+        const auto fitting = static_cast<int>(
+            (room - table_bytes - responses.bytes - sieve.bytes - CHUNK_COUNTER_BYTES) /
+            (needs.queue_bytes + needs.own_bytes));
         threads = WARP * std::max(std::min(fitting, needs.most_threads / WARP), 1);
         lists_start = table_bytes + CHUNK_COUNTER_BYTES + threads / WARP * needs.queue_bytes;
-        cache_start = lists_start +
-                      threads / WARP * (carried ? waiting_factor_bytes(width) : needs.own_bytes);
+        responses.start =
+            lists_start +
+            threads / WARP * (carried ? waiting_factor_bytes(width) : needs.own_bytes);
+        sieve.start = responses.start + responses.bytes;
+        cache_start = sieve.start + sieve.bytes;
     }
 
     static block_shape of(const tt_call &call, unsigned carried, int most_threads, int shared_bytes)
@@ -100,7 +106,18 @@ struct block_shape {
             shape.carried = job.layout.words <= INT32_MAX;
         }
         shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
-        shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
+        const double untabled_share = shape.carried ? UNTABLED_CARRIED_SHARE : UNTABLED_LIST_SHARE;
+        shape.bytes = static_cast<int>((shape.tabled ? 1 : untabled_share) * shared_bytes);
+        const auto if_within = [&](double share, const tt_tables &tables) {
+            return static_cast<double>(tables.bytes) <= share * shared_bytes
+                       ? static_cast<int>(tables.bytes)
+                       : 0;
+        };
+        shape.responses.bytes = if_within(RESPONSE_SHARE, job.responses.tables);
+        /* Launches on pieces leave this room too, so that one survey serves both. */
+        shape.sieve.bytes = call.sieve != nullptr && shape.carried && shape.tabled
+                                ? if_within(SIEVE_SHARE, call.sieve->tables)
+                                : 0;
         shape.fit_warps(shape.tabled ? table_bytes : 0, shape.needs_on(job.grid, most_threads));
         const int cache_bytes =
             shape.bytes - shape.cache_start - cache_shape::waste_bytes(shape.width);

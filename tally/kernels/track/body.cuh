@@ -19,7 +19,7 @@
 #ifndef TT_TALLY_KERNELS_TRACK_BODY_CUH
 #define TT_TALLY_KERNELS_TRACK_BODY_CUH
 
-#include "tally/kernels/track/lane_counters.cuh"
+#include "tally/kernels/track/counters.cuh"
 #include "tally/kernels/track/sources.cuh"
 
 namespace tt
@@ -37,6 +37,9 @@ struct alignas(16) track {
 /* The queues follow the cursor's table. An odd number of 16-byte words avoids bank conflicts. */
 template <typename Cursor>
 constexpr int QUEUED_BYTES = sizeof(track<Cursor, double>) | 16;
+/* A warp's queue, and then its counters. */
+template <typename Cursor>
+constexpr int QUEUE_BYTES = WARP *QUEUED_BYTES<Cursor> + sizeof(warp_counters);
 
 /* Copies to and from shared memory. Member by member, some would go as 8-byte words, each at the
  * cost of a 16-byte one. */
@@ -75,13 +78,40 @@ struct track_queue {
     const Source &source;
     const typename Cursor::table_type &table;
     typename Source::reader reader{source};
-    uint32_t start = table.bytes + warp_in_block() * WARP * QUEUED_BYTES<Cursor>;
+    uint32_t start = table.bytes + warp_in_block() * QUEUE_BYTES<Cursor>;
     int queued = 0;
     lane_counters counted = {};
 
     __device__ __forceinline__ entry &at(unsigned place) const
     {
         return *reinterpret_cast<entry *>(shared_memory() + start + place * QUEUED_BYTES<Cursor>);
+    }
+
+    __device__ __forceinline__ warp_counters &warp_counted() const
+    {
+        return reinterpret_cast<warp_counters &>(at(WARP));
+    }
+
+    /* A source that sifts counts its segments itself, as those that come here are pieces. */
+    __device__ __forceinline__ void count_admitted(const tt_counters &admitted)
+    {
+        counted.add(job, Source::SIFTS ? tt_counters{} : admitted);
+        if constexpr (Source::SIFTS) {
+            warp_counted().add(reader.counted);
+        } else if (FEATURES & TT_FOR_GROUPS) {
+            warp_counted().add_outside_energy(admitted.outside_energy,
+                                              admitted.length_outside_energy);
+        }
+    }
+
+    /* All threads of the block must call. */
+    __device__ __forceinline__ void report() const
+    {
+        const tt_sifted_counts of_warp = lane() == 0 ? warp_counted().total : tt_sifted_counts{};
+        if (Source::SIFTS) {
+            tt_report_sifted(job.report->sifted, of_warp);
+        }
+        report_block_counters(job, counted.with(of_warp.counts));
     }
 
     __device__ __forceinline__ void set_up(const Sink &sink)
@@ -94,7 +124,7 @@ struct track_queue {
             reader.template prefetch<FEATURES>(source);
         }
         const int64_t base = valid ? tt_admit(&job, &segment, &counters, FEATURES) : -1;
-        counted.add(job, counters);
+        count_admitted(counters);
         entry fresh = {};
         const bool hits = fresh.cursor.aim(job.grid, segment, base >= 0);
         __syncwarp();
@@ -114,10 +144,12 @@ struct track_queue {
         /* Once the cursor has left the registers. A segment that misses is counted too. */
         if (Sink::HAS_FACTORS && base >= 0) {
             const auto load = sink.load_of(segment, place, counters);
-            counted.without_response += static_cast<uint32_t>(counters.without_response);
             if (hits) {
                 at(place).load = load;
             }
+        }
+        if (Sink::HAS_FACTORS && !Source::SIFTS) {
+            warp_counted().add_uncovered(counters.without_response);
         }
         queued = __popc(hitting);
         __syncwarp();
@@ -157,10 +189,14 @@ __device__ __forceinline__ void score_tracks(const tt_job &job, const Source &so
                                              const typename Cursor::table_type &table, Sink sink)
 {
     if (tt_thread_index() == 0) {
-        tt_note_path(&job, TT_TRACK_QUEUE | Cursor::TECHNIQUES | sink.techniques());
+        tt_note_path(&job, TT_TRACK_QUEUE | Cursor::TECHNIQUES | sink.techniques() |
+                               (Source::SIFTS ? TT_SIFTING_SOURCE : 0));
     }
     track_queue<Source, Cursor, Sink> queue = {job, source, table};
     asm volatile("" : "+r"(queue.start)); /* or it is worked out again at every use */
+    if (lane() == 0) {
+        queue.warp_counted() = {};
+    }
     track<Cursor, typename Sink::load_type> own = {};
     while (queue.refill(own, sink) || !sink.is_empty()) {
         typename Cursor::bin_type bin[Sink::STEPS];
@@ -172,7 +208,7 @@ __device__ __forceinline__ void score_tracks(const tt_job &job, const Source &so
         }
         sink.add(bin, length, own.load);
     }
-    report_block_counters(job, queue.counted.widened());
+    queue.report();
 }
 
 } // namespace tt

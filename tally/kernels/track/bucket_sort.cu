@@ -18,14 +18,12 @@ constexpr double FEWEST_CACHES = 2, MOST_BYTES_PER_SEGMENT = 96;
 /* With a segment for this many, more at a time would gain little. */
 constexpr double FEWEST_BYTES_PER_SEGMENT = 12;
 constexpr double BUCKET_SHARE_OF_CACHE = 0.3, SHARE_OF_FREE_MEMORY = 0.25;
-/* Tracks that keep to a hot spot use little of the mesh, however large it is. Moving them costs
- * more than half of their scores missing L2, and listing them more than a quarter. */
-constexpr float CONCENTRATED_SHARE = 0.5F, UNLISTED_SHARE = 0.75F;
 
 /* A thread for each bucket. */
 constexpr int TILE_THREADS = MOST_BUCKETS;
-/* Segments a thread. Larger tiles write longer runs, where shared memory holds them. */
-constexpr int SMALL_TILE = 4, LARGE_TILE = 10;
+/* Segments a thread. Larger tiles write longer runs, where shared memory holds them. With few
+ * buckets the runs are long enough. */
+constexpr int SMALL_TILE = 4, LARGE_TILE = 10, FEW_BUCKETS = 64;
 constexpr int COUNTING_THREADS = 512;
 
 struct alignas(256) sort_state {
@@ -63,10 +61,7 @@ __global__ void choose_buckets(const __grid_constant__ tt_job job, const cache_m
         state->grid = bucket_grid::divide(job, bucket_bytes,
                                           static_cast<float>(job.layout.groups) * busiest /
                                               CONTENDED_LINE_SHARE);
-        state->leaves =
-            map != nullptr &&
-            (map->covered_share > CONCENTRATED_SHARE ||
-             map->share_in_l2 > (moves_segments(job) ? CONCENTRATED_SHARE : UNLISTED_SHARE));
+        state->leaves = map != nullptr && is_concentrated(*map, moves_segments(job));
         state->sorts = !state->leaves;
         tt_note_path(&job, state->sorts ? TT_BUCKET_SORT : 0);
     }
@@ -292,26 +287,38 @@ bool reserve(const tt_call &call, const tt_arrays &piece)
             tt_block_reserve(&scratch, bytes, call.stream, nullptr) == TT_OK);
 }
 
+double bytes_of_sums(const tt_job &job)
+{
+    return static_cast<double>(job.sums.plane_words) * bytes_per_word(job);
+}
+
 } // namespace
+
+bool sorting_may_pay(const tt_call &call, int64_t segments)
+{
+    const double bytes = bytes_of_sums(call.job);
+    int cache_bytes = 0;
+    return !(call.disabled & TT_BUCKET_SORT) && call.job.copies.batches == 0 &&
+           static_cast<double>(segments) * MOST_BYTES_PER_SEGMENT >= bytes &&
+           tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, nullptr) == TT_OK &&
+           bytes > FEWEST_CACHES * cache_bytes;
+}
 
 int64_t reserve_for_sorting(const tt_call &call, const tt_arrays &segments)
 {
     const tt_job &job = call.job;
-    const double bytes = static_cast<double>(job.sums.plane_words) * bytes_per_word(job);
-    int cache_bytes = 0;
     int shared_bytes = 0;
-    if (call.disabled & TT_BUCKET_SORT || job.copies.batches > 0 ||
-        tt_device_limit(cudaDevAttrL2CacheSize, &cache_bytes, nullptr) != TT_OK ||
+    if (!sorting_may_pay(call, segments.count) ||
         tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, nullptr) != TT_OK ||
-        bytes <= FEWEST_CACHES * cache_bytes ||
         shared_bytes < int{sizeof(tile_memory<SMALL_TILE>)}) {
         return 0;
     }
-    const double ample = moves_segments(job) ? bytes / FEWEST_BYTES_PER_SEGMENT : HUGE_VAL;
+    const double ample =
+        moves_segments(job) ? bytes_of_sums(job) / FEWEST_BYTES_PER_SEGMENT : HUGE_VAL;
     for (auto pieces = static_cast<int64_t>(static_cast<double>(segments.count) / ample) + 1;;
          pieces *= 2) {
         const tt_arrays piece = tt_arrays_slice(&segments, 0, tt_divide_up(segments.count, pieces));
-        if (static_cast<double>(piece.count) * MOST_BYTES_PER_SEGMENT < bytes) {
+        if (!sorting_may_pay(call, piece.count)) {
             return 0;
         }
         if (reserve(call, piece)) {
@@ -350,7 +357,8 @@ tt_status sort_into_buckets(const tt_call &call, const cache_map *map, sorted_so
     TT_TRY(tt_launch(place_buckets, {TILE_THREADS, TILE_THREADS}, call.stream, error, state));
     int shared_bytes = 0;
     TT_TRY(tt_device_limit(cudaDevAttrMaxSharedMemoryPerBlockOptin, &shared_bytes, error));
-    const bool large = shared_bytes >= int{sizeof(tile_memory<LARGE_TILE>)};
+    const bool few_buckets = moves_segments(call.job) && call.job.filters.bins <= FEW_BUCKETS;
+    const bool large = !few_buckets && shared_bytes >= int{sizeof(tile_memory<LARGE_TILE>)};
     TT_TRY(tt_launch(
         large ? move_tiles<LARGE_TILE> : move_tiles<SMALL_TILE>,
         {tt_divide_up(segments.count, large ? LARGE_TILE : SMALL_TILE), TILE_THREADS,

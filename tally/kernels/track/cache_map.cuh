@@ -81,12 +81,18 @@ struct length_window {
     }
 };
 
-struct cache_map {
+/* Shares of the visits. */
+struct concentration {
+    float covered_share, busiest_share; /* to all cached lines, and to one */
+    /* To as much as L2 would hold of the busiest voxels with all their bins, and of the busiest
+     * stretches of bins. */
+    float voxel_share, bin_share;
+};
+
+struct cache_map : concentration {
     bool in_use;
     bool in_doubles; /* the scores differ too much in size for one quantum */
     uint32_t multiplier;
-    float covered_share, busiest_share; /* of the visits: to all cached lines, and to one */
-    float share_in_l2;                  /* to the busiest voxels whose bins L2 would hold */
     quantum unit[MOST_COLUMNS];
     uint64_t line_in_slot[MOST_SLOTS];
 };

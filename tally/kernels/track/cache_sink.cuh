@@ -99,8 +99,9 @@ struct cache_sink : carrying_sink<FEATURES> {
                     missed[n] = taken[step] ? 0 : score[n % COLUMNS][step];
                 }
                 deposit_merged<FEATURES, MERGED_STEPS * COLUMNS>(job, address, missed);
-            } else if (!taken[first] && score[0][first] != 0) {
-                tt_deposit(&job, bin[first], score[0][first], FEATURES);
+            } else {
+                deposit_if<FEATURES>(!taken[first] && score[0][first] != 0, job, bin[first],
+                                     score[0][first]);
             }
         }
     }

@@ -4,6 +4,7 @@
 
 #include "tally/kernels/track/body.cuh"
 #include "tally/kernels/track/deposits.cuh"
+#include "tally/kernels/track/shared_tables.cuh"
 
 namespace tt
 {
@@ -26,6 +27,7 @@ struct carrying_sink {
 
     const tt_job &job;
     int factors_start;
+    shared_tables responses;
     double response_factor = 0;
 
     __device__ __forceinline__ double &waiting_factor(unsigned place) const
@@ -39,7 +41,7 @@ struct carrying_sink {
     {
         if (HAS_FACTORS) {
             tt_factor_memo memo = {};
-            const double factor = tt_column_factor(&job, &segment, 1, &memo);
+            const double factor = column_factor(job, responses, segment, 1, memo);
             counters.without_response += memo.uncovered;
             if (place != NOT_QUEUED) {
                 waiting_factor(place) = factor;

@@ -7,6 +7,22 @@
 namespace tt
 {
 
+/* Plain sums take it as one predicated instruction, where the compiler would branch. */
+template <unsigned FEATURES>
+__device__ __forceinline__ void deposit_if(bool wanted, const tt_job &job, int64_t address,
+                                           double score)
+{
+    if (!(FEATURES & (TT_FOR_EXACT | TT_FOR_SPARSE))) {
+        TT_ASSERT(!wanted || (address >= 0 && address < job.sums.plane_words));
+        asm volatile(
+            "{ .reg .pred p; setp.ne.b32 p, %2, 0; @p red.global.add.f64 [%0], %1; }" ::"l"(
+                __cvta_generic_to_global(job.sums.words + address)),
+            "d"(score), "r"(int{wanted}));
+    } else if (wanted) {
+        tt_deposit(&job, address, score, FEATURES);
+    }
+}
+
 /* Scores may be 0. In sparse storage, it asks for all their pages before it waits for one. */
 template <unsigned FEATURES, int COUNT>
 __device__ __forceinline__ void deposit_all(const tt_job &job, const uint32_t (&address)[COUNT],
@@ -20,14 +36,13 @@ __device__ __forceinline__ void deposit_all(const tt_job &job, const uint32_t (&
     }
 #pragma unroll
     for (int n = 0; n < COUNT; n++) {
-        if (score[n] == 0) {
-            continue;
-        }
-        const int64_t place = FEATURES & TT_FOR_SPARSE
-                                  ? tt_place_after_probe(&job.pages, address[n], entry[n])
-                                  : address[n];
-        if (place >= 0) {
-            tt_add_at_place(&job, place, score[n], FEATURES);
+        if (!(FEATURES & TT_FOR_SPARSE)) {
+            deposit_if<FEATURES>(score[n] != 0, job, address[n], score[n]);
+        } else if (score[n] != 0) {
+            const int64_t place = tt_place_after_probe(&job.pages, address[n], entry[n]);
+            if (place >= 0) {
+                tt_add_at_place(&job, place, score[n], FEATURES);
+            }
         }
     }
 }

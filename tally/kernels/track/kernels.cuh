@@ -32,9 +32,13 @@ template <typename Cursor>
 constexpr int CURVED_THREADS = sizeof(Cursor) <= sizeof(mesh_cursor<rings_rules, uint32_t>)
                                    ? MOST_BLOCK_THREADS
                                    : ROOMY_BLOCK_THREADS;
+template <typename Bin>
+constexpr int LIST_THREADS<tet_cursor<Bin>> = tet_cursor<Bin>::MOST_THREADS;
+template <typename Bin>
+constexpr int CURVED_THREADS<tet_cursor<Bin>> = tet_cursor<Bin>::MOST_THREADS;
 
 /* Where the cache takes less of the visits than this, L2 is the limit and its misses are merged. */
-constexpr float UNMERGED_SHARE = 0.6F;
+constexpr float UNMERGED_SHARE = 0.5F;
 
 /* The cache and the stages begin at the same place, since only one is used. */
 template <unsigned FEATURES, typename Source>
@@ -42,14 +46,17 @@ __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
     score_carried(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
                   const __grid_constant__ slab_table table,
                   const __grid_constant__ cache_shape shape, int factors_start, uint64_t *backing,
-                  bool transposed)
+                  shared_tables responses, bool transposed)
 {
     table.fill(job);
+    if (FEATURES & TT_FOR_RESPONSES) {
+        responses.fill(job.responses.tables);
+    }
     tt_await_earlier_kernels();
     if (source.work.is_cancelled()) {
         return;
     }
-    const carrying_sink<FEATURES> carrier = {job, factors_start};
+    const carrying_sink<FEATURES> carrier = {job, factors_start, responses};
     const auto through_cache = [&](auto in_doubles, auto merges) {
         using sink = std::conditional_t<decltype(merges)::value, cache_sink<FEATURES, 4, 4>,
                                         cache_sink<FEATURES, (FEATURES == EXACT ? 4 : 3)>>;
@@ -102,7 +109,7 @@ __global__ void __launch_bounds__(CURVED_THREADS<Cursor>, 1)
     score_tracks<Cursor>(
         job, source, one_column,
         cache_sink<FILTERED, Cursor::STEPS>{
-            {job, 0}, cache, caches, {caches ? shape.map->unit[0] : quantum{}}, nullptr});
+            {job, 0, {}}, cache, caches, {caches ? shape.map->unit[0] : quantum{}}, nullptr});
     if (caches) {
         cache.flush();
     }
@@ -112,7 +119,8 @@ template <unsigned FEATURES, typename Cursor, typename Source>
 __global__ void __launch_bounds__(std::min(LIST_THREADS<Cursor>, Source::MOST_THREADS), 1)
     score_listed(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
                  const __grid_constant__ typename Cursor::table_type table,
-                 const __grid_constant__ cache_shape shape, int lists_start, int by_width)
+                 const __grid_constant__ cache_shape shape, int lists_start, int by_width,
+                 shared_tables responses)
 {
     if (source.work.is_cancelled()) {
         return;
@@ -124,8 +132,10 @@ __global__ void __launch_bounds__(std::min(LIST_THREADS<Cursor>, Source::MOST_TH
         caches,
         static_cast<uint32_t>(lists_start +
                               warp_in_block() * list_bytes(Cursor::STEPS, shape.width)),
-        by_width};
+        by_width,
+        responses};
     table.fill(job);
+    responses.fill(job.responses.tables);
     sink.fetch_units();
     if (caches) {
         sink.cache.clear();

@@ -19,7 +19,7 @@ constexpr int64_t SHORT_CHUNK_SEGMENTS = 4 * WARP;
 constexpr int64_t FEWEST_CLAIMED_PER_THREAD = 64;
 /* A survey costs as much as contention does in this many segments. Surveys are repeated as the
  * segments so far multiply, and at least this often, since a source may move. */
-constexpr int64_t FIRST_SURVEY_SEGMENTS = 280000, MOST_UNSURVEYED_SEGMENTS = 1 << 25;
+constexpr int64_t FIRST_SURVEY_SEGMENTS = 280000, MOST_UNSURVEYED_SEGMENTS = 1 << 26;
 constexpr int64_t SURVEY_GROWTH = 8;
 
 struct control {
@@ -141,7 +141,8 @@ struct track_launch {
                          {blocks_for(count) * block.threads, block.threads, block.bytes, true},
                          call.stream, error, job, source, slab_table::of(job),
                          cache_shape{map, block.cache_start, block.slots, 0, block.width},
-                         block.lists_start, backing, !(call.disabled & TT_SECTOR_MERGE)));
+                         block.lists_start, backing, block.responses,
+                         !(call.disabled & TT_SECTOR_MERGE)));
         return tt_launch(drain_backing<EXACT>, {backing != nullptr ? job.layout.words : 0},
                          call.stream, error, job, map, backing);
     }
@@ -171,7 +172,8 @@ struct track_launch {
                               map ? block.bytes : block.cache_start},
                              call.stream, error, job, source, Cursor::table_type::of(job),
                              cache_shape{map, block.cache_start, block.slots, first, width},
-                             block.lists_start, static_cast<int>(tt_divide_up(1 << 16, width))));
+                             block.lists_start, static_cast<int>(tt_divide_up(1 << 16, width)),
+                             block.responses));
             job.report = &device->unread;
         }
         return TT_OK;

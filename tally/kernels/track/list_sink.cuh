@@ -9,6 +9,7 @@
 
 #include "tally/kernels/track/body.cuh"
 #include "tally/kernels/track/hot_cache.cuh"
+#include "tally/kernels/track/shared_tables.cuh"
 
 namespace tt
 {
@@ -58,6 +59,7 @@ struct list_sink {
     bool caches;
     uint32_t start;
     int lanes_by_width; /* 2^16 / width, rounded up */
+    shared_tables responses;
 
     __device__ __forceinline__ listed_crossing &listed(unsigned entry) const
     {
@@ -102,7 +104,7 @@ struct list_sink {
 #pragma unroll 1
         for (int column = 0; column < shape.width; column++) {
             const double factor =
-                tt_column_factor(&job, &segment, shape.first_column + column, &memo);
+                column_factor(job, responses, segment, shape.first_column + column, memo);
             if (place != NOT_QUEUED) {
                 factors(column).queued[place] = factor;
             }

@@ -112,6 +112,7 @@ struct stored_source {
                                segments.weight ? segments.weight : segments.length,
                                segments.energy ? segments.energy : segments.length};
 
+    static constexpr bool SIFTS = false;
     static constexpr int SAMPLES = 16384;
     static constexpr int SEGMENTS_PER_ITEM = 1;
     static constexpr int MOST_THREADS = MOST_BLOCK_THREADS;
@@ -187,6 +188,7 @@ struct walked_source {
     int64_t first_history;
     work_list work;
 
+    static constexpr bool SIFTS = false;
     static constexpr int SAMPLES = 4096;
     static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
     static constexpr int MOST_THREADS = MAY_HAVE_REGIONS ? ROOMY_BLOCK_THREADS : MOST_BLOCK_THREADS;

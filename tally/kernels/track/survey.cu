@@ -96,19 +96,20 @@ __global__ void try_multipliers(survey *found, int slots)
 
 /* The share of the visits that the busiest bands get. One half of the sample picks them and the
  * other counts, or luck would pass for concentration. All threads must call; thread 0 gets it. */
-__device__ float share_of_busiest(const census &counts, int bands)
+__device__ float share_of_busiest(const band_visits &counts, int bands)
 {
     static_assert(BANDS == MAP_THREADS);
     __shared__ uint32_t visits[2]; /* to the rest, and to those */
+    __syncthreads();
     if (threadIdx.x < 2) {
         visits[threadIdx.x] = 0;
     }
-    const uint32_t rank = counts.band_visits[0][threadIdx.x] * BANDS + threadIdx.x;
+    const uint32_t rank = counts.by_half[0][threadIdx.x] * BANDS + threadIdx.x;
     uint32_t highest_left_out = 0;
     for (uint32_t bit = 1U << 31; bit > 0; bit /= 2) {
         highest_left_out |= __syncthreads_count(rank >= (highest_left_out | bit)) > bands ? bit : 0;
     }
-    atomicAdd(&visits[rank > highest_left_out], counts.band_visits[1][threadIdx.x]);
+    atomicAdd(&visits[rank > highest_left_out], counts.by_half[1][threadIdx.x]);
     __syncthreads();
     return static_cast<float>(visits[1]) / static_cast<float>(max(visits[0] + visits[1], 1U));
 }
@@ -142,9 +143,11 @@ __global__ void write_map(survey *found, int slots, int columns, bool exact, int
         }
     }
     spread = __syncthreads_or(spread);
-    const float share_in_l2 = share_of_busiest(counts, bands_in_l2);
+    const float voxel_share = share_of_busiest(counts.of_voxels, bands_in_l2);
+    const float bin_share = share_of_busiest(counts.of_bins, bands_in_l2);
     if (threadIdx.x == 0) {
-        map.share_in_l2 = share_in_l2;
+        map.voxel_share = voxel_share;
+        map.bin_share = bin_share;
         const float visits = fmaxf(static_cast<float>(counts.visits), 1);
         const float by_chance = 8 + 3 * visits / CENSUS_SIZE;
         map.covered_share = static_cast<float>(counts.covered[best]) / visits;

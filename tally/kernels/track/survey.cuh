@@ -18,8 +18,17 @@ constexpr int SIZE_CLASSES = 256;
 constexpr int LOWEST_SIZE_BIT = -128;
 /* Ways of mapping lines to slots that are tried. */
 constexpr int MULTIPLIERS = 32;
-/* The voxels, in the order of their addresses, are counted in this many equal bands. */
+/* Visits are counted in this many equal bands of addresses. */
 constexpr int BANDS = 1024;
+
+struct band_visits {
+    uint32_t by_half[2][BANDS]; /* of the sample */
+
+    __device__ __forceinline__ void count(int64_t address, int64_t addresses)
+    {
+        atomicAdd(&by_half[blockIdx.x % 2][address * BANDS / addresses], 1);
+    }
+};
 
 /* Lines that hash to one entry share its count, and each visit draws lots to name the entry. So a
  * hot line all but surely keeps its own, and counting waits for no answer from memory. */
@@ -27,7 +36,7 @@ struct census {
     uint32_t visits;
     uint32_t covered[MULTIPLIERS]; /* visits to the lines that each would cache */
     uint32_t sizes[MOST_COLUMNS][SIZE_CLASSES];
-    uint32_t band_visits[2][BANDS]; /* by each half of the sample */
+    band_visits of_voxels, of_bins;
     uint32_t line_visits[CENSUS_SIZE];
     unsigned long long lot_and_line[CENSUS_SIZE];
 
@@ -45,12 +54,12 @@ struct census {
                   visit * GOLDEN >> LINE_NUMBER_BITS << LINE_NUMBER_BITS | line);
     }
 
-    __device__ __forceinline__ void count_band(const tt_layout &layout, int64_t voxel_address)
+    __device__ __forceinline__ void count_bands(const tt_layout &layout, int64_t base,
+                                                int64_t voxel_address)
     {
         const int64_t bricks = int64_t{layout.bricks[0]} * layout.bricks[1] * layout.bricks[2];
-        const int64_t band =
-            voxel_address * BANDS / ((bricks << layout.brick_bits) * layout.voxel_stride);
-        atomicAdd(&band_visits[blockIdx.x % 2][band], 1);
+        of_voxels.count(voxel_address, (bricks << layout.brick_bits) * layout.voxel_stride);
+        of_bins.count(base + voxel_address, layout.words);
     }
 
     __device__ __forceinline__ void count_size(int column, double score)
@@ -95,11 +104,12 @@ __device__ __forceinline__ int count_segment(const tt_job &job, bin_numbers numb
         visits++;
     }
     if (visits > 0) {
-        counts.count_band(job.layout, voxel_address);
+        counts.count_bands(job.layout, base, voxel_address);
     }
     tt_factor_memo memo = {};
     for (int column = 0; column < job.layout.columns; column++) {
-        counts.count_size(column, longest * tt_column_factor(&job, &segment, column, &memo));
+        counts.count_size(column,
+                          longest * tt_column_factor(&job.responses, &segment, column, &memo));
     }
     return visits;
 }

@@ -14,6 +14,8 @@ struct tet_cursor {
     using table_type = no_table;
     static constexpr int STEPS = 2;
     static constexpr unsigned TECHNIQUES = 0;
+    /* A track and a set-up need 168 registers. */
+    static constexpr int MOST_THREADS = 384;
 
     /* A recovery holds the whole warp up, so stuck lanes wait for each other until they have lost
      * about as many steps as it costs. */
