@@ -14,8 +14,10 @@ namespace tt
 /* Shares of shared memory: the most for each table, and for all but the cache. */
 constexpr double TABLE_SHARE = 0.4, RESPONSE_SHARE = 0.12, SIEVE_SHARE = 0.05,
                  UNCACHED_SHARE = 0.75;
-/* A cursor without a table reads the mesh through L1, which gets what these shares leave. */
-constexpr double UNTABLED_LIST_SHARE = 0.85, UNTABLED_CARRIED_SHARE = 0.71;
+/* A cursor without a table reads the mesh through L1, which gets what this share leaves. */
+constexpr double UNTABLED_SHARE = 0.85;
+/* With one column, a larger cache gains less than the L1 that it takes. */
+constexpr int MOST_UNTABLED_CARRIED_BYTES = 130 * 1024;
 
 /* Calls `use` with a value of the type of cursor that follows a curved or tetrahedral mesh. */
 template <typename Bin, typename Use>
@@ -106,8 +108,7 @@ struct block_shape {
             shape.carried = job.layout.words <= INT32_MAX;
         }
         shape.width = static_cast<int>(tt_divide_up(columns, tt_divide_up(columns, MOST_WIDTH)));
-        const double untabled_share = shape.carried ? UNTABLED_CARRIED_SHARE : UNTABLED_LIST_SHARE;
-        shape.bytes = static_cast<int>((shape.tabled ? 1 : untabled_share) * shared_bytes);
+        shape.bytes = static_cast<int>((shape.tabled ? 1 : UNTABLED_SHARE) * shared_bytes);
         const auto if_within = [&](double share, const tt_tables &tables) {
             return static_cast<double>(tables.bytes) <= share * shared_bytes
                        ? static_cast<int>(tables.bytes)
@@ -119,6 +120,9 @@ struct block_shape {
                                 ? if_within(SIEVE_SHARE, call.sieve->tables)
                                 : 0;
         shape.fit_warps(shape.tabled ? table_bytes : 0, shape.needs_on(job.grid, most_threads));
+        if (shape.carried && !shape.tabled) {
+            shape.bytes = std::min(shape.bytes, MOST_UNTABLED_CARRIED_BYTES);
+        }
         const int cache_bytes =
             shape.bytes - shape.cache_start - cache_shape::waste_bytes(shape.width);
         shape.slots = std::min(cache_bytes / cache_shape::slot_bytes(shape.width), MOST_SLOTS);

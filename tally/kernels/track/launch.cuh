@@ -23,7 +23,7 @@ constexpr int64_t FIRST_SURVEY_SEGMENTS = 280000, MOST_UNSURVEYED_SEGMENTS = 1 <
 constexpr int64_t SURVEY_GROWTH = 8;
 
 struct control {
-    uint32_t chunks_claimed;
+    claim_counter counters[CLAIM_COUNTERS];
     survey found;
     tt_report unread; /* of launches for further columns */
 };
@@ -111,18 +111,18 @@ struct track_launch {
                 static_cast<uint32_t>(block.lists_start - CHUNK_COUNTER_BYTES),
                 work.cancelled,
                 call.job.live};
-        if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD) {
+        if (per_thread * Source::SEGMENTS_PER_ITEM < FEWEST_CLAIMED_PER_THREAD ||
+            work.blocks < CLAIM_COUNTERS) {
             return TT_OK;
         }
-        work.chunks_claimed = &device->chunks_claimed;
+        work.counters = device->counters;
         work.long_chunk = static_cast<uint32_t>(std::clamp<int64_t>(
             per_thread / LONG_CHUNKS_PER_WARP * WARP, WARP, source.longest_chunk));
         work.long_chunks =
             static_cast<uint32_t>(LONG_CHUNK_SHARE * static_cast<double>(count) / work.long_chunk);
         work.short_chunk = static_cast<uint32_t>(
             tt_min(work.long_chunk, SHORT_CHUNK_SEGMENTS / Source::SEGMENTS_PER_ITEM));
-        return tt_device_clear(work.chunks_claimed, sizeof *work.chunks_claimed, call.stream,
-                               error);
+        return tt_device_clear(work.counters, sizeof device->counters, call.stream, error);
     }
 
     template <unsigned FEATURES, typename Source>

@@ -1,7 +1,7 @@
 /* Where a warp gets its segments: from arrays, or from walkers that its lanes carry.
  *
- * A source is a kernel parameter, and its `reader` is a warp's state. Warps claim work from one
- * counter, which balances them and keeps them all near the same place in the input. */
+ * A source is a kernel parameter, and its `reader` is a warp's state. Warps claim work from shared
+ * counters, which balances them and keeps them all near the same place in the input. */
 #ifndef TT_TALLY_KERNELS_TRACK_SOURCES_CUH
 #define TT_TALLY_KERNELS_TRACK_SOURCES_CUH
 
@@ -17,10 +17,17 @@ constexpr int CHUNK_COUNTER_BYTES = 16;
  */
 constexpr int MOST_BLOCK_THREADS = 640, ROOMY_BLOCK_THREADS = 512;
 
+/* Each deals every fourth chunk to a fourth of the warps. They lie apart, in different slices of
+ * L2. */
+constexpr uint32_t CLAIM_COUNTERS = 4;
+struct claim_counter {
+    uint32_t claimed, apart[1087];
+};
+
 /* Items to share out, a chunk at a time. A launch has fewer than 2^31. Every claim takes time from
  * one slice of L2, so chunks are long at first; the last are short, so that warps end together. */
 struct work_list {
-    uint32_t *chunks_claimed; /* NULL: the blocks take the chunks in turn, as a short launch does */
+    claim_counter *counters; /* NULL: the blocks take the chunks in turn, as a short launch does */
     uint32_t count, long_chunks, long_chunk, short_chunk;
     uint32_t blocks;       /* in the launch */
     uint32_t own_counter;  /* where in shared memory a block then counts those it has claimed */
@@ -58,9 +65,11 @@ struct work_range {
     {
         /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
         if (lane() == 0) {
-            chunk_ahead = list.chunks_claimed != nullptr
-                              ? atomicInc(list.chunks_claimed, INT32_MAX)
-                              : atomicInc(&own_counter(list), INT32_MAX) * list.blocks + blockIdx.x;
+            const uint32_t own = (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
+            chunk_ahead =
+                list.counters != nullptr
+                    ? atomicInc(&list.counters[own].claimed, INT32_MAX) * CLAIM_COUNTERS + own
+                    : atomicInc(&own_counter(list), INT32_MAX) * list.blocks + blockIdx.x;
         }
     }
 
