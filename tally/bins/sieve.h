@@ -1,6 +1,6 @@
-/* The filters that are applied before delivery: time, which cuts a segment into pieces, and
- * material. A kernel gets pieces that carry their bin among these, their outer bin. It then counts
- * only crossings: the sieve counts the caller's segments. */
+/* The filters that are applied before the others: time, which cuts a segment into pieces, and
+ * material. The scoring gets pieces that carry their bin among these, their outer bin. It then
+ * counts only crossings: the sieve counts the caller's segments. */
 #ifndef TT_TALLY_BINS_SIEVE_H
 #define TT_TALLY_BINS_SIEVE_H
 

@@ -161,8 +161,8 @@ static tt_status sift_on_device(tt_sifter *sifter, const tt_sifting *sifting,
 {
     if (!tt_can_gather_on(target->stream)) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "a tally with time or material bins waits for its stream, so it cannot be "
-                       "captured in a graph");
+                       "a tally with time or material bins may wait for its stream, so it cannot "
+                       "be captured in a graph");
     }
     sifter->scratch.memory = TT_DEVICE;
     TT_TRY(tt_block_reserve(&sifter->scratch, sizeof(tt_sift_answer), target->stream, error));
