@@ -87,7 +87,7 @@ TT_INLINE void tt_read_attributes(tt_segment *segment, const tt_arrays *arrays, 
     segment->lead = arrays->lead ? arrays->lead[index] : 0;
 }
 
-/* Without its times, which no kernel reads. */
+/* Without its times, which only a sieve reads. */
 TT_INLINE tt_segment tt_segment_in(const tt_arrays *arrays, int64_t index)
 {
     tt_segment segment;

@@ -17,7 +17,7 @@ typedef struct tt_segment {
     int32_t particle;
     int64_t history;
     double time, time_end;
-    int32_t outer_bin; /* among those of the filters that are applied before delivery */
+    int32_t outer_bin; /* among those of the sieve: see tally/bins/sieve.h */
     double lead;       /* the first part of the length, which scores nothing; only in tetrahedra */
 } tt_segment;
 

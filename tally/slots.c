@@ -70,7 +70,7 @@ tt_status tt_tally_score_slots(tt_tally *tally, const tt_slots *slots, tt_error 
     if (slots->capacity == 0) {
         return TT_OK;
     }
-    /* Sifting in place would wait. */
+    /* Sifting in place may wait. */
     const bool in_place = slots->capacity > TT_LARGEST_GATHERED_CALL && !tally->workspaces.sifted;
     tt_arrays packed;
     if (tt_slots_are_segments(&reader, &packed) && (slots->memory != TT_DEVICE || in_place)) {

@@ -15,11 +15,11 @@ enum {
     TT_PREFETCH = 128,
     TT_SLAB_TABLE = 256,
     TT_GATHER = 512,
-    TT_SIFTING_SOURCE = 1 << 15,
     /* These are reported, and cannot be switched off. */
     TT_TRACK_QUEUE = 1 << 12,
     TT_CROSSING_LIST = 1 << 13,
     TT_CACHED_DOUBLES = 1 << 14,
+    TT_SIFTING_SOURCE = 1 << 15,
     TT_DEVICE_COUNT = 1 << 24, /* a kernel read the number of its segments itself */
     TT_LEFTOVER_PIECES = 1 << 25,
     TT_SMALL_BATCHES = 1 << 10,

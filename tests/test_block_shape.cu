@@ -15,7 +15,10 @@ void expect_to_fit(const tt_call &call, int shared_bytes)
         assert_in_range(shape.cache_start + tt::cache_shape::waste_bytes(shape.width) +
                             shape.slots * tt::cache_shape::slot_bytes(shape.width),
                         1, shared_bytes);
+        assert_int_equal(shape.responses.bytes, call.job.responses.tables.bytes);
+        assert_int_equal((shape.responses.start | shape.sieve.start) % sizeof(uint4), 0);
         if (shape.carried && shape.tabled) {
+            assert_int_equal(shape.sieve.bytes, call.sieve->tables.bytes);
             assert_in_range(shape.cache_start + shape.threads / tt::WARP * sizeof(tt::score_stage),
                             1, shape.bytes);
         }

@@ -254,7 +254,7 @@ static void random_tallies_give_the_reference(const tt_kernel_info *kernel)
     unsigned wanted = TT_SMALL_BATCHES;
     if (strcmp(kernel->name, "cuda-track") == 0 && !inputs_are_shrunk()) {
         wanted |= TT_GATHER | TT_SLAB_TABLE | TT_HOT_CACHE | TT_SECTOR_MERGE | TT_CROSSING_LIST |
-                  TT_DEVICE_COUNT;
+                  TT_DEVICE_COUNT | TT_SIFTING_SOURCE;
     } else if (strcmp(kernel->name, "openmp") == 0) {
         wanted |= TT_VECTORS;
     }

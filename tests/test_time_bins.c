@@ -1,5 +1,6 @@
 /* Time and material bins in the library, on every kernel. */
 #include "core/numbers.h"
+#include "tally/source/gather.h"
 #include "tests/support/meshes.h"
 #include "tests/support/reference.h"
 #include "tests/support/tallies.h"
@@ -33,6 +34,15 @@ static tt_tally *tally_of(const tt_tally_options *options, tt_tally_details deta
     EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
     tt_array_buffer_free(&own);
     return tally;
+}
+
+/* The tuned GPU kernels cut the segments of plain sums themselves. Exact ones get stored pieces. */
+static void expect_usual_path(tt_tally *tally, const tt_kernel_info *kernel)
+{
+    const bool tuned =
+        strcmp(kernel->name, "cuda-track") == 0 || strcmp(kernel->name, "cuda-fused") == 0;
+    assert_int_equal((tt_tally_paths(tally) & TT_SIFTING_SOURCE) != 0,
+                     tuned && !tt_tally_describe(tally)->exact);
 }
 
 /* Each goes along x from 0 to 8. */
@@ -71,18 +81,21 @@ static void a_flight_is_shared_among_the_bins_that_it_spans(const tt_kernel_info
                  {{4, 5}, {{0}}, 1, 8},
                  {{-1, -0.5}, {{0}}, 1, 8}};
     tt_mesh *mesh = make_two_slabs();
-    for (size_t n = 0; n < 2 * sizeof cases / sizeof *cases; n++) {
-        const tt_tally_options options = {
-            .mesh = mesh, .kernel = kernel->name, .edge_rule = (tt_edge_rule)(n % 2)};
-        tt_array_buffer beam = beams(&cases[n / 2].span, 1);
+    for (size_t n = 0; n < 4 * sizeof cases / sizeof *cases; n++) {
+        const tt_tally_options options = {.mesh = mesh,
+                                          .kernel = kernel->name,
+                                          .edge_rule = (tt_edge_rule)(n % 2),
+                                          .exact = n & 2};
+        tt_array_buffer beam = beams(&cases[n / 4].span, 1);
         tt_tally *tally = tally_of(&options, by_time, &beam, last_memory(kernel));
-        const bin_values wanted = {INT64_C(2) * TIME_BINS, (double *)cases[n / 2].lengths};
+        expect_usual_path(tally, kernel);
+        const bin_values wanted = {INT64_C(2) * TIME_BINS, (double *)cases[n / 4].lengths};
         expect_bins("lengths", read_means(tally), wanted, 0, 0);
         const tt_counts counts = summary_of(tally).counts;
         const tt_filter_counts outside = filter_counts_of(tally);
         assert_true(counts.segments == 1 && counts.length == 8);
-        assert_int_equal(outside.segments_outside_time, cases[n / 2].segments_outside);
-        assert_true(outside.length_outside_time == cases[n / 2].length_outside);
+        assert_int_equal(outside.segments_outside_time, cases[n / 4].segments_outside);
+        assert_true(outside.length_outside_time == cases[n / 4].length_outside);
         EXPECT_OK(tt_tally_reset(tally, &error));
         assert_true(filter_counts_of(tally).length_outside_time == 0);
         tt_tally_destroy(tally);
@@ -174,13 +187,14 @@ static void every_mesh_agrees_with_another_method(const tt_kernel_info *kernel)
     }
 }
 
-static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kernel)
+static void check_counts(const tt_kernel_info *kernel, bool exact)
 {
     static const double energies[] = {1e5, 2e6, 8e6};
     const tt_response response = {"narrow", 2, energies, .value = energies};
     tt_mesh *mesh = make_cube(1, 100);
     const tt_tally_options options = {.mesh = mesh,
                                       .kernel = kernel->name,
+                                      .exact = exact,
                                       .groups = 2,
                                       .energy_edges = energies,
                                       .response_count = 1,
@@ -189,6 +203,7 @@ static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kerne
     tt_array_buffer timed = with_random_times(&segments, 8);
     tt_tally *whole = tally_of(&options, (tt_tally_details){0}, &timed, TT_HOST);
     tt_tally *cut = tally_of(&options, by_both, &timed, last_memory(kernel));
+    expect_usual_path(cut, kernel);
     const tt_counts wanted = summary_of(whole).counts;
     const tt_summary got = summary_of(cut);
     const tt_filter_counts outside = filter_counts_of(cut);
@@ -206,6 +221,12 @@ static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kerne
     tt_array_buffer_free(&timed);
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
+}
+
+static void counts_are_those_of_the_callers_segments(const tt_kernel_info *kernel)
+{
+    check_counts(kernel, false);
+    check_counts(kernel, true);
 }
 
 static void a_bad_time_is_named_by_the_callers_index(const tt_kernel_info *kernel)
@@ -293,15 +314,16 @@ static void expect_multiple_of_counts(tt_tally *tally, int64_t copies, tt_tally 
     }
 }
 
-/* Repeats that many segments to four million on the device, and checks their tally. Their flights
- * are brief, so that the pieces of all fit a 16 GB GPU at once. */
-static large_call_path check_large_call(tt_tally_options options, tt_tally_details details,
-                                        int64_t distinct, double reach)
+/* Repeats that many segments to millions on the device, and checks their tally. Brief flights make
+ * so few pieces that those of all fit a 16 GB GPU at once. Returns the techniques that ran. */
+static unsigned check_large_call(tt_tally_options options, tt_tally_details details,
+                                 int64_t distinct, double reach, large_call_path wanted_path)
 {
-    const int64_t copies = (1 << 22) / distinct;
+    const bool brief = wanted_path != SIFTED_AS_READ;
+    const int64_t copies = (brief ? 1 << 22 : 1 << 23) / distinct;
     tt_buffer segments = random_segments(9, distinct, reach, 3);
     tt_array_buffer once = with_random_times(&segments, 10);
-    for (int64_t n = 0; n < distinct; n++) {
+    for (int64_t n = 0; n < distinct && brief; n++) {
         once.time_end[n] = once.time[n] + (once.time_end[n] - once.time[n]) / 16;
     }
     const tt_arrays arrays = tt_arrays_in(&once);
@@ -312,13 +334,15 @@ static large_call_path check_large_call(tt_tally_options options, tt_tally_detai
     options.kernel = "cuda-track";
     options.profile = true;
     tt_tally *tally = tally_of(&options, details, &many, TT_DEVICE);
-    const unsigned paths = tt_tally_paths(tally) & (TT_BUCKET_SORT | TT_SIFTING_SOURCE);
-    assert_true(paths == TT_BUCKET_SORT || paths == TT_SIFTING_SOURCE);
-    large_call_path path = paths == TT_BUCKET_SORT ? IN_BUCKETS : SIFTED_AS_READ;
+    const unsigned paths = tt_tally_paths(tally);
+    assert_int_equal(paths & (TT_BUCKET_SORT | TT_SIFTING_SOURCE),
+                     brief ? TT_BUCKET_SORT : TT_SIFTING_SOURCE);
+    large_call_path path = brief ? IN_BUCKETS : SIFTED_AS_READ;
     const tt_phase *phases = NULL;
     for (int n = tt_tally_phases(tally, &phases) - 1; n >= 0; n--) {
         path = strcmp(phases[n].name, "sort into buckets") == 0 ? SORTED_BY_KERNEL : path;
     }
+    assert_int_equal(path, wanted_path);
     for (int64_t n = 0; n < distinct; n++) {
         once.weight[n] *= (double)copies;
     }
@@ -333,7 +357,7 @@ static large_call_path check_large_call(tt_tally_options options, tt_tally_detai
     tt_array_buffer_free(&many);
     tt_array_buffer_free(&once);
     tt_buffer_free(&segments);
-    return path;
+    return paths;
 }
 
 static void skip_unless_it_sorts(const tt_kernel_info *kernel)
@@ -354,9 +378,8 @@ static void sums_beyond_a_gpus_cache_get_their_pieces_in_buckets(const tt_kernel
         edges[n] = n / 36.0 - 1;
     }
     tt_mesh *mesh = make_cube(44, 0.4);
-    assert_int_equal(check_large_call((tt_tally_options){.mesh = mesh},
-                                      (tt_tally_details){.time_bins = BINS, .time_edges = edges},
-                                      32 * 32, 9),
+    check_large_call((tt_tally_options){.mesh = mesh},
+                     (tt_tally_details){.time_bins = BINS, .time_edges = edges}, 32 * 32, 9,
                      IN_BUCKETS);
     tt_mesh_destroy(mesh);
 }
@@ -372,11 +395,8 @@ static void sorted_pieces_keep_their_bins_and_particles(const tt_kernel_info *ke
     const tt_tally_details details = {
         .time_bins = 2, .time_edges = (const double[]){-1, 2, 6}, .response_particles = &particles};
     tt_mesh *mesh = make_cube(180, 0.1);
-    assert_int_equal(
-        check_large_call(
-            (tt_tally_options){.mesh = mesh, .response_count = 1, .responses = &response}, details,
-            20001, 9),
-        SORTED_BY_KERNEL);
+    check_large_call((tt_tally_options){.mesh = mesh, .response_count = 1, .responses = &response},
+                     details, 20001, 9, SORTED_BY_KERNEL);
     tt_mesh_destroy(mesh);
 }
 
@@ -387,7 +407,7 @@ static void pieces_that_need_no_sorting_are_never_stored(const tt_kernel_info *k
         int64_t side;
         double reach;
         int32_t groups, responses;
-    } cases[] = {{60, 9, 0, 0}, {60, 0.1, 2, 0}, {40, 9, 2, 1}, {120, 0.1, 0, 1}, {150, 0.5, 0, 0}};
+    } cases[] = {{60, 9, 0, 0}, {60, 0.1, 2, 0}, {40, 9, 2, 1}, {120, 0.1, 0, 1}, {150, 0.1, 0, 0}};
     skip_unless_it_sorts(kernel);
     const tt_response response = {"narrow", 2, group_edges, .value = group_edges};
     for (size_t n = 0; n < sizeof cases / sizeof *cases; n++) {
@@ -397,9 +417,42 @@ static void pieces_that_need_no_sorting_are_never_stored(const tt_kernel_info *k
                                           .energy_edges = cases[n].groups > 0 ? group_edges : NULL,
                                           .response_count = cases[n].responses,
                                           .responses = cases[n].responses > 0 ? &response : NULL};
-        assert_int_equal(check_large_call(options, by_both, 20001, cases[n].reach), SIFTED_AS_READ);
+        const unsigned paths =
+            check_large_call(options, by_both, 20001, cases[n].reach, SIFTED_AS_READ);
+        assert_int_equal((paths & TT_HOT_CACHE) != 0, cases[n].reach < 1);
         tt_mesh_destroy(mesh);
     }
+}
+
+/* Such a call is not gathered, so the kernel that sifts it must name the segment. */
+static void a_bad_time_in_a_large_call_is_named(const tt_kernel_info *kernel)
+{
+    enum { COUNT = TT_LARGEST_GATHERED_CALL + 1000, BAD = 321000 };
+    skip_unless_it_sorts(kernel);
+    tt_mesh *mesh = make_cube(3, 1);
+    tt_buffer segments = random_segments(1, COUNT, 2, 3);
+    tt_array_buffer timed = with_random_times(&segments, 2);
+    timed.time_end[BAD] = timed.time[BAD] - 1;
+    tt_array_buffer own = copy_arrays(&timed, TT_DEVICE);
+    const tt_extended_segments all = extended_in(&own);
+    const tt_extended_segments few = tt_extended_slice(&all, 0, 10);
+    for (int exact = 0; exact < 2; exact++) {
+        tt_tally *tally = make_detailed_tally(
+            &(tt_tally_options){.mesh = mesh, .kernel = kernel->name, .exact = exact}, by_time);
+        EXPECT_OK(tt_tally_score_extended(tally, &few, &error));
+        EXPECT_OK(tt_tally_score_extended(tally, &all, &error));
+        tt_error refusal;
+        assert_int_equal(tt_tally_wait(tally, &refusal), TT_BAD_INPUT);
+        assert_int_equal(refusal.segment, BAD);
+        assert_non_null(strstr(refusal.message, "device call 2 "));
+        assert_int_equal(summary_of(tally).counts.segments, 10 + COUNT - 1);
+        expect_usual_path(tally, kernel);
+        tt_tally_destroy(tally);
+    }
+    tt_array_buffer_free(&own);
+    tt_array_buffer_free(&timed);
+    tt_buffer_free(&segments);
+    tt_mesh_destroy(mesh);
 }
 
 static void score_stream(tt_tally *tally, const tt_walk *walk, int64_t histories, int64_t batches)
@@ -505,6 +558,7 @@ int main(void)
         KERNEL_TEST(sums_beyond_a_gpus_cache_get_their_pieces_in_buckets),
         KERNEL_TEST(sorted_pieces_keep_their_bins_and_particles),
         KERNEL_TEST(pieces_that_need_no_sorting_are_never_stored),
+        KERNEL_TEST(a_bad_time_in_a_large_call_is_named),
         KERNEL_TEST(a_run_has_the_bits_of_its_stored_tracks),
         KERNEL_TEST(a_collector_gives_the_bits_of_one_call)};
     return run_kernel_tests("time bins", tests, sizeof tests / sizeof *tests);

@@ -87,7 +87,7 @@ tt_status tt_finish_deliveries(tt_tally *tally, tt_error *error)
 
 bool tt_is_gathered(const tt_delivery *to, const tt_arrays *segments)
 {
-    /* Sifting waits for the stream, which would hold up the upload at each of its pieces. */
+    /* Sifting may wait for the stream, which would hold up the upload at each of its pieces. */
     const bool uploaded_to_sieve = segments->memory != TT_DEVICE && to->tally->workspaces.sifted;
     return to->kernel->prefers_large_calls && to->copies == NULL &&
            (segments->count <= TT_LARGEST_GATHERED_CALL || uploaded_to_sieve) &&

@@ -119,8 +119,7 @@ static tt_status offer_unsifted(const tt_delivery *to, const tt_piece *piece, bo
                                 tt_error *error)
 {
     tt_tally *tally = to->tally;
-    if (to->kernel->sift == NULL || tally->tuning.disabled & TT_SIFTING_SOURCE ||
-        piece->segments->count > TT_ADDITIONS_BETWEEN_CARRIES / 2 ||
+    if (to->kernel->sift == NULL || piece->segments->count > TT_ADDITIONS_BETWEEN_CARRIES / 2 ||
         !tt_can_gather_on(tally->options.stream)) {
         return TT_OK;
     }

@@ -5,6 +5,7 @@
 
 #include "tally/kernels/job.h"
 #include "tally/source/inbox.h"
+#include "tally/source/sift.h"
 
 /* A segment whose pieces found no room, from this one on. */
 typedef struct tt_leftover {

@@ -8,7 +8,6 @@
 
 #include "core/memory.h"
 #include "tally/source/labels.h"
-#include "tally/source/sift.h"
 #include "tally/source/slots.h"
 
 #define TT_TICKET_JUMP (UINT64_C(1) << 40)

@@ -116,9 +116,8 @@ struct block_shape {
         };
         shape.responses.bytes = if_within(RESPONSE_SHARE, job.responses.tables);
         /* Launches on pieces leave this room too, so that one survey serves both. */
-        shape.sieve.bytes = call.sieve != nullptr && shape.carried && shape.tabled
-                                ? if_within(SIEVE_SHARE, call.sieve->tables)
-                                : 0;
+        const bool may_sift = call.sieve != nullptr && shape.carried && (features & ~DENSE) == 0;
+        shape.sieve.bytes = may_sift ? if_within(SIEVE_SHARE, call.sieve->tables) : 0;
         shape.fit_warps(shape.tabled ? table_bytes : 0, shape.needs_on(job.grid, most_threads));
         if (shape.carried && !shape.tabled) {
             shape.bytes = std::min(shape.bytes, MOST_UNTABLED_CARRIED_BYTES);

@@ -55,10 +55,12 @@ struct track_launch {
     {
         census *counts = &device->found.counts;
         TT_TRY(tt_device_clear(counts, sizeof *counts, call.stream, error));
-        auto *kernel = call.job.grid.kind == TT_CARTESIAN ? take_census<TT_OF_BOXES, Source>
-                       : call.job.grid.kind == TT_TETRAHEDRAL
-                           ? take_census<TT_OF_TETRAHEDRA, Source>
-                           : take_census<TT_OF_CURVES, Source>;
+        auto *kernel = take_census<TT_OF_BOXES, Source>;
+        if constexpr (!Source::SIFTS) { /* which takes Cartesian meshes alone */
+            kernel = call.job.grid.kind == TT_CARTESIAN     ? kernel
+                     : call.job.grid.kind == TT_TETRAHEDRAL ? take_census<TT_OF_TETRAHEDRA, Source>
+                                                            : take_census<TT_OF_CURVES, Source>;
+        }
         TT_TRY(tt_launch(kernel, {Source::SAMPLES, 2 * WARP}, call.stream, error, call.job, source,
                          bin_numbers::of(call.job), counts));
         TT_TRY(map_hot_cache(call, &device->found, block.slots, error));

@@ -36,7 +36,7 @@ tt_status tt_sift_track(const tt_call *call, const tt_arrays *segments, bool *ta
     TT_TRY(launch.prepare(tt::DENSE, tt::stored_source::MOST_THREADS, error));
     launch.block.threads = std::min(launch.block.threads, tt::sifted_source::MOST_THREADS);
     const tt::block_shape &block = launch.block;
-    if (!block.carried || block.sieve.bytes == 0 || call->sieve->time_bins > tt::MOST_TIME_BINS ||
+    if (block.sieve.bytes == 0 || call->sieve->time_bins > tt::MOST_TIME_BINS ||
         (job.responses.count > 0 && block.responses.bytes == 0)) {
         return TT_OK;
     }
@@ -45,6 +45,7 @@ tt_status tt_sift_track(const tt_call *call, const tt_arrays *segments, bool *ta
     bool sorts = tt::sorting_may_pay(*call, segments->count);
     TT_TRY(sorts ? tt::is_spread_out(launch, &sorts, error) : TT_OK);
     if (sorts) {
+        call->survey_age->segments_since -= segments->count; /* their pieces will be counted */
         return TT_OK;
     }
     *taken = true;
