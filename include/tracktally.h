@@ -364,7 +364,7 @@ typedef struct tt_counts {
     int64_t histories, batches; /* ended ones */
     int64_t segments, crossings;
     int64_t segments_outside_energy;   /* in no energy group */
-    int64_t segments_without_response; /* outside the energies or materials of some response */
+    int64_t segments_without_response; /* not those: some response has no value for them */
     /* Weight times length, of all segments and of those in no group. Never exact sums. */
     double length, length_outside_energy;
 } tt_counts;

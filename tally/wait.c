@@ -28,9 +28,10 @@ tt_status tt_tally_wait(tt_tally *tally, tt_error *error)
     const int64_t index = label & ((INT64_C(1) << TT_INDEX_BITS) - 1);
     tt_describe_error(
         error, TT_BAD_INPUT,
-        "segment %" PRId64 " of device call %" PRId64 " since the last wait was "
-        "skipped: values must be finite, the length%s not negative and the direction a unit "
-        "vector; in slots, a path must reach its end and a group exist",
+        "segment %" PRId64 " of device call %" PRId64
+        " since the last wait was skipped, as was any later bad one: values must be finite, the "
+        "length%s not negative and the direction a unit vector; in slots, a path must also reach "
+        "its end, a group exist and a whole number fit 32 bits",
         index, (label >> TT_INDEX_BITS) + 1, tally->details.time_bins > 0 ? " and duration" : "");
     if (error != NULL) {
         error->segment = index;

@@ -312,8 +312,9 @@ class Tally:
     def _score_slots(self, given: dict[str, Any]) -> None:
         if "history" in given or self._planned > 0:
             raise InputError(
-                "history and plan(histories, batches) take host arrays with direction and length, "
-                "and no live, count or group; for others, end each batch with end_batch(histories)"
+                "history, which plan() and a diagnosis need, takes host arrays with direction and "
+                "length, and no live, count or group; copy GPU arrays to the host, or leave it out "
+                "and end each batch with end_batch(histories)"
             )
         on_device = any(map(is_on_device, given.values()))
         views = _slots.views_of(given, self._stream.for_dlpack if on_device else None)

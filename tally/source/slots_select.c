@@ -109,7 +109,8 @@ static tt_status select_array(tt_strided *array, bool needed, const char *name, 
 {
     if (needed && array->data == NULL) {
         return TT_FAIL(error, TT_BAD_INPUT,
-                       "the slots have no %s, which the tally's bins or responses need", name);
+                       "the slots or arrays have no %s, which the tally's bins or responses need",
+                       name);
     }
     array->data = needed ? array->data : NULL;
     return TT_OK;
