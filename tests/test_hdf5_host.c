@@ -1,4 +1,6 @@
 /* A host program that uses HDF5 itself, and calls the library in between. */
+#include "io/results/hdf5_result.h"
+#include "io/results/provenance.h"
 #include "tests/support/command.h"
 #include "tracktally.h"
 
@@ -7,6 +9,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <cmocka.h>
 
@@ -192,6 +195,33 @@ static void threads_may_use_files_at_once(void **state)
     assert_int_equal(H5Fget_obj_count(H5F_OBJ_ALL, H5F_OBJ_ALL), 0);
 }
 
+static void expect_provenance(const tt_result *result)
+{
+    tt_provenance *provenance = calloc(1, sizeof *provenance);
+    assert_non_null(provenance);
+    assert_true(tt_provenance_read(provenance, result->file));
+    assert_int_equal(provenance->count, 1);
+    assert_string_equal(provenance->origins[0].file, "ours.h5");
+    tt_provenance_destroy(provenance);
+}
+
+/* An order in which three threads that merge one file can take the lock. */
+static void provenance_is_read_after_its_first_reader_has_closed(void **state)
+{
+    (void)state;
+    make_files();
+    tt_result *results[3] = {NULL};
+    for (int n = 0; n < 3; n++) {
+        assert_int_equal(tt_result_open("result.h5", &results[n], NULL), TT_OK);
+    }
+    expect_provenance(results[0]);
+    expect_provenance(results[1]);
+    tt_result_close(results[0]);
+    expect_provenance(results[2]);
+    tt_result_close(results[1]);
+    tt_result_close(results[2]);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -199,6 +229,8 @@ int main(void)
         scratch_test(files_that_both_have_open_stay_open),
         scratch_test(the_host_can_open_a_file_that_the_library_holds),
         scratch_test(threads_may_use_files_at_once),
+        /* Last, as a crash in it would keep the lock. */
+        scratch_test(provenance_is_read_after_its_first_reader_has_closed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -153,5 +153,8 @@ bool tt_provenance_read(tt_provenance *provenance, hid_t file)
         H5free_memory(origin.file);
     }
     H5Tclose(type);
+    /* Under this guard: HDF5 shares an open table among the readers of its file, and reads its
+     * texts through the first of them, even after that one has closed. */
+    H5Dclose(table);
     return sound && read_samples(provenance, group);
 }
