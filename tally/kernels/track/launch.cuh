@@ -61,7 +61,7 @@ struct track_launch {
                      : call.job.grid.kind == TT_TETRAHEDRAL ? take_census<TT_OF_TETRAHEDRA, Source>
                                                             : take_census<TT_OF_CURVES, Source>;
         }
-        TT_TRY(tt_launch(kernel, {Source::SAMPLES, 2 * WARP}, call.stream, error, call.job, source,
+        TT_TRY(tt_launch(kernel, {SAMPLES, 2 * WARP}, call.stream, error, call.job, source,
                          bin_numbers::of(call.job), counts));
         TT_TRY(map_hot_cache(call, &device->found, block.slots, error));
         return tt_profile_lap(call.profile, "find hot spots", error);
@@ -84,7 +84,7 @@ struct track_launch {
         const int64_t due = std::clamp<int64_t>((SURVEY_GROWTH - 1) * age.segments_before,
                                                 FIRST_SURVEY_SEGMENTS, MOST_UNSURVEYED_SEGMENTS);
         const bool is_due = age.segments_since >= due || (opens_batch && age.in_mid_batch);
-        if (is_due && count >= Source::SAMPLES) {
+        if (is_due && count >= Source::FEWEST_SAMPLED_ITEMS) {
             TT_TRY(take_survey(source, error));
             age = {age.segments_before + age.segments_since, 0, block.slots, !opens_batch,
                    call.batch};

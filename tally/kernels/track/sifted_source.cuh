@@ -17,10 +17,9 @@ struct sifted_source : stored_source {
     static constexpr int MOST_THREADS = ROOMY_BLOCK_THREADS;
 
     template <typename Use>
-    __device__ __forceinline__ void sample(const tt_job &job, int64_t step, int64_t samples,
-                                           Use use) const
+    __device__ __forceinline__ void sample(const tt_job &job, int64_t step, Use use) const
     {
-        const tt_segment segment = tt_timed_segment_in(&segments, step * segments.count / samples);
+        const tt_segment segment = tt_timed_segment_in(&segments, step * segments.count / SAMPLES);
         const tt_sifting sifting = {sieve, job.filters, job.responses};
         tt_sifted_counts unwanted = {};
         const tt_span span = tt_timed_segment_is_valid(&segment)

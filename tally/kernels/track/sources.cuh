@@ -13,6 +13,7 @@ namespace tt
 
 constexpr uint32_t NO_ITEM = UINT32_MAX;
 constexpr int CHUNK_COUNTER_BYTES = 16;
+constexpr int SAMPLES = 16384; /* that a survey takes of a source */
 /* These leave a thread 96 registers, and 128. Spills are dear, as shared memory leaves little L1.
  */
 constexpr int MOST_BLOCK_THREADS = 640, ROOMY_BLOCK_THREADS = 512;
@@ -43,7 +44,7 @@ struct work_list {
 /* The items that a warp has yet to begin. It claims a chunk ahead, so as not to wait for one. */
 struct work_range {
     uint32_t next = 0, end = 0;
-    uint32_t chunk_ahead = 0; /* of lane 0 */
+    uint32_t ticket = 0; /* lane 0's, for the chunk ahead; any use of it waits for the counter */
 
     /* All threads of the block must call. */
     __device__ __forceinline__ explicit work_range(const work_list &list)
@@ -61,16 +62,26 @@ struct work_range {
         return *reinterpret_cast<uint32_t *>(shared_memory() + list.own_counter);
     }
 
+    static __device__ __forceinline__ uint32_t shared_counter()
+    {
+        return (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
+    }
+
     __device__ __forceinline__ void claim_chunk(const work_list &list)
     {
         /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
         if (lane() == 0) {
-            const uint32_t own = (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
-            chunk_ahead =
-                list.counters != nullptr
-                    ? atomicInc(&list.counters[own].claimed, INT32_MAX) * CLAIM_COUNTERS + own
-                    : atomicInc(&own_counter(list), INT32_MAX) * list.blocks + blockIdx.x;
+            ticket = list.counters != nullptr
+                         ? atomicInc(&list.counters[shared_counter()].claimed, INT32_MAX)
+                         : atomicInc(&own_counter(list), INT32_MAX);
         }
+    }
+
+    __device__ __forceinline__ uint32_t chunk_ahead(const work_list &list) const
+    {
+        const uint32_t turn = __shfl_sync(ALL_LANES, ticket, 0);
+        return list.counters != nullptr ? turn * CLAIM_COUNTERS + shared_counter()
+                                        : turn * list.blocks + blockIdx.x;
     }
 
     __device__ __forceinline__ bool is_empty() const
@@ -82,7 +93,7 @@ struct work_range {
     {
         next = min(next + items, end);
         if (is_empty() && end < list.count) {
-            const uint32_t chunk = __shfl_sync(ALL_LANES, chunk_ahead, 0);
+            const uint32_t chunk = chunk_ahead(list);
             const uint32_t long_ones = min(chunk, list.long_chunks);
             next = long_ones * list.long_chunk + (chunk - long_ones) * list.short_chunk;
             end = min(next + (chunk < list.long_chunks ? list.long_chunk : list.short_chunk),
@@ -122,18 +133,17 @@ struct stored_source {
                                segments.energy ? segments.energy : segments.length};
 
     static constexpr bool SIFTS = false;
-    static constexpr int SAMPLES = 16384;
+    static constexpr int FEWEST_SAMPLED_ITEMS = SAMPLES;
     static constexpr int SEGMENTS_PER_ITEM = 1;
     static constexpr int MOST_THREADS = MOST_BLOCK_THREADS;
 
-    /* Calls `use` on the segments of one of `samples` even steps, until it returns false. */
+    /* Calls `use` on the pieces of one sample, until it returns false. */
     template <typename Use>
-    __device__ __forceinline__ void sample(const tt_job &job, int64_t step, int64_t samples,
-                                           Use use) const
+    __device__ __forceinline__ void sample(const tt_job &job, int64_t step, Use use) const
     {
         const int64_t count = tt_count_of(&job.live, segments.count);
-        const tt_segment segment = tt_segment_in(&segments, step * count / samples);
-        if (count >= samples && tt_segment_is_valid(&segment)) {
+        const tt_segment segment = tt_segment_in(&segments, step * count / SAMPLES);
+        if (count >= SAMPLES && tt_segment_is_valid(&segment)) {
             use(segment);
         }
     }
@@ -198,7 +208,7 @@ struct walked_source {
     work_list work;
 
     static constexpr bool SIFTS = false;
-    static constexpr int SAMPLES = 4096;
+    static constexpr int FEWEST_SAMPLED_ITEMS = 4096, SAMPLED_FLIGHTS = 32;
     static constexpr int SEGMENTS_PER_ITEM = 4; /* as a rule, at least */
     static constexpr int MOST_THREADS = MAY_HAVE_REGIONS ? ROOMY_BLOCK_THREADS : MOST_BLOCK_THREADS;
 
@@ -209,16 +219,23 @@ struct walked_source {
         return MAY_HAVE_REGIONS && model.has_regions;
     }
 
+    /* One flight of a run of histories, the same for a whole warp. The flights of single histories
+     * would have to be cut short, and so make the source seem hotter than it is. */
     template <typename Use>
-    __device__ __forceinline__ void sample(const tt_job &, int64_t step, int64_t, Use use) const
+    __device__ __forceinline__ void sample(const tt_job &, int64_t step, Use use) const
     {
         tt_walker walker;
-        tt_walker_start(&walker, &model, has_regions(), first_history + step);
-        for (bool goes_on = true; goes_on;) {
-            tt_segment segment;
-            goes_on = tt_walker_fly(&walker, &model, has_regions(), &segment);
-            goes_on = use(segment) && goes_on;
+        tt_segment segment;
+        int64_t history = first_history + step;
+        bool alive = false;
+        for (int64_t flight = 0; flight <= step / WARP % SAMPLED_FLIGHTS; flight++) {
+            if (!alive) {
+                tt_walker_start(&walker, &model, has_regions(), history);
+                history += SAMPLES;
+            }
+            alive = tt_walker_fly(&walker, &model, has_regions(), &segment);
         }
+        use(segment);
     }
 
     struct reader {

@@ -5,6 +5,7 @@
 #include "mesh/cursor.h"
 #include "tally/kernels/track/bin_numbers.cuh"
 #include "tally/kernels/track/cache_map.cuh"
+#include "tally/kernels/track/sources.cuh"
 
 namespace tt
 {
@@ -34,11 +35,12 @@ struct band_visits {
  * hot line all but surely keeps its own, and counting waits for no answer from memory. */
 struct census {
     uint32_t visits;
-    uint32_t covered[MULTIPLIERS]; /* visits to the lines that each would cache */
     uint32_t sizes[MOST_COLUMNS][SIZE_CLASSES];
     band_visits of_voxels, of_bins;
     uint32_t line_visits[CENSUS_SIZE];
     unsigned long long lot_and_line[CENSUS_SIZE];
+    /* The visits to a slot's busiest line, above that line's entry. */
+    uint32_t entry_in_slot[MULTIPLIERS][MOST_SLOTS];
 
     __device__ __forceinline__ uint64_t line_of(uint32_t entry) const
     {
@@ -77,7 +79,6 @@ struct census {
 struct survey {
     census counts;
     cache_map map;
-    uint32_t entry_in_slot[MULTIPLIERS][MOST_SLOTS];
 };
 
 /* Returns the crossings that it counted, and takes them from the sample's `steps`. */
@@ -120,9 +121,9 @@ __global__ void take_census(const __grid_constant__ tt_job job,
                             census *counts)
 {
     uint32_t visits = 0;
-    for (int64_t n = tt_thread_index(); n < Source::SAMPLES; n += tt_thread_count()) {
+    for (int64_t n = tt_thread_index(); n < SAMPLES; n += tt_thread_count()) {
         int steps = STEPS_PER_SAMPLE;
-        source.sample(job, n, Source::SAMPLES, [&](const tt_segment &segment) {
+        source.sample(job, n, [&](const tt_segment &segment) {
             visits += count_segment<FAMILY>(job, numbers, segment, *counts, steps);
             return --steps > 0;
         });
