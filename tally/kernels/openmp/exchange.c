@@ -2,15 +2,8 @@
 
 #include "core/error.h"
 
-#include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
-
-/* Without this, a prefetch for writing is compiled as one for reading. */
-#ifdef __x86_64__
-#define FETCHES_TO_WRITE __attribute__((target("prfchw")))
-#else
-#define FETCHES_TO_WRITE
-#endif
 
 /* A thread fills this many parcels for a territory in turn, which gives the owner time to add them.
  */
@@ -24,7 +17,7 @@ typedef struct tt_parcel {
 
 typedef struct tt_mailbox {
     _Alignas(2 * TT_CACHE_LINE) _Atomic(tt_parcel *) first;
-    pthread_mutex_t adding; /* not OpenMP's, which ThreadSanitizer cannot see */
+    atomic_bool adding; /* a lock that is held for too short a time to sleep on */
 } tt_mailbox;
 
 /* By territory: the room in the parcel that is being filled, and how many have been posted. */
@@ -60,7 +53,7 @@ tt_status tt_exchange_open(tt_exchange *exchange, tt_block *block, tt_error *err
     exchange->parcels = (tt_parcel *)(exchange->outboxes + threads);
     for (int territory = 0; territory < territories; territory++) {
         atomic_init(&exchange->mailboxes[territory].first, NULL);
-        pthread_mutex_init(&exchange->mailboxes[territory].adding, NULL);
+        atomic_init(&exchange->mailboxes[territory].adding, false);
     }
     for (int thread = 0; thread < threads; thread++) {
         for (int territory = 0; territory < territories; territory++) {
@@ -86,9 +79,12 @@ static void add_parcel(const tt_exchange *exchange, tt_parcel *parcel, int count
     tt_add_scores(exchange->job, parcel->scores, count, exchange->prefetch);
 }
 
-/* The caller holds the mailbox's lock. */
+/* Unless another thread is at it. */
 static void empty_mailbox(const tt_exchange *exchange, tt_mailbox *mailbox)
 {
+    if (mailbox->first == NULL || mailbox->adding || atomic_exchange(&mailbox->adding, true)) {
+        return;
+    }
     tt_parcel *parcel = atomic_exchange(&mailbox->first, NULL);
     while (parcel != NULL) {
         tt_parcel *next = parcel->next;
@@ -96,6 +92,7 @@ static void empty_mailbox(const tt_exchange *exchange, tt_mailbox *mailbox)
         atomic_store_explicit(&parcel->posted, false, memory_order_release);
         parcel = next;
     }
+    atomic_store_explicit(&mailbox->adding, false, memory_order_release);
 }
 
 /* Posts a full parcel, and puts an empty one in its place. */
@@ -110,17 +107,19 @@ TT_OUTLINE void post(const tt_exchange *exchange, int thread, int territory)
         full->next = first;
     } while (!atomic_compare_exchange_weak(&mailbox->first, &first, full));
 
-    outbox->turn[territory]++;
-    if (atomic_load(&current_parcel(exchange, thread, territory)->posted)) {
-        pthread_mutex_lock(&mailbox->adding);
+    const bool is_reused = ++outbox->turn[territory] >= TURNS; /* or its flag was never set */
+    const tt_parcel *next = current_parcel(exchange, thread, territory);
+    for (bool waited = false; is_reused && next->posted; waited = true) {
+        if (waited) {
+            sched_yield(); /* the thread that is adding may have lost its core */
+        }
         empty_mailbox(exchange, mailbox);
-        pthread_mutex_unlock(&mailbox->adding);
     }
     start_parcel(exchange, thread, territory);
 }
 
-FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
-                                       const tt_score *scores, int count)
+TT_FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
+                                          const tt_score *scores, int count)
 {
     tt_outbox *outbox = &exchange->outboxes[thread];
     const int territories = exchange->territories;
@@ -137,11 +136,7 @@ FETCHES_TO_WRITE void tt_exchange_send(const tt_exchange *exchange, int thread,
             post(exchange, thread, territory);
         }
     }
-    tt_mailbox *own = &exchange->mailboxes[thread % territories];
-    if (atomic_load(&own->first) != NULL && pthread_mutex_trylock(&own->adding) == 0) {
-        empty_mailbox(exchange, own);
-        pthread_mutex_unlock(&own->adding);
-    }
+    empty_mailbox(exchange, &exchange->mailboxes[thread % territories]);
 }
 
 void tt_exchange_close(const tt_exchange *exchange)
@@ -149,7 +144,6 @@ void tt_exchange_close(const tt_exchange *exchange)
 #pragma omp for schedule(static, 1) nowait
     for (int territory = 0; territory < exchange->territories; territory++) {
         empty_mailbox(exchange, &exchange->mailboxes[territory]);
-        pthread_mutex_destroy(&exchange->mailboxes[territory].adding);
         for (int thread = 0; thread < exchange->threads; thread++) {
             tt_parcel *last = current_parcel(exchange, thread, territory);
             add_parcel(exchange, last,

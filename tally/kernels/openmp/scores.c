@@ -2,6 +2,8 @@
 
 /* Scores between fetching a sum and adding to it: enough to keep a core's misses all in flight. */
 enum { LOOKAHEAD = 32 };
+/* The second cache keeps several times as many in flight, so far sums go there first. */
+enum { FAR_LOOKAHEAD = 192 };
 
 int tt_find_places(const tt_job *job, tt_score *scores, int count, bool prefetch)
 {
@@ -22,14 +24,23 @@ int tt_find_places(const tt_job *job, tt_score *scores, int count, bool prefetch
     return kept;
 }
 
-TT_INLINE void fetch_sum(const tt_sums *sums, tt_score score, bool exact)
+TT_INLINE void fetch_word(const tt_word *word, bool halfway)
+{
+    if (halfway) {
+        __builtin_prefetch(word, 0, 2);
+    } else {
+        __builtin_prefetch(word, 1);
+    }
+}
+
+TT_INLINE void fetch_sum(const tt_sums *sums, tt_score score, bool exact, bool halfway)
 {
     const int top = exact ? tt_split_into_digits(score.product, sums->lowest_bit).top : 0;
     if (!exact) {
-        __builtin_prefetch(tt_word_at(sums, 0, score.address), 1);
+        fetch_word(tt_word_at(sums, 0, score.address), halfway);
     } else if (top > 0 && top < sums->planes) {
-        __builtin_prefetch(tt_word_at(sums, top, score.address), 1);
-        __builtin_prefetch(tt_word_at(sums, top - 1, score.address), 1);
+        fetch_word(tt_word_at(sums, top, score.address), halfway);
+        fetch_word(tt_word_at(sums, top - 1, score.address), halfway);
     }
 }
 
@@ -42,16 +53,24 @@ TT_INLINE void add_to_sum(const tt_sums *sums, tt_score score, bool exact)
     }
 }
 
-TT_INLINE void add_all(tt_sums sums, const tt_score *scores, int count, bool prefetch, bool exact)
+TT_INLINE void add_all(tt_sums sums, const tt_score *scores, int count, bool prefetch, bool exact,
+                       bool far)
 {
     int added = 0;
     if (prefetch) {
         for (int n = 0; n < count && n < LOOKAHEAD; n++) {
-            fetch_sum(&sums, scores[n], exact);
+            fetch_sum(&sums, scores[n], exact, false);
+        }
+        const int with_far_fetch = far ? count - FAR_LOOKAHEAD : 0;
+        TT_UNROLL
+        for (; added < with_far_fetch; added++) {
+            fetch_sum(&sums, scores[added + FAR_LOOKAHEAD], exact, true);
+            fetch_sum(&sums, scores[added + LOOKAHEAD], exact, false);
+            add_to_sum(&sums, scores[added], exact);
         }
         TT_UNROLL
         for (; added < count - LOOKAHEAD; added++) {
-            fetch_sum(&sums, scores[added + LOOKAHEAD], exact);
+            fetch_sum(&sums, scores[added + LOOKAHEAD], exact, false);
             add_to_sum(&sums, scores[added], exact);
         }
     }
@@ -67,8 +86,18 @@ void tt_add_scores(const tt_job *job, tt_score *scores, int count, bool prefetch
         count = tt_find_places(job, scores, count, prefetch);
     }
     if (tt_is_exact(&job->sums)) {
-        add_all(job->sums, scores, count, prefetch, true);
+        add_all(job->sums, scores, count, prefetch, true, false);
     } else {
-        add_all(job->sums, scores, count, prefetch, false);
+        add_all(job->sums, scores, count, prefetch, false, false);
+    }
+}
+
+TT_FETCHES_TO_WRITE void tt_add_far_scores(const tt_sums *sums, const tt_score *scores, int count,
+                                           bool prefetch)
+{
+    if (tt_is_exact(sums)) {
+        add_all(*sums, scores, count, prefetch, true, true);
+    } else {
+        add_all(*sums, scores, count, prefetch, false, true);
     }
 }
