@@ -28,19 +28,29 @@ tt_fields tt_array_fields(const tt_arrays *segments)
                         FIELD(segments->outer_bin), FIELD(segments->lead)}};
 }
 
+static void copy_part(tt_field_array to, tt_field_array from, int64_t first, int64_t count)
+{
+    if (from.data != NULL) {
+        memcpy(to.data + first * from.size, from.data + first * from.size, count * from.size);
+    }
+}
+
 /* One thread copies at a fraction of the speed that a GPU's bus takes. */
 void tt_arrays_copy(const tt_arrays *to, const tt_arrays *from)
 {
     const tt_fields source = tt_array_fields(from);
     const tt_fields target = tt_array_fields(to);
-#pragma omp parallel for collapse(2) schedule(dynamic) if (from->count > SEGMENTS_PER_TASK)
+    if (from->count <= SEGMENTS_PER_TASK) { /* even a team of one makes system calls */
+        for (int n = 0; n < TT_ARRAY_COUNT; n++) {
+            copy_part(target.field[n], source.field[n], 0, from->count);
+        }
+        return;
+    }
+#pragma omp parallel for collapse(2) schedule(dynamic)
     for (int n = 0; n < TT_ARRAY_COUNT; n++) {
         for (int64_t first = 0; first < from->count; first += SEGMENTS_PER_TASK) {
-            const size_t size = source.field[n].size;
-            if (source.field[n].data != NULL) {
-                memcpy(target.field[n].data + first * size, source.field[n].data + first * size,
-                       tt_min(SEGMENTS_PER_TASK, from->count - first) * size);
-            }
+            copy_part(target.field[n], source.field[n], first,
+                      tt_min(SEGMENTS_PER_TASK, from->count - first));
         }
     }
 }

@@ -115,8 +115,10 @@ TT_INLINE tt_segment tt_timed_segment_in(const tt_arrays *arrays, int64_t index)
     return segment;
 }
 
-TT_INLINE void tt_array_buffer_put(const tt_array_buffer *buffer, int64_t index,
-                                   const tt_segment *segment)
+/* For a buffer with no optional arrays but these. */
+enum { TT_USUAL_FIELDS = TT_ENERGY | TT_WEIGHT };
+TT_INLINE void tt_array_buffer_put_usual(const tt_array_buffer *buffer, int64_t index,
+                                         const tt_segment *segment)
 {
     buffer->x[index] = segment->position[0];
     buffer->y[index] = segment->position[1];
@@ -131,6 +133,12 @@ TT_INLINE void tt_array_buffer_put(const tt_array_buffer *buffer, int64_t index,
     if (buffer->weight) {
         buffer->weight[index] = segment->weight;
     }
+}
+
+TT_INLINE void tt_array_buffer_put(const tt_array_buffer *buffer, int64_t index,
+                                   const tt_segment *segment)
+{
+    tt_array_buffer_put_usual(buffer, index, segment);
     if (buffer->material) {
         buffer->material[index] = segment->material;
     }

@@ -1,6 +1,7 @@
 #include "core/cuda_call.cuh"
 #include "core/device.h"
 
+#include <cuda.h>
 #include <dlfcn.h>
 #include <initializer_list>
 
@@ -113,10 +114,39 @@ tt_status tt_device_select(int index, tt_error *error)
     return TT_OK;
 }
 
-tt_status tt_device_current(int *index, tt_error *error)
+/* The runtime has no calls for contexts. It has loaded the driver, which is not linked. */
+template <typename Function>
+static Function *driver_function(const char *name)
 {
-    TT_CUDA(cudaGetDevice(index));
-    return TT_OK;
+    static void *driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    return reinterpret_cast<Function *>(dlsym(driver, name));
+}
+
+static tt_status driver_status(CUresult result, tt_error *error)
+{
+    return result == CUDA_SUCCESS ? TT_OK
+                                  : TT_FAIL(error, TT_NO_RESOURCE,
+                                            "the tally's CUDA context is gone (driver error %d)",
+                                            static_cast<int>(result));
+}
+
+tt_status tt_device_context(void **context, tt_error *error)
+{
+    static auto *get = driver_function<decltype(cuCtxGetCurrent)>("cuCtxGetCurrent");
+    return driver_status(get(reinterpret_cast<CUcontext *>(context)), error);
+}
+
+tt_status tt_device_enter(void *context, tt_error *error)
+{
+    static auto *push = driver_function<decltype(cuCtxPushCurrent)>("cuCtxPushCurrent_v2");
+    return driver_status(push(static_cast<CUcontext>(context)), error);
+}
+
+void tt_device_leave(void)
+{
+    static auto *pop = driver_function<decltype(cuCtxPopCurrent)>("cuCtxPopCurrent_v2");
+    CUcontext left = nullptr;
+    pop(&left);
 }
 
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error)

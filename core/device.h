@@ -17,8 +17,11 @@ const char *tt_device_obstacle(void);
 bool tt_device_is_present(void);
 /* Whether this process has paid for starting the GPU. Cheap, and does not start it. */
 bool tt_device_is_started(void);
-/* The calling thread's GPU. */
-tt_status tt_device_current(int *index, tt_error *error);
+/* The context in which the calling thread has used a GPU, for other threads to enter and leave.
+ * Selecting that GPU and then their own again would start theirs, which may be another rank's. */
+tt_status tt_device_context(void **context, tt_error *error);
+tt_status tt_device_enter(void *context, tt_error *error);
+void tt_device_leave(void);
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error);
 /* `memory` is TT_PINNED or TT_DEVICE. */
 tt_status tt_device_allocate(tt_memory memory, size_t bytes, void **pointer, tt_error *error);

@@ -33,11 +33,19 @@ tt_status tt_device_select(int index, tt_error *error)
     return refuse(error);
 }
 
-tt_status tt_device_current(int *index, tt_error *error)
+tt_status tt_device_context(void **context, tt_error *error)
 {
-    *index = 0;
+    *context = NULL;
     return refuse(error);
 }
+
+tt_status tt_device_enter(void *context, tt_error *error)
+{
+    (void)context;
+    return refuse(error);
+}
+
+void tt_device_leave(void) {}
 
 tt_status tt_device_free_bytes(size_t *bytes, tt_error *error)
 {

@@ -8,11 +8,13 @@
 /* Those of tt_segments, and those of tt_arrays, which start with them. */
 enum { TT_FIELD_COUNT = 11, TT_ARRAY_COUNT = 16 };
 
+typedef struct tt_field_array {
+    char *data;  /* NULL if absent */
+    size_t size; /* of one element */
+} tt_field_array;
+
 typedef struct tt_fields {
-    struct {
-        char *data;  /* NULL if absent */
-        size_t size; /* of one element */
-    } field[TT_ARRAY_COUNT];
+    tt_field_array field[TT_ARRAY_COUNT];
 } tt_fields;
 
 TT_INLINE bool tt_has_required_fields(const tt_segments *segments)

@@ -2,14 +2,16 @@
 
 #include "tally/delivery/walks.h"
 
-static tt_status deliver_segments(tt_delivery *to, const tt_arrays *segments, tt_error *error)
+static tt_status deliver_segments(tt_delivery *to, const tt_feed *feed, tt_error *error)
 {
     tt_tally *tally = to->tally;
+    const tt_arrays *segments = feed->segments;
     const tt_upload_target target = {tt_is_gathered(to, segments) ? tt_deliver_gathered
                                                                   : tt_deliver_in_place,
                                      to, tally->options.stream, &tally->profile};
+    tally->workspaces.paths |= feed->lent ? TT_LENT_FEED : 0;
     return to->kernel->on_gpu && segments->memory != TT_DEVICE
-               ? tt_upload_segments(&tally->intake.upload, segments, &target, error)
+               ? tt_upload_segments(&tally->intake.upload, segments, feed->lent, &target, error)
                : target.consume(to, segments, 0, error);
 }
 
@@ -25,6 +27,6 @@ tt_status tt_deliver(tt_tally *tally, const tt_kernel *kernel, const tt_feed *fe
     tally->batches.revision++;
     tt_profile_start(&tally->profile);
     return tt_lose_batch_on(feed->walk != NULL ? tt_deliver_walk(&to, feed, error)
-                                               : deliver_segments(&to, feed->segments, error),
+                                               : deliver_segments(&to, feed, error),
                             &tally->batches);
 }

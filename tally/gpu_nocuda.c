@@ -16,10 +16,10 @@ tt_status tt_queue_pass(const tt_pass *pass, void *stream, tt_error *error)
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 
-tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments,
+tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments, bool lent,
                              const tt_upload_target *target, tt_error *error)
 {
-    (void)upload, (void)segments, (void)target;
+    (void)upload, (void)segments, (void)lent, (void)target;
     return TT_FAIL(error, TT_NO_RESOURCE, "%s", tt_device_obstacle());
 }
 

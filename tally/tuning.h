@@ -22,12 +22,15 @@ enum {
     TT_SIFTING_SOURCE = 1 << 15,
     TT_DEVICE_COUNT = 1 << 24, /* a kernel read the number of its segments itself */
     TT_LEFTOVER_PIECES = 1 << 25,
+    TT_LENT_FEED = 1 << 26,
     TT_SMALL_BATCHES = 1 << 10,
     TT_REPEATED_PASS = 1 << 11, /* of small batches, or of a feeder's segments */
     /* Without one of these, the CPU kernel takes the next narrower vectors. */
     TT_AVX512 = 1 << 16,
     TT_AVX2 = 1 << 17,
-    TT_EXCHANGE = 1 << 18 /* reported, and cannot be switched off */
+    /* These are reported, and cannot be switched off. */
+    TT_EXCHANGE = 1 << 18,
+    TT_BACKLOG = 1 << 19
 };
 
 /* Zeros are what tt_tally_create uses. */

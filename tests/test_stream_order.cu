@@ -1,6 +1,7 @@
 /* A GPU transport code's calls: they do not wait, and what its kernels append is all accounted for.
  */
 #include "core/arrays.h"
+#include "tests/support/gate.cuh"
 #include "tests/support/random.h"
 #include "tracktally/append.cuh"
 
@@ -10,14 +11,10 @@ TT_BEGIN_C
 TT_END_C
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <cstring>
-#include <future>
 #include <initializer_list>
 #include <vector>
-
-#define EXPECT_CUDA(call) assert_int_equal(call, cudaSuccess)
 
 namespace
 {
@@ -187,20 +184,6 @@ struct transport {
         EXPECT_OK(tt_tally_reset(tally, &error));
         queue_batch(1);
         expect_results({1});
-    }
-};
-
-/* Stops a stream until it is opened, or so long that a call must have been waiting for it. */
-struct gate {
-    std::promise<void> opened;
-    std::future<void> opening = opened.get_future();
-
-    explicit gate(cudaStream_t stream)
-    {
-        const auto wait = [](void *self) {
-            static_cast<gate *>(self)->opening.wait_for(std::chrono::seconds(10));
-        };
-        EXPECT_CUDA(cudaLaunchHostFunc(stream, wait, this));
     }
 };
 

@@ -55,7 +55,7 @@ tt_status tt_collector_create_tuned(tt_tally *tally, const tt_collector_options 
     const tt_status status =
         tt_team_suits(tally)
             ? tt_team_create(tally, complete.spare_bytes, longest_round, &made->team, error)
-            : tt_queue_create(tally, complete.queue_bytes, TT_FEEDER_SEGMENTS, &made->queue, error);
+            : tt_queue_create(tally, complete.queue_bytes, &made->queue, error);
     if (status != TT_OK) {
         tt_collector_destroy(made);
         return status;

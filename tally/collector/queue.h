@@ -1,5 +1,6 @@
-/* Scoring behind the feeding threads: they fill a ring of large buffers, pinned for a GPU kernel,
- * and a thread of the queue's own hands each to the tally as one call. */
+/* Scoring in large calls: feeders fill the parts of a ring, pinned for a GPU kernel, and the one
+ * that completes a part hands it to the tally. A thread of the queue's own would wait milliseconds
+ * for a core, as a transport code keeps them all busy. */
 #ifndef TT_TALLY_COLLECTOR_QUEUE_H
 #define TT_TALLY_COLLECTOR_QUEUE_H
 
@@ -7,14 +8,13 @@
 
 typedef struct tt_queue tt_queue;
 
-/* Destroy the queue even if this fails. `largest_put` is in segments. */
-tt_status tt_queue_create(tt_tally *tally, int64_t bytes, int64_t largest_put, tt_queue **queue,
-                          tt_error *error);
+/* Destroy the queue even if this fails. */
+tt_status tt_queue_create(tt_tally *tally, int64_t bytes, tt_queue **queue, tt_error *error);
 /* The queue must be empty. */
 void tt_queue_destroy(tt_queue *queue);
-/* Copies checked segments, and waits for room if it must. Fails if earlier ones have. */
+/* Copies checked segments, waiting for room if it must, and hands over a part that they fill. */
 tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *error);
-/* Waits until all are scored. Reports a failure for the last time. */
+/* Waits until all are scored. No put may be under way. */
 tt_status tt_queue_finish(tt_queue *queue, tt_error *error);
 
 #endif

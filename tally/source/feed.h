@@ -11,6 +11,9 @@ typedef struct tt_feed {
     const tt_arrays *segments;
     const tt_walk *walk;
     int64_t first_history, count;
+    /* The segments begin a pinned tt_array_buffer, which a GPU may go on reading until the next
+     * lent feed is delivered, or deliveries are finished. */
+    bool lent;
 } tt_feed;
 
 /* What a tally keeps from one feed to the next. */

@@ -18,8 +18,9 @@ typedef struct tt_upload_target {
 } tt_upload_target;
 
 TT_BEGIN_C
-/* Makes `*upload` if it is NULL. Returns when the host arrays are no longer needed. */
-tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments,
+/* Makes `*upload` if it is NULL. Returns when the host arrays are no longer needed, unless they are
+ * `lent` as in tt_feed. */
+tt_status tt_upload_segments(tt_upload **upload, const tt_arrays *segments, bool lent,
                              const tt_upload_target *target, tt_error *error);
 void tt_upload_destroy(tt_upload *upload);
 TT_END_C
