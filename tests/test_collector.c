@@ -1,4 +1,5 @@
 /* Segments that many threads feed through a collector score as they do in one call. */
+#include "tally/collector/backlog.h"
 #include "tally/collector/collector.h"
 #include "tally/tally.h"
 #include "tests/support/command.h"
@@ -29,6 +30,14 @@ tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *e
 tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
 {
     return memory_is_short ? TT_OUT_OF_MEMORY(error) : __real_tt_store_prepare(store, kind, error);
+}
+
+/* Left to themselves, members take a spare only if two of them chance to score at once. */
+int __real_tt_borrow(tt_loans *loans, int wanted);
+int __wrap_tt_borrow(tt_loans *loans, int wanted);
+int __wrap_tt_borrow(tt_loans *loans, int wanted)
+{
+    return __real_tt_borrow(loans, wanted > 0 ? wanted : 1);
 }
 
 typedef struct share {
@@ -164,19 +173,59 @@ static void a_sparse_pool_grows_under_its_feeders(const tt_kernel_info *kernel)
     tt_mesh_destroy(mesh);
 }
 
-/* These sums take 1.8 MB, and the first rounds pay for a spare. */
+/* These sums take 1.8 MB, and the first rounds pay for a spare. One buffer of these segments makes
+ * a backlog due. */
 static void spares_are_lent_once_a_batch_is_large(const tt_kernel_info *kernel)
 {
     tt_mesh *mesh = make_cube(16, 0.25);
-    tt_buffer segments = random_segments(6, SEGMENTS, 2, 1);
+    tt_buffer segments = random_segments(6, SEGMENTS, 1, 6);
     for (tt_storage storage = TT_STORAGE_DENSE; storage <= TT_STORAGE_SPARSE; storage++) {
         const tt_tally_options options = rich_options(kernel, mesh, true, storage);
-        expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_PRIVATE_SUMS);
+        expect_same_bits(&options, &segments, 2, 2000000, TT_PRIVATE_SUMS);
+        expect_same_bits(&options, &segments, 6, 2000000, TT_EXCHANGE | TT_BACKLOG);
         /* Room for more than the batch pays for. */
-        expect_same_bits(&options, &segments, MOST_THREADS, 1 << 28, TT_EXCHANGE | TT_PRIVATE_SUMS);
+        expect_same_bits(&options, &segments, MOST_THREADS, 1 << 28, TT_EXCHANGE | TT_BACKLOG);
     }
     tt_buffer_free(&segments);
     tt_mesh_destroy(mesh);
+}
+
+/* The test holds the one spare, as another member would. */
+static void a_full_backlog_refuses_scores_and_loses_none(void **state)
+{
+    (void)state;
+    enum { LISTS = TT_BACKLOG_SCORES / TT_LIST_SCORES };
+    tt_word words[TT_LIST_SCORES] = {0};
+    tt_report report = {0};
+    const tt_job job = {.sums = {.words = words, .planes = 1, .plane_words = TT_LIST_SCORES},
+                        .report = &report};
+    tt_exchange exchange = {.job = &job, .prefetch = true, .threads = 1};
+    tt_block parcels = {0};
+    tt_loans loans = {0};
+    EXPECT_OK(tt_exchange_open(&exchange, &parcels, &error));
+    EXPECT_OK(tt_loans_open(&loans, &job.sums, false, 1, &error));
+    static tt_backlog backlog;
+    backlog.loans = &loans;
+    backlog.exchange = &exchange;
+    tt_score list[TT_LIST_SCORES];
+    for (int n = 0; n < TT_LIST_SCORES; n++) {
+        list[n] = (tt_score){n, n};
+    }
+    const int loan = tt_borrow(&loans, 0);
+    for (int n = 0; n <= LISTS; n++) {
+        assert_int_equal(tt_backlog_take(&backlog, list, TT_LIST_SCORES), n < LISTS);
+    }
+    tt_give_back(&loans, loan);
+    assert_true(tt_backlog_take(&backlog, list, TT_LIST_SCORES));
+    assert_int_equal(report.paths, TT_BACKLOG);
+    tt_backlog_close(&backlog, 0);
+    tt_exchange_close(&exchange);
+    tt_loans_close(&loans);
+    for (int n = 0; n < TT_LIST_SCORES; n++) {
+        assert_true(words[n].real == n * (LISTS + 1));
+    }
+    tt_block_free(&parcels);
+    tt_block_free(&loans.block);
 }
 
 static void curved_meshes_are_fed_alike(const tt_kernel_info *kernel)
@@ -294,5 +343,8 @@ int main(void)
                                  KERNEL_TEST(plain_sums_agree_to_rounding),
                                  KERNEL_TEST(a_failure_spoils_its_own_batch_only),
                                  KERNEL_TEST(a_bad_segment_is_named_and_loses_no_other)};
-    return run_kernel_tests("collector", tests, sizeof tests / sizeof tests[0]);
+    const struct CMUnitTest parts[] = {
+        cmocka_unit_test(a_full_backlog_refuses_scores_and_loses_none)};
+    return cmocka_run_group_tests(parts, NULL, NULL) +
+           run_kernel_tests("collector", tests, sizeof tests / sizeof tests[0]);
 }

@@ -1,7 +1,7 @@
 #include "tally/collector/team.h"
 
 #include "core/error.h"
-#include "tally/collector/loans.h"
+#include "tally/collector/backlog.h"
 #include "tally/deliver.h"
 #include "tally/kernels/openmp/worker.h"
 #include "tally/planned.h"
@@ -23,14 +23,14 @@ struct tt_team {
     _Alignas(2 * TT_CACHE_LINE) tt_tally *tally;
     int64_t spare_bytes, longest_round;
     int members;
-    bool started, exchanging;
+    bool started, exchanging, backlogged;
     int64_t limit;                      /* of this round's segments */
     int64_t this_batch, previous_batch; /* segments in the ended rounds of each */
     tt_job job;
     tt_job placed; /* the same, for scores whose places have been found */
     tt_bundle_function *body;
     tt_exchange exchange;
-    tt_block routes, desks, parcels;
+    tt_block routes, desks, parcels, backlogs;
 };
 
 /* What a member works with. */
@@ -68,6 +68,7 @@ void tt_team_destroy(tt_team *team)
     tt_block_free(&team->desks);
     tt_block_free(&team->loans.block);
     tt_block_free(&team->parcels);
+    tt_block_free(&team->backlogs);
     pthread_rwlock_destroy(&team->round);
     free(team);
 }
@@ -100,6 +101,21 @@ static tt_status ready_tally(tt_team *team, tt_error *error)
     return TT_OK;
 }
 
+static tt_backlog *backlog_of(const tt_team *team, int member)
+{
+    return (tt_backlog *)team->backlogs.data + member;
+}
+
+static tt_status open_backlogs(tt_team *team, tt_error *error)
+{
+    TT_TRY(tt_block_reserve(&team->backlogs, team->members * sizeof(tt_backlog), NULL, error));
+    for (int member = 0; member < team->members; member++) {
+        backlog_of(team, member)->loans = &team->loans;
+        backlog_of(team, member)->exchange = &team->exchange;
+    }
+    return TT_OK;
+}
+
 /* A round takes no more spares than this batch so far, or the one before it, pays for merging. If
  * that holds it back, it ends when the batch has grown to twice that size. */
 static tt_status share_sums(tt_team *team, tt_error *error)
@@ -115,7 +131,9 @@ static tt_status share_sums(tt_team *team, tt_error *error)
         spares = (int)(batch / price);
     }
     team->exchanging = team->members > 1 + spares;
+    team->backlogged = team->exchanging && spares > 0;
     TT_TRY(tt_loans_open(&team->loans, real, !team->exchanging, spares, error));
+    TT_TRY(team->backlogged ? open_backlogs(team, error) : TT_OK);
     /* Each member claims its own frames, while it still has the segments to score again. */
     team->placed = team->job;
     team->placed.pages = (tt_pages){0};
@@ -144,8 +162,14 @@ static void end_round(tt_team *team)
         return;
     }
     if (team->exchanging) {
-#pragma omp parallel if (team->members >= PARALLEL_MEMBERS)
-        tt_exchange_close(&team->exchange);
+#pragma omp parallel if (team->backlogged || team->members >= PARALLEL_MEMBERS)
+        {
+#pragma omp for schedule(static, 1)
+            for (int member = 0; member < (team->backlogged ? team->members : 0); member++) {
+                tt_backlog_close(backlog_of(team, member), member);
+            }
+            tt_exchange_close(&team->exchange);
+        }
     }
     tt_loans_close(&team->loans);
     tt_tally *tally = team->tally;
@@ -201,12 +225,15 @@ static void score(tt_team *team, int member, const tt_arrays *segments, int64_t 
 {
     desk *own = (desk *)team->desks.data + member;
     tt_worker *worker = &own->worker;
-    const int loan = tt_borrow(&team->loans, own->last_loan);
+    const int loan = team->exchanging ? -1 : tt_borrow(&team->loans, own->last_loan);
     TT_ASSERT(loan >= 0 || team->exchanging);
     tt_start_worker(worker, &team->job, team->routes.data, loan < 0 ? &team->exchange : NULL,
                     member, team->exchange.prefetch);
     worker->job.pages.first_frame = first_frame;
-    if (loan > 0) {
+    if (team->backlogged) {
+        worker->divert = tt_backlog_take;
+        worker->diversion = backlog_of(team, member);
+    } else if (loan > 0) {
         worker->job.sums = tt_copy_of(&team->loans.copies, loan);
         worker->paths |= TT_PRIVATE_SUMS;
     }
@@ -224,7 +251,7 @@ static void score(tt_team *team, int member, const tt_arrays *segments, int64_t 
         tt_give_back(&team->loans, loan);
         own->last_loan = loan;
     }
-    if (loan >= 0 && team->exchanging) {
+    if (team->backlogged) {
         tt_exchange_send(&team->exchange, member, NULL, 0); /* adds what has come for it */
     }
 }

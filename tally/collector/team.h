@@ -1,5 +1,6 @@
 /* Scoring on the feeding threads: each runs the tuned CPU kernel's body on its own segments, and
- * adds to sums that it has borrowed or, if none are free, through that kernel's exchange. */
+ * adds to sums that it has borrowed. If there are too few to go round, it keeps a backlog, and what
+ * overflows that goes through the kernel's exchange. */
 #ifndef TT_TALLY_COLLECTOR_TEAM_H
 #define TT_TALLY_COLLECTOR_TEAM_H
 

@@ -6,6 +6,7 @@ void tt_start_worker(tt_worker *worker, const tt_job *job, const tt_routes *rout
     worker->job = *job;
     worker->routes = routes;
     worker->exchange = exchange;
+    worker->divert = NULL;
     worker->thread = thread;
     worker->prefetch = prefetch;
     worker->fetch_as_listed =
@@ -94,7 +95,10 @@ void tt_pass_scores_on(tt_worker *worker)
             worker->listed =
                 tt_find_places(&worker->job, worker->scores, worker->listed, worker->prefetch);
         }
-        tt_exchange_send(worker->exchange, worker->thread, worker->scores, worker->listed);
+        if (worker->divert == NULL ||
+            !worker->divert(worker->diversion, worker->scores, worker->listed)) {
+            tt_exchange_send(worker->exchange, worker->thread, worker->scores, worker->listed);
+        }
     } else {
         tt_add_scores(&worker->job, worker->scores, worker->listed,
                       worker->prefetch && !worker->fetch_as_listed);

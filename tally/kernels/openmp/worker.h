@@ -27,6 +27,9 @@ typedef struct tt_worker {
     tt_job job;                  /* its sums may be a private copy */
     const tt_routes *routes;     /* of a Cartesian mesh */
     const tt_exchange *exchange; /* NULL if no other thread adds to the job's sums */
+    /* Optional: is offered the scores first, and says whether it took them. */
+    bool (*divert)(void *diversion, const tt_score *scores, int count);
+    void *diversion;
     int thread;
     bool prefetch;
     bool fetch_as_listed; /* the body prefetches sums itself, as an address is their place here */
