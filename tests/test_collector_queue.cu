@@ -84,17 +84,22 @@ void feeders_wait_for_a_slow_gpu_only_when_they_must(void **)
     assert_int_equal(code.feed(0, TWO_PARTS), TT_OK);
     assert_int_equal(cudaStreamQuery(code.stream), cudaErrorNotReady);
 
-    constexpr int64_t THREADS = 4, EACH = (SEGMENTS - TWO_PARTS) / THREADS;
+    /* Each that completes a part waits its turn, so it takes many to come round the ring. */
+    constexpr int64_t THREADS = 16, EACH = (SEGMENTS - TWO_PARTS) / THREADS;
     std::vector<std::future<tt_status>> feeding;
     for (int64_t first = TWO_PARTS; first < SEGMENTS; first += EACH) {
         feeding.push_back(std::async(std::launch::async, &collecting::feed, &code, first, EACH));
     }
-    const std::future_status held_up = feeding[0].wait_for(std::chrono::milliseconds(200));
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(200);
+    int held_up = 0;
+    for (const std::future<tt_status> &thread : feeding) {
+        held_up += thread.wait_until(deadline) == std::future_status::timeout;
+    }
     closed.opened.set_value();
     for (std::future<tt_status> &thread : feeding) {
         assert_int_equal(thread.get(), TT_OK);
     }
-    assert_true(held_up == std::future_status::timeout);
+    assert_in_range(held_up, THREADS - 2, THREADS);
     code.expect_all_scored();
 }
 

@@ -18,7 +18,7 @@
  * threads score their own segments. For any other they queue them. */
 typedef struct tt_collector_options {
     size_t size;
-    int64_t queue_bytes; /* 1 MiB or more; the default is 128 MiB. Feeders wait while it is full */
+    int64_t queue_bytes; /* 1 MiB or more; the default is 32 MiB. Feeders wait while it is full */
     /* For spare sums, which are lent to threads that score at the same moment. The default is
      * 32 MiB, whatever the number of threads; negative: none. */
     int64_t spare_bytes;

@@ -7,7 +7,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 27, USUAL_SPARE_BYTES = 1 << 25 };
+/* A longer queue falls out of the processor's cache, and feeding then costs half as much again. */
+enum { LEAST_QUEUE_BYTES = 1 << 20, USUAL_QUEUE_BYTES = 1 << 25, USUAL_SPARE_BYTES = 1 << 25 };
 /* Arrays that lay a power of two apart would all compete for the same sets of the cache. */
 enum { PADDING_SEGMENTS = 8 };
 
