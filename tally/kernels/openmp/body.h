@@ -10,6 +10,9 @@
 #include "tally/kernels/openmp/order.h"
 #include "tally/kernels/openmp/tet_pack.h"
 
+/* Segments. Their steps are short, and more of them would only crowd the nearest cache. */
+enum { CARTESIAN_AT_ONCE = 64 };
+
 /* The packs that take turns. */
 typedef struct pack_set {
     int count;
@@ -26,14 +29,17 @@ typedef struct pack_set {
 LANE_FUNCTION void start(const tt_worker *worker, const rays *clipped, const int64_t *segment,
                          int hits, pack_set *packs, tt_cursor_kind kind)
 {
-    const int count = (int)tt_min(tt_divide_up(hits, LANES), TT_PACKS_IN_TURN);
+    const int64_t begun = kind == TT_CURSOR_CARTESIAN ? tt_min(hits, CARTESIAN_AT_ONCE) : hits;
+    const int count = (int)tt_min(tt_divide_up(begun, LANES), TT_PACKS_IN_TURN);
     packs->count = count;
     packs->segment = segment;
     for (int n = 0; n < count; n++) {
         const int64_t *own = &segment[n * LANES];
         packs->weight[n] = gather_from(worker->bundle.factor[0], own);
         if (kind == TT_CURSOR_CARTESIAN) {
-            const integers base = (integers)gather_from(worker->bundle.base, own);
+            const integers base = worker->bundle.has_bases
+                                      ? (integers)gather_from(worker->bundle.base, own)
+                                      : (integers){0};
             cartesian_start(worker, clipped, own, first_lanes(hits - n * LANES), base,
                             &packs->cartesian[n]);
         }

@@ -82,7 +82,8 @@ void tt_admit_bundle(tt_worker *worker)
     const tt_arrays *segments = &worker->segments;
     tt_bundle *bundle = &worker->bundle;
     bundle->count = (int)segments->count;
-    if (!admit_at_once(worker, segments)) {
+    bundle->has_bases = !admit_at_once(worker, segments);
+    if (bundle->has_bases) {
         admit_each(worker, segments);
     }
     memset(&bundle->length[bundle->count], 0, TT_LINE_WORDS * sizeof(double));

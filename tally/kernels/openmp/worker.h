@@ -21,6 +21,7 @@ typedef struct tt_bundle {
     double factor[1 + TT_MAX_RESPONSES][TT_BUNDLE_ROW]; /* by column */
     double lead[TT_BUNDLE_ROW];                         /* if the segments have any */
     int count;
+    bool has_bases; /* other than 0 */
 } tt_bundle;
 
 typedef struct tt_worker {
