@@ -6,6 +6,7 @@
 #include "tests/support/random.h"
 #include "tests/support/tallies.h"
 
+#include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,12 +24,16 @@ static const tt_collector_options small_queue = {.size = sizeof small_queue,
                                                  .queue_bytes = 1 << 20};
 
 static atomic_bool memory_is_short;
+static atomic_int preparations, feeders_that_may_fork;
+static _Thread_local bool is_feeder;
 
 /* The linker sends the library's calls here: see make/tally.mk. */
 tt_status __real_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
 tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error);
 tt_status __wrap_tt_store_prepare(tt_store *store, tt_sum_kind kind, tt_error *error)
 {
+    preparations++;
+    feeders_that_may_fork += is_feeder && omp_get_max_threads() > 1;
     return memory_is_short ? TT_OUT_OF_MEMORY(error) : __real_tt_store_prepare(store, kind, error);
 }
 
@@ -40,11 +45,21 @@ int __wrap_tt_borrow(tt_loans *loans, int wanted)
     return __real_tt_borrow(loans, wanted > 0 ? wanted : 1);
 }
 
+/* Likewise, a backlog is full only by chance. */
+bool __real_tt_backlog_take(void *backlog, const tt_score *scores, int count);
+bool __wrap_tt_backlog_take(void *backlog, const tt_score *scores, int count);
+bool __wrap_tt_backlog_take(void *backlog, const tt_score *scores, int count)
+{
+    static _Thread_local int lists;
+    return ++lists % 16 != 0 && __real_tt_backlog_take(backlog, scores, count);
+}
+
 typedef struct share {
     tt_collector *collector;
     tt_segments segments;
     int number;
     int refusals;
+    bool keeps_its_threads;
     tt_error error;
 } share;
 
@@ -67,6 +82,8 @@ static tt_step step_at(const tt_segments *all, int64_t n)
 static void *feed_share(void *argument)
 {
     share *own = argument;
+    is_feeder = true;
+    const int own_threads = omp_get_max_threads();
     tt_feeder *feeder = NULL;
     own->refusals += tt_feeder_create(own->collector, &feeder, &own->error) != TT_OK;
     const int64_t count = own->segments.count;
@@ -81,6 +98,7 @@ static void *feed_share(void *argument)
     if (own->number % 3 == 1) {
         tt_feeder_destroy(feeder);
     }
+    own->keeps_its_threads = omp_get_max_threads() == own_threads;
     return NULL;
 }
 
@@ -101,7 +119,9 @@ static int feed(tt_collector *collector, const tt_buffer *buffer, int threads)
     for (int n = 0; n < threads; n++) {
         assert_int_equal(pthread_join(running[n], NULL), 0);
         refusals += shares[n].refusals;
+        assert_true(shares[n].keeps_its_threads);
     }
+    assert_int_equal(atomic_exchange(&feeders_that_may_fork, 0), 0);
     return refusals;
 }
 
@@ -213,10 +233,10 @@ static void a_full_backlog_refuses_scores_and_loses_none(void **state)
     }
     const int loan = tt_borrow(&loans, 0);
     for (int n = 0; n <= LISTS; n++) {
-        assert_int_equal(tt_backlog_take(&backlog, list, TT_LIST_SCORES), n < LISTS);
+        assert_int_equal(__real_tt_backlog_take(&backlog, list, TT_LIST_SCORES), n < LISTS);
     }
     tt_give_back(&loans, loan);
-    assert_true(tt_backlog_take(&backlog, list, TT_LIST_SCORES));
+    assert_true(__real_tt_backlog_take(&backlog, list, TT_LIST_SCORES));
     assert_int_equal(report.paths, TT_BACKLOG);
     tt_backlog_close(&backlog, 0);
     tt_exchange_close(&exchange);
@@ -304,18 +324,20 @@ static void a_bad_segment_is_named_and_loses_no_other(const tt_kernel_info *kern
 static void a_failure_spoils_its_own_batch_only(const tt_kernel_info *kernel)
 {
     tt_mesh *mesh = make_cube(9, 0.5);
-    tt_buffer segments = random_segments(5, SEGMENTS / 2, 2, 1);
+    tt_buffer segments = random_segments(5, SEGMENTS, 2, 1);
     const tt_tally_options options = {.mesh = mesh, .kernel = kernel->name, .exact = true};
     tt_tally *whole = make_tally(&options);
     tt_tally *fed = make_tally(&options);
     tt_collector *collector = NULL;
     EXPECT_OK(tt_collector_create(fed, &small_queue, &collector, &error));
     memory_is_short = true;
+    preparations = 0;
     feed(collector, &segments, 3);
     tt_error failure;
     const tt_status status = tt_collector_flush(collector, &failure);
     memory_is_short = false;
     assert_int_equal(status, TT_NO_RESOURCE);
+    assert_in_range(preparations, 1, 8); /* not once for each of twenty parts, or forty buffers */
     assert_string_equal(failure.message, "out of memory");
     assert_int_equal(tt_tally_end_batch(fed, 1, &failure), TT_BAD_INPUT);
     expect_text(failure.message, "incomplete");

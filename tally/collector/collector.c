@@ -5,6 +5,7 @@
 #include "tally/tally.h"
 
 #include <inttypes.h>
+#include <omp.h>
 #include <stdlib.h>
 
 /* A longer queue falls out of the processor's cache, and feeding then costs half as much again. */
@@ -76,10 +77,27 @@ tt_status tt_collector_create(tt_tally *tally, const tt_collector_options *optio
 static void note_failure(tt_collector *collector, const tt_error *failure)
 {
     pthread_mutex_lock(&collector->lock);
-    if (collector->failure.status == TT_OK) {
+    if (!collector->has_failed) {
         collector->failure = *failure;
+        collector->has_failed = true;
     }
     pthread_mutex_unlock(&collector->lock);
+}
+
+static tt_status report_failure(const tt_collector *collector, tt_error *error)
+{
+    return collector->has_failed
+               ? TT_FAIL(error, collector->failure.status, "%s", collector->failure.message)
+               : TT_OK;
+}
+
+/* OpenMP would keep a whole pool of threads for each feeder that it had not started itself. Returns
+ * the number to set again. */
+static int work_alone(void)
+{
+    const int threads = omp_get_max_threads();
+    omp_set_num_threads(1);
+    return threads;
 }
 
 static tt_status score_pieces(tt_feeder *feeder, tt_error *error)
@@ -124,15 +142,15 @@ tt_status tt_pass_segments_on(tt_feeder *feeder, tt_error *error)
         return TT_OK;
     }
     feeder->held.count = 0;
+    TT_TRY(report_failure(collector, error)); /* the batch is lost */
+    const int threads = work_alone();
     tt_error failure;
-    const tt_status status = collector->team != NULL
-                                 ? score_in_team(feeder, &segments, &failure)
-                                 : tt_queue_put(collector->queue, &segments, &failure);
-    if (status != TT_OK) {
+    if ((collector->team != NULL ? score_in_team(feeder, &segments, &failure)
+                                 : tt_queue_put(collector->queue, &segments, &failure)) != TT_OK) {
         note_failure(collector, &failure);
-        tt_describe_error(error, status, "%s", failure.message);
     }
-    return status;
+    omp_set_num_threads(threads);
+    return report_failure(collector, error);
 }
 
 tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
@@ -155,9 +173,9 @@ tt_status tt_collector_flush(tt_collector *collector, tt_error *error)
     tt_add_filter_counts(&collector->tally->batches.outside, &collector->sifted.outside);
     collector->sifted = (tt_sifted_counts){0};
     tt_atomic_store(&collector->tally->collecting, 0);
-    const tt_status status = collector->failure.status;
-    collector->failure.status = TT_OK;
-    return status != TT_OK ? TT_FAIL(error, status, "%s", collector->failure.message) : TT_OK;
+    const tt_status status = report_failure(collector, error);
+    collector->has_failed = false;
+    return status;
 }
 
 static void free_feeder(tt_feeder *feeder)
@@ -201,7 +219,9 @@ static tt_status enrol(tt_collector *collector, tt_feeder *feeder, tt_error *err
         collector->feeders = (tt_feeder **)longer;
         collector->members++;
         if (collector->team != NULL) {
+            const int threads = work_alone();
             tt_team_resize(collector->team, collector->members);
+            omp_set_num_threads(threads);
         }
     }
     collector->feeders[member] = feeder;

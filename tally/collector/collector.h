@@ -22,11 +22,12 @@ struct tt_collector {
     tt_tally *tally;
     tt_team *team; /* one of these two is NULL */
     tt_queue *queue;
-    pthread_mutex_t lock; /* of all below */
-    tt_feeder **feeders;  /* by member; NULL where one has left */
+    _Atomic bool has_failed; /* since the last flush; `failure` may then be read without the lock */
+    pthread_mutex_t lock;    /* of all below */
+    tt_feeder **feeders;     /* by member; NULL where one has left */
     int members;
     tt_sifted_counts sifted; /* by the feeders, since the last flush */
-    tt_error failure;        /* the first since the last flush */
+    tt_error failure;        /* the first */
 };
 
 /* As tt_collector_create, with the length of a team's rounds. */

@@ -1,6 +1,6 @@
 /* Sums that a team lends to one member at a time, who then adds to them directly: an exchange
  * costs nearly twice as much. They are the real sums, and as many spare copies as fit in a fixed
- * amount of memory. Transport takes longer than scoring, so a few serve many threads. */
+ * amount of memory. */
 #ifndef TT_TALLY_COLLECTOR_LOANS_H
 #define TT_TALLY_COLLECTOR_LOANS_H
 

@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* The last parcels of fewer members than this are added sooner than threads start. */
+/* Without backlogs, the last scores of fewer members are added sooner than threads start. */
 enum { PARALLEL_MEMBERS = 16 };
 
 /* The team works in rounds, within which its size and the place of the sums are fixed. */

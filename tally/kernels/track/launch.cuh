@@ -17,8 +17,8 @@ constexpr int64_t LONG_CHUNKS_PER_WARP = 16;
 constexpr int64_t SHORT_CHUNK_SEGMENTS = 4 * WARP;
 /* With fewer segments for each thread, claiming chunks costs more than it evens out. */
 constexpr int64_t FEWEST_CLAIMED_PER_THREAD = 64;
-/* A survey costs as much as contention does in this many segments. Surveys are repeated as the
- * segments so far multiply, and at least this often, since a source may move. */
+/* The first survey waits until contention could have cost more than it does. Surveys are repeated
+ * as the segments so far multiply, and at least this often, since a source may move. */
 constexpr int64_t FIRST_SURVEY_SEGMENTS = 280000, MOST_UNSURVEYED_SEGMENTS = 1 << 26;
 constexpr int64_t SURVEY_GROWTH = 8;
 

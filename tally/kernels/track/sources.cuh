@@ -219,8 +219,8 @@ struct walked_source {
         return MAY_HAVE_REGIONS && model.has_regions;
     }
 
-    /* One flight of a run of histories, the same for a whole warp. The flights of single histories
-     * would have to be cut short, and so make the source seem hotter than it is. */
+    /* One of the first flights of a run of histories, the same for a whole warp. That makes the
+     * source seem a little hotter than it is; the first flights of single histories, much more. */
     template <typename Use>
     __device__ __forceinline__ void sample(const tt_job &, int64_t step, Use use) const
     {
