@@ -1,7 +1,7 @@
 .PHONY: help
 help: ## list the targets and settings
 	@echo "Targets:"
-	@awk -F ':.*## ' '/^[a-z][a-z -]*:.*## / { printf "  %-14s%s\n", $$1, $$2 }' \
+	@awk -F ':.*## ' '/^[a-z][a-z -]*:.*## / { printf "  %-17s%s\n", $$1, $$2 }' \
 	    Makefile $(sort $(wildcard make/*.mk))
 	@echo "Settings, with their values here:"
 	@printf '  %-26s%s\n' \

@@ -57,7 +57,8 @@ typedef struct tt_feeder tt_feeder;
 TT_API tt_status tt_feeder_create(tt_collector *collector, tt_feeder **feeder, tt_error *error);
 /* Passes on what the feeder holds, and frees it. Others may be feeding. */
 TT_API void tt_feeder_destroy(tt_feeder *feeder);
-/* Adds one segment. A bad one is left out and described, and the feeder goes on working. */
+/* Adds one segment. A bad one is left out and described, and the feeder goes on working.
+ * TT_NO_RESOURCE means that the batch is lost: flush, and discard it. */
 TT_API tt_status tt_feeder_add(tt_feeder *feeder, const tt_step *step, tt_error *error);
 /* Adds any number of host segments. Bad ones are left out, and the error has the index of the
  * first. All the others are scored. */
