@@ -144,9 +144,8 @@ static tt_status fill(tt_queue *queue, int64_t place, const tt_arrays *segments,
     const tt_arrays all = tt_arrays_in(&open->buffer);
     const tt_arrays own = tt_arrays_slice(&all, place % queue->part_places, segments->count);
     tt_arrays_copy(&own, segments);
-    return (open->filled += segments->count) == queue->part_places
-               ? hand_over(queue, number, queue->part_places, error)
-               : TT_OK;
+    const int64_t filled = atomic_fetch_add(&open->filled, segments->count) + segments->count;
+    return filled == queue->part_places ? hand_over(queue, number, filled, error) : TT_OK;
 }
 
 tt_status tt_queue_put(tt_queue *queue, const tt_arrays *segments, tt_error *error)
