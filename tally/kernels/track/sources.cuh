@@ -44,7 +44,7 @@ struct work_list {
 /* The items that a warp has yet to begin. It claims a chunk ahead, so as not to wait for one. */
 struct work_range {
     uint32_t next = 0, end = 0;
-    uint32_t ticket = 0; /* lane 0's, for the chunk ahead; any use of it waits for the counter */
+    uint32_t chunk_ahead = 0; /* of lane 0 */
 
     /* All threads of the block must call. */
     __device__ __forceinline__ explicit work_range(const work_list &list)
@@ -62,26 +62,16 @@ struct work_range {
         return *reinterpret_cast<uint32_t *>(shared_memory() + list.own_counter);
     }
 
-    static __device__ __forceinline__ uint32_t shared_counter()
-    {
-        return (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
-    }
-
     __device__ __forceinline__ void claim_chunk(const work_list &list)
     {
         /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
         if (lane() == 0) {
-            ticket = list.counters != nullptr
-                         ? atomicInc(&list.counters[shared_counter()].claimed, INT32_MAX)
-                         : atomicInc(&own_counter(list), INT32_MAX);
+            const uint32_t own = (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
+            chunk_ahead =
+                list.counters != nullptr
+                    ? atomicInc(&list.counters[own].claimed, INT32_MAX) * CLAIM_COUNTERS + own
+                    : atomicInc(&own_counter(list), INT32_MAX) * list.blocks + blockIdx.x;
         }
-    }
-
-    __device__ __forceinline__ uint32_t chunk_ahead(const work_list &list) const
-    {
-        const uint32_t turn = __shfl_sync(ALL_LANES, ticket, 0);
-        return list.counters != nullptr ? turn * CLAIM_COUNTERS + shared_counter()
-                                        : turn * list.blocks + blockIdx.x;
     }
 
     __device__ __forceinline__ bool is_empty() const
@@ -93,7 +83,7 @@ struct work_range {
     {
         next = min(next + items, end);
         if (is_empty() && end < list.count) {
-            const uint32_t chunk = chunk_ahead(list);
+            const uint32_t chunk = __shfl_sync(ALL_LANES, chunk_ahead, 0);
             const uint32_t long_ones = min(chunk, list.long_chunks);
             next = long_ones * list.long_chunk + (chunk - long_ones) * list.short_chunk;
             end = min(next + (chunk < list.long_chunks ? list.long_chunk : list.short_chunk),
