@@ -100,14 +100,19 @@ LANE_FUNCTION void finish_in_any_order(tt_worker *worker, pack_set *packs, tt_cu
     close_listing(&scores);
 }
 
-LANE_FUNCTION void prefetch_segments(const tt_arrays *segments, int first)
+/* A line of half the arrays of the next bundle. Too many fetches at once would stall. */
+LANE_FUNCTION void prefetch_segments(const tt_arrays *segments, int first, int half)
 {
-    const double *arrays[] = {segments->x,      segments->y,      segments->z,
-                              segments->u,      segments->v,      segments->w,
-                              segments->length, segments->weight, segments->energy};
-    for (size_t n = 0; n < sizeof arrays / sizeof *arrays; n++) {
-        if (arrays[n] != NULL) {
-            __builtin_prefetch(&arrays[n][first], 0, 2);
+    const double *arrays[2][5] = {
+        {segments->x, segments->y, segments->z, segments->length},
+        {segments->u, segments->v, segments->w, segments->weight, segments->energy}};
+    if (first % TT_LINE_WORDS != 0 || first >= segments->count) {
+        return;
+    }
+    TT_UNROLL
+    for (int n = 0; n < 5; n++) {
+        if (arrays[half][n] != NULL) {
+            __builtin_prefetch(&arrays[half][n][first], 0, 2);
         }
     }
 }
@@ -120,12 +125,14 @@ LANE_FUNCTION void follow_segments(tt_worker *worker, tt_cursor_kind kind)
     /* Two loops, as one would be a chain too long for its turns to overlap. */
     for (int first = 0; kind == TT_CURSOR_CARTESIAN && first < worker->bundle.count;
          first += LANES) {
+        prefetch_segments(&worker->upcoming, first, 0);
         clip(worker, &clipped, first);
     }
     for (int first = 0; first < worker->bundle.count; first += LANES) {
-        if (first % TT_LINE_WORDS == 0 && first < worker->upcoming.count) {
-            prefetch_segments(&worker->upcoming, first);
+        if (kind != TT_CURSOR_CARTESIAN) {
+            prefetch_segments(&worker->upcoming, first, 0);
         }
+        prefetch_segments(&worker->upcoming, first, 1);
         const reals crossings =
             kind == TT_CURSOR_CARTESIAN    ? cartesian_estimate(worker, &clipped, first)
             : kind == TT_CURSOR_TETRAHEDRA ? tet_estimate(worker, first, clipped.enter)
