@@ -325,9 +325,8 @@ static void a_failure_spoils_its_own_batch_only(const tt_kernel_info *kernel)
 {
     tt_mesh *mesh = make_cube(9, 0.5);
     tt_buffer segments = random_segments(5, SEGMENTS, 2, 1);
-    const tt_tally_options options = {.mesh = mesh, .kernel = kernel->name, .exact = true};
-    tt_tally *whole = make_tally(&options);
-    tt_tally *fed = make_tally(&options);
+    tt_tally *whole = make_exact_tally(mesh, kernel->name, NULL);
+    tt_tally *fed = make_exact_tally(mesh, kernel->name, NULL);
     tt_collector *collector = NULL;
     EXPECT_OK(tt_collector_create(fed, &small_queue, &collector, &error));
     memory_is_short = true;

@@ -22,7 +22,7 @@ struct collecting {
     collecting()
     {
         EXPECT_CUDA(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
-        tally = exact_tally("cuda-track");
+        tally = make_exact_tally(mesh, "cuda-track", stream);
         const tt_collector_options sizes = {sizeof sizes, QUEUE_BYTES, 0};
         EXPECT_OK(tt_collector_create(tally, &sizes, &collector, &error));
         assert_int_equal(feed(0, SEGMENTS), TT_OK);
@@ -42,16 +42,6 @@ struct collecting {
         cudaStreamDestroy(stream);
     }
 
-    tt_tally *exact_tally(const char *kernel) const
-    {
-        tt_tally_options options = {};
-        options.mesh = mesh;
-        options.kernel = kernel;
-        options.exact = true;
-        options.stream = stream;
-        return make_tally(&options);
-    }
-
     tt_status feed(int64_t first, int64_t count) const
     {
         const tt_segments all = tt_buffer_segments(&drawn);
@@ -68,7 +58,7 @@ struct collecting {
         EXPECT_OK(tt_collector_flush(collector, &error));
         EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
         assert_true(tt_tally_paths(tally) & TT_LENT_FEED);
-        tt_tally *reference = exact_tally("sequential");
+        tt_tally *reference = make_exact_tally(mesh, "sequential", stream);
         score_batch(reference, &drawn, 1);
         assert_int_equal(digest_of(tally), final_digest(reference));
     }

@@ -51,16 +51,6 @@ struct transport {
         cudaStreamDestroy(stream);
     }
 
-    tt_tally *make(const char *kernel) const
-    {
-        tt_tally_options options = {};
-        options.mesh = mesh;
-        options.kernel = kernel;
-        options.exact = true;
-        options.stream = stream;
-        return make_tally(&options);
-    }
-
     void step(tt_tally *tally, int64_t state) const
     {
         const tt_array_buffer block = tt_array_buffer_of(&bank);
@@ -82,7 +72,8 @@ void expect_as_ungathered(Feed feed)
     const transport code;
     uint64_t digests[2] = {};
     for (const bool gathers : {false, true}) {
-        tt_tally *tally = code.make(gathers ? "cuda-track" : "cuda-track-naive");
+        tt_tally *tally =
+            make_exact_tally(code.mesh, gathers ? "cuda-track" : "cuda-track-naive", code.stream);
         feed(code, tally);
         EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
         assert_int_equal((tt_tally_paths(tally) & TT_GATHER) != 0, gathers);

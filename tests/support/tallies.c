@@ -17,6 +17,12 @@ tt_tally *make_tally(const tt_tally_options *options)
     return make_tuned_tally(options, (tt_tuning){0});
 }
 
+tt_tally *make_exact_tally(const tt_mesh *mesh, const char *kernel, void *stream)
+{
+    return make_tally(
+        &(tt_tally_options){.mesh = mesh, .kernel = kernel, .exact = true, .stream = stream});
+}
+
 tt_tally *make_tuned_tally(const tt_tally_options *options, tt_tuning tuning)
 {
     tt_tally *tally = NULL;

@@ -8,6 +8,7 @@
 /* For the caller to destroy. */
 tt_mesh *make_cube(int64_t count, double width);
 tt_tally *make_tally(const tt_tally_options *options);
+tt_tally *make_exact_tally(const tt_mesh *mesh, const char *kernel, void *stream);
 tt_tally *make_tuned_tally(const tt_tally_options *options, tt_tuning tuning);
 
 void score_buffer(tt_tally *tally, const tt_buffer *segments);
