@@ -48,15 +48,31 @@ static __device__ __forceinline__ void tt_await_earlier_kernels()
 
 /* Code that was compiled for an older GPU does not wait, whatever it runs on. */
 template <typename Kernel>
-tt_status tt_allow_early_start(Kernel kernel, cudaLaunchAttribute *attribute,
-                               cudaLaunchConfig_t *launch, tt_error *error)
+tt_status tt_can_start_early(Kernel kernel, bool *can, tt_error *error)
 {
     cudaFuncAttributes compiled;
     TT_CUDA(cudaFuncGetAttributes(&compiled, kernel));
-    attribute->id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    attribute->val.programmaticStreamSerializationAllowed = 1;
-    launch->attrs = attribute;
-    launch->numAttrs = compiled.ptxVersion >= 90;
+    *can = compiled.ptxVersion >= 90;
+    return TT_OK;
+}
+
+/* Launches a thread for each item of work, and asks the driver nothing. A kernel may start early
+ * only if tt_can_start_early has said so. */
+template <typename... Parameters, typename... Arguments>
+tt_status tt_launch_as_shaped(void (*kernel)(Parameters...), tt_launch_shape shape, void *stream,
+                              tt_error *error, const Arguments &...arguments)
+{
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const cudaLaunchConfig_t launch = {
+        static_cast<unsigned>(tt_divide_up(shape.work, shape.threads)),
+        static_cast<unsigned>(shape.threads),
+        static_cast<size_t>(shape.shared_bytes),
+        static_cast<cudaStream_t>(stream),
+        &early,
+        shape.starts_early};
+    TT_CUDA(cudaLaunchKernelEx(&launch, kernel, arguments...));
     return TT_OK;
 }
 
@@ -79,18 +95,9 @@ tt_status tt_launch(void (*kernel)(Parameters...), tt_launch_shape shape, void *
     }
     TT_CUDA(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, kernel, shape.threads,
                                                           shape.shared_bytes));
-    const auto blocks = static_cast<unsigned>(
-        tt_min(tt_divide_up(shape.work, shape.threads), processors * tt_max(blocks_each, 1)));
-    cudaLaunchConfig_t launch = {blocks,
-                                 static_cast<unsigned>(shape.threads),
-                                 static_cast<size_t>(shape.shared_bytes),
-                                 static_cast<cudaStream_t>(stream),
-                                 nullptr,
-                                 0};
-    cudaLaunchAttribute early = {};
-    TT_TRY(shape.starts_early ? tt_allow_early_start(kernel, &early, &launch, error) : TT_OK);
-    TT_CUDA(cudaLaunchKernelEx(&launch, kernel, arguments...));
-    return TT_OK;
+    shape.work = tt_min(shape.work, processors * tt_max(blocks_each, 1) * shape.threads);
+    TT_TRY(shape.starts_early ? tt_can_start_early(kernel, &shape.starts_early, error) : TT_OK);
+    return tt_launch_as_shaped(kernel, shape, stream, error, arguments...);
 }
 
 static __device__ __forceinline__ int64_t tt_thread_index()

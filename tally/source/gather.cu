@@ -12,6 +12,7 @@ constexpr int THREADS = 128;
 __global__ void append(const __grid_constant__ tt_arrays segments,
                        const __grid_constant__ tt_array_buffer held, tt_labels labels)
 {
+    tt_await_earlier_kernels();
     const int64_t index = tt_thread_index();
     if (index < segments.count) {
         const tt_segment segment = tt_timed_segment_in(&segments, index);
@@ -39,6 +40,7 @@ tt_status tt_gather_reserve(tt_gather *gather, int64_t capacity, unsigned fields
     gather->block.memory = held.memory = TT_DEVICE;
     held.fields = fields;
     held.capacity = capacity;
+    TT_TRY(tt_can_start_early(append, &gather->starts_early, error));
     TT_TRY(tt_block_reserve(&gather->block, tt_array_buffer_bytes(&held), stream, error));
     tt_array_buffer_lay_out(&held, gather->block.data);
     gather->held = held;
@@ -50,10 +52,8 @@ tt_status tt_gather_append(tt_gather *gather, const tt_arrays *segments, tt_labe
 {
     TT_ASSERT(gather->held.count + segments->count <= gather->held.capacity);
     /* Not tt_launch, whose questions to the driver would cost as much as the launch. */
-    const auto blocks = static_cast<unsigned>(tt_divide_up(segments->count, THREADS));
-    append<<<blocks, THREADS, 0, static_cast<cudaStream_t>(stream)>>>(*segments, gather->held,
-                                                                      labels);
-    TT_CUDA(cudaGetLastError());
+    TT_TRY(tt_launch_as_shaped(append, {segments->count, THREADS, 0, gather->starts_early}, stream,
+                               error, *segments, gather->held, labels));
     gather->held.count += segments->count;
     return TT_OK;
 }

@@ -14,6 +14,7 @@ enum { TT_LARGEST_GATHERED_CALL = 400000 };
 typedef struct tt_gather {
     tt_block block;
     tt_array_buffer held; /* lies in the block */
+    bool starts_early;    /* see tt_launch_shape */
 } tt_gather;
 
 TT_BEGIN_C
