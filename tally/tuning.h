@@ -23,6 +23,7 @@ enum {
     TT_DEVICE_COUNT = 1 << 24, /* a kernel read the number of its segments itself */
     TT_LEFTOVER_PIECES = 1 << 25,
     TT_LENT_FEED = 1 << 26,
+    TT_SHARED_CLAIMS = 1 << 27, /* the warps of all blocks claimed their work from counters */
     TT_SMALL_BATCHES = 1 << 10,
     TT_REPEATED_PASS = 1 << 11, /* of small batches, or of a feeder's segments */
     /* Without one of these, the CPU kernel takes the next narrower vectors. */

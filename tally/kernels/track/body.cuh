@@ -22,6 +22,8 @@
 #include "tally/kernels/track/counters.cuh"
 #include "tally/kernels/track/sources.cuh"
 
+#include <type_traits>
+
 namespace tt
 {
 
@@ -73,6 +75,10 @@ struct track_queue {
     using entry = track<Cursor, typename Sink::load_type>;
     static_assert(sizeof(entry) <= QUEUED_BYTES<Cursor>);
     static constexpr unsigned FEATURES = Sink::FEATURES;
+    /* It serves sorted segments, and would make kernels that do more than this spill. */
+    static constexpr bool CLAIMS_IN_TURN = std::is_same_v<Source, stored_source> &&
+                                           (Cursor::TECHNIQUES & TT_SLAB_TABLE) != 0 &&
+                                           (FEATURES & ~(TT_FOR_SHARED | TT_FOR_GROUPS)) == 0;
 
     const tt_job &job;
     const Source &source;
@@ -118,7 +124,7 @@ struct track_queue {
     {
         tt_counters counters = {};
         tt_segment segment;
-        const uint32_t item = reader.deal(source, ALL_LANES);
+        const uint32_t item = reader.template deal<CLAIMS_IN_TURN>(source, ALL_LANES);
         const bool valid = reader.template read<FEATURES>(source, job, item, segment);
         if (sink.prefetches()) {
             reader.template prefetch<FEATURES>(source);
@@ -190,7 +196,8 @@ __device__ __forceinline__ void score_tracks(const tt_job &job, const Source &so
 {
     if (tt_thread_index() == 0) {
         tt_note_path(&job, TT_TRACK_QUEUE | Cursor::TECHNIQUES | sink.techniques() |
-                               (Source::SIFTS ? TT_SIFTING_SOURCE : 0));
+                               (Source::SIFTS ? TT_SIFTING_SOURCE : 0) |
+                               (source.work.counters != nullptr ? TT_SHARED_CLAIMS : 0));
     }
     track_queue<Source, Cursor, Sink> queue = {job, source, table};
     asm volatile("" : "+r"(queue.start)); /* or it is worked out again at every use */

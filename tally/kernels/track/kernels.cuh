@@ -40,7 +40,8 @@ constexpr int CURVED_THREADS<tet_cursor<Bin>> = tet_cursor<Bin>::MOST_THREADS;
 /* Where the cache takes less of the visits than this, L2 is the limit and its misses are merged. */
 constexpr float UNMERGED_SHARE = 0.5F;
 
-/* The cache and the stages begin at the same place, since only one is used. */
+/* The cache and the stages begin at the same place, since only one is used. It reads the map before
+ * it awaits earlier kernels, so it may not start early after a survey. */
 template <unsigned FEATURES, typename Source>
 __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
     score_carried(const __grid_constant__ tt_job job, const __grid_constant__ Source source,
@@ -48,14 +49,18 @@ __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
                   const __grid_constant__ cache_shape shape, int factors_start, uint64_t *backing,
                   shared_tables responses, bool transposed)
 {
+    if constexpr (std::is_same_v<Source, stored_source>) {
+        source.template prefetch_start<FEATURES>();
+    }
     table.fill(job);
     if (FEATURES & TT_FOR_RESPONSES) {
         responses.fill(job.responses.tables);
     }
-    tt_await_earlier_kernels();
-    if (source.work.is_cancelled()) {
-        return;
-    }
+    const auto may_begin = [&] {
+        tt_await_earlier_kernels();
+        __syncthreads();
+        return !source.work.is_cancelled();
+    };
     const carrying_sink<FEATURES> carrier = {job, factors_start, responses};
     const auto through_cache = [&](auto in_doubles, auto merges) {
         using sink = std::conditional_t<decltype(merges)::value, cache_sink<FEATURES, 4, 4>,
@@ -66,14 +71,18 @@ __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
             decltype(in_doubles)::value,
             shape.map->multiplier};
         cache.clear();
-        __syncthreads();
+        if (!may_begin()) {
+            return;
+        }
         score_tracks<slab_cursor>(
             job, source, table,
             sink{carrier, cache, true, {shape.map->unit[0], shape.map->unit[1]}, backing});
         cache.flush();
     };
     if (!has_hot_spots(shape.map)) {
-        __syncthreads();
+        if (!may_begin()) {
+            return;
+        }
         auto *stages = reinterpret_cast<score_stage *>(shared_memory() + shape.start);
         score_tracks<slab_cursor>(
             job, source, table, merge_sink<FEATURES>{carrier, stages[warp_in_block()], transposed});

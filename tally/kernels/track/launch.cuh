@@ -35,6 +35,7 @@ struct track_launch {
     int processors = 0;
     control *device = nullptr;
     const cache_map *map = nullptr;
+    bool has_surveyed = false;
 
     /* `carried` is what the caller has kernels for that carry their factors; `most_threads` is its
      * source's. */
@@ -86,6 +87,7 @@ struct track_launch {
         const bool is_due = age.segments_since >= due || (opens_batch && age.in_mid_batch);
         if (is_due && count >= Source::FEWEST_SAMPLED_ITEMS) {
             TT_TRY(take_survey(source, error));
+            has_surveyed = true;
             age = {age.segments_before + age.segments_since, 0, block.slots, !opens_batch,
                    call.batch};
         }
@@ -139,12 +141,12 @@ struct track_launch {
             backing = static_cast<uint64_t *>(zeroed.data);
         }
         TT_TRY(share_out(source, count, error));
-        TT_TRY(tt_launch(score_carried<FEATURES, Source>,
-                         {blocks_for(count) * block.threads, block.threads, block.bytes, true},
-                         call.stream, error, job, source, slab_table::of(job),
-                         cache_shape{map, block.cache_start, block.slots, 0, block.width},
-                         block.lists_start, backing, block.responses,
-                         !(call.disabled & TT_SECTOR_MERGE)));
+        TT_TRY(tt_launch(
+            score_carried<FEATURES, Source>,
+            {blocks_for(count) * block.threads, block.threads, block.bytes, !has_surveyed},
+            call.stream, error, job, source, slab_table::of(job),
+            cache_shape{map, block.cache_start, block.slots, 0, block.width}, block.lists_start,
+            backing, block.responses, !(call.disabled & TT_SECTOR_MERGE)));
         return tt_launch(drain_backing<EXACT>, {backing != nullptr ? job.layout.words : 0},
                          call.stream, error, job, map, backing);
     }

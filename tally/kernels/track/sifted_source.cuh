@@ -53,10 +53,11 @@ struct sifted_source : stored_source {
         {
         }
 
+        template <bool IN_TURN>
         __device__ __forceinline__ uint32_t deal(const sifted_source &source, unsigned takers)
         {
-            const uint32_t item =
-                range.deal(source.work, takers & __ballot_sync(ALL_LANES, next_piece == 0));
+            const uint32_t item = range.deal<IN_TURN>(
+                source.work, takers & __ballot_sync(ALL_LANES, next_piece == 0));
             return own_item = next_piece == 0 ? item : own_item;
         }
 

@@ -18,8 +18,7 @@ constexpr int SAMPLES = 16384; /* that a survey takes of a source */
  */
 constexpr int MOST_BLOCK_THREADS = 640, ROOMY_BLOCK_THREADS = 512;
 
-/* Each deals every fourth chunk to a fourth of the warps. They lie apart, in different slices of
- * L2. */
+/* Each deals every fourth chunk. They lie apart, in different slices of L2. */
 constexpr uint32_t CLAIM_COUNTERS = 4;
 struct claim_counter {
     uint32_t claimed, apart[1087];
@@ -53,8 +52,8 @@ struct work_range {
             own_counter(list) = 0;
         }
         __syncthreads();
-        claim_chunk(list);
-        advance(list, 0);
+        claim_chunk(list, first_turn());
+        advance<false>(list, 0);
     }
 
     static __device__ __forceinline__ uint32_t &own_counter(const work_list &list)
@@ -62,11 +61,16 @@ struct work_range {
         return *reinterpret_cast<uint32_t *>(shared_memory() + list.own_counter);
     }
 
-    __device__ __forceinline__ void claim_chunk(const work_list &list)
+    static __device__ __forceinline__ uint32_t first_turn()
+    {
+        return blockIdx.x + warp_in_block();
+    }
+
+    __device__ __forceinline__ void claim_chunk(const work_list &list, uint32_t turn)
     {
         /* The compiler would turn a plain add into a warp-wide one, and wait for it. */
         if (lane() == 0) {
-            const uint32_t own = (blockIdx.x + warp_in_block()) % CLAIM_COUNTERS;
+            const uint32_t own = turn % CLAIM_COUNTERS;
             chunk_ahead =
                 list.counters != nullptr
                     ? atomicInc(&list.counters[own].claimed, INT32_MAX) * CLAIM_COUNTERS + own
@@ -79,6 +83,10 @@ struct work_range {
         return next >= end;
     }
 
+    /* Counters drift apart unless warps take them IN_TURN, and sorted segments then need several
+     * buckets' sums in L2. A block's first warp keeps its counter, so that none is left with
+     * chunks. So does a warp at the end, since its last claim is dropped. */
+    template <bool IN_TURN>
     __device__ __forceinline__ void advance(const work_list &list, uint32_t items)
     {
         next = min(next + items, end);
@@ -93,16 +101,18 @@ struct work_range {
                 next = next < there ? next : list.count;
                 end = next < there ? there : list.count;
             }
-            claim_chunk(list);
+            const bool moves_on = end < list.count && threadIdx.x > 0;
+            claim_chunk(list, IN_TURN ? chunk + moves_on : first_turn());
         }
     }
 
     /* Deals an item to each lane of `takers`. All lanes must call. */
+    template <bool IN_TURN>
     __device__ __forceinline__ uint32_t deal(const work_list &list, unsigned takers)
     {
         const uint32_t item = next + (takers == ALL_LANES ? lane() : rank_in(takers));
         const bool dealt = item < end;
-        advance(list, __popc(takers));
+        advance<IN_TURN>(list, __popc(takers));
         return dealt ? item : NO_ITEM;
     }
 };
@@ -138,6 +148,25 @@ struct stored_source {
         }
     }
 
+    /* Two lanes for each array ask for a warp's segments. */
+    template <unsigned FEATURES>
+    __device__ __forceinline__ void prefetch(uint32_t first) const
+    {
+        if (!order && lane() < 2 * (FEATURES & TT_FOR_GROUPS ? 9 : 8)) {
+            const uint32_t index = min(first + lane() % 2 * (WARP / 2), work.count - 1);
+            asm volatile("prefetch.global.L2 [%0];" ::"l"(arrays[lane() / 2] + index));
+        }
+    }
+
+    /* The first chunks of a short launch. L2 keeps them up to date, should they yet be written. */
+    template <unsigned FEATURES>
+    __device__ __forceinline__ void prefetch_start() const
+    {
+        if (work.counters == nullptr) {
+            prefetch<FEATURES>((warp_in_block() * work.blocks + blockIdx.x) * work.short_chunk);
+        }
+    }
+
     struct reader {
         work_range range;
 
@@ -150,20 +179,16 @@ struct stored_source {
             return !range.is_empty();
         }
 
-        /* Two lanes for each array ask for the segments that come next. */
         template <unsigned FEATURES>
         __device__ __forceinline__ void prefetch(const stored_source &source) const
         {
-            if (!source.order && lane() < 2 * (FEATURES & TT_FOR_GROUPS ? 9 : 8)) {
-                const uint32_t index =
-                    min(range.next + lane() % 2 * (WARP / 2), source.work.count - 1);
-                asm volatile("prefetch.global.L2 [%0];" ::"l"(source.arrays[lane() / 2] + index));
-            }
+            source.prefetch<FEATURES>(range.next);
         }
 
+        template <bool IN_TURN>
         __device__ __forceinline__ uint32_t deal(const stored_source &source, unsigned takers)
         {
-            return range.deal(source.work, takers);
+            return range.deal<IN_TURN>(source.work, takers);
         }
 
         /* Always fills the segment in; false if it is not to be scored. */
@@ -248,9 +273,10 @@ struct walked_source {
         }
 
         /* Only a lane whose history has ended takes another. */
+        template <bool IN_TURN>
         __device__ __forceinline__ uint32_t deal(const walked_source &source, unsigned takers)
         {
-            return range.deal(source.work, takers & __ballot_sync(ALL_LANES, !alive));
+            return range.deal<IN_TURN>(source.work, takers & __ballot_sync(ALL_LANES, !alive));
         }
 
         template <unsigned FEATURES>

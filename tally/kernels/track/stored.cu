@@ -36,8 +36,8 @@ tt_status sort_and_run(const track_launch &launch, const tt_arrays &segments, in
     tt_call call = launch.call;
     call.job.first_label += first;
     call.job.live.first += first;
-    const track_launch of_piece = {call, launch.block, launch.processors, launch.device,
-                                   launch.map};
+    const track_launch of_piece = {call,          launch.block, launch.processors,
+                                   launch.device, launch.map,   launch.has_surveyed};
     sorted_sources sources = {{segments}, {segments}};
     TT_TRY(sort_into_buckets(call, launch.map, sources, error));
     TT_TRY(run(of_piece, sources.as_given, error));
