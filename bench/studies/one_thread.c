@@ -4,8 +4,32 @@
 #include "core/numbers.h"
 
 #include <math.h>
+#include <omp.h>
 
-enum { MOST_HISTORIES = 100000 };
+enum { MOST_HISTORIES = 100000, MOST_ROUNDS = 6, SECONDS_PER_CASE = 2 };
+
+typedef struct best_round {
+    outcome result; /* no part: none has been measured */
+    double seconds_spent;
+} best_round;
+
+/* A shared core changes speed from one second to the next, which would spoil a ratio of two single
+ * timings. So the cases take turns, and each keeps its fastest round, or one that disagreed. */
+static void take_turn(series *runs, const tally_case *which, const tt_kernel_info *kernel,
+                      int64_t histories, best_round *best)
+{
+    if (best->seconds_spent >= SECONDS_PER_CASE || best->result.agreement.disagreeing > 0) {
+        return;
+    }
+    const double began = omp_get_wtime();
+    outcome result;
+    if (series_measure(runs, which, kernel, histories, &result) &&
+        (result.agreement.disagreeing > 0 ||
+         result.crossings_per_s >= best->result.crossings_per_s)) {
+        best->result = result;
+    }
+    best->seconds_spent += omp_get_wtime() - began;
+}
 
 static void run(session *bench)
 {
@@ -25,14 +49,18 @@ static void run(session *bench)
         return;
     }
     series runs = {.bench = bench, .one_thread = true};
-    double plain = NAN;
+    best_round best[LENGTH(cases)] = {0};
+    for (int turn = 0; turn < MOST_ROUNDS * LENGTH(cases); turn++) {
+        const int n = turn % LENGTH(cases);
+        take_turn(&runs, &cases[n], &kernel, histories, &best[n]);
+    }
+    const double plain = best[0].result.part != NULL ? best[0].result.crossings_per_s : NAN;
     for (int n = 0; n < LENGTH(cases); n++) {
-        outcome result;
-        if (series_measure(&runs, &cases[n], &kernel, histories, &result)) {
-            plain = n == 0 ? result.crossings_per_s : plain;
+        const outcome *result = &best[n].result;
+        if (result->part != NULL) {
             session_row(bench, &one_thread_study, "%s\t%.3g\t%.3g\t%s", cases[n].name,
-                        result.crossings_per_s / plain, 1e9 / result.crossings_per_s,
-                        outcome_cells(&result).text);
+                        result->crossings_per_s / plain, 1e9 / result->crossings_per_s,
+                        outcome_cells(result).text);
         }
     }
     series_free(&runs);
