@@ -4,31 +4,30 @@
 #include "core/numbers.h"
 
 #include <math.h>
-#include <omp.h>
-
-enum { MOST_HISTORIES = 100000, MOST_ROUNDS = 6, SECONDS_PER_CASE = 2 };
-
-typedef struct best_round {
-    outcome result; /* no part: none has been measured */
-    double seconds_spent;
-} best_round;
 
 /* A shared core changes speed from one second to the next, which would spoil a ratio of two single
- * timings. So the cases take turns, and each keeps its fastest round, or one that disagreed. */
-static void take_turn(series *runs, const tally_case *which, const tt_kernel_info *kernel,
-                      int64_t histories, best_round *best)
+ * timings. So the cases take turns, and each keeps its fastest round. */
+enum { MOST_HISTORIES = 100000, ROUNDS = 4 };
+
+typedef struct case_rounds {
+    series runs;
+    outcome best; /* it has no part until a round is measured */
+    bool failed;
+} case_rounds;
+
+/* A round that disagrees with the reference is the last, and is the one kept. */
+static void take_round(case_rounds *own, const tally_case *which, const tt_kernel_info *kernel,
+                       int64_t histories)
 {
-    if (best->seconds_spent >= SECONDS_PER_CASE || best->result.agreement.disagreeing > 0) {
+    outcome result;
+    if (own->failed || !series_measure(&own->runs, which, kernel, histories, &result)) {
+        own->failed = true;
         return;
     }
-    const double began = omp_get_wtime();
-    outcome result;
-    if (series_measure(runs, which, kernel, histories, &result) &&
-        (result.agreement.disagreeing > 0 ||
-         result.crossings_per_s >= best->result.crossings_per_s)) {
-        best->result = result;
+    own->failed = result.agreement.disagreeing > 0;
+    if (own->failed || result.crossings_per_s >= own->best.crossings_per_s) {
+        own->best = result;
     }
-    best->seconds_spent += omp_get_wtime() - began;
 }
 
 static void run(session *bench)
@@ -48,22 +47,24 @@ static void run(session *bench)
         !session_load(bench, &input, histories)) {
         return;
     }
-    series runs = {.bench = bench, .one_thread = true};
-    best_round best[LENGTH(cases)] = {0};
-    for (int turn = 0; turn < MOST_ROUNDS * LENGTH(cases); turn++) {
-        const int n = turn % LENGTH(cases);
-        take_turn(&runs, &cases[n], &kernel, histories, &best[n]);
-    }
-    const double plain = best[0].result.part != NULL ? best[0].result.crossings_per_s : NAN;
+    case_rounds rounds[LENGTH(cases)];
     for (int n = 0; n < LENGTH(cases); n++) {
-        const outcome *result = &best[n].result;
-        if (result->part != NULL) {
-            session_row(bench, &one_thread_study, "%s\t%.3g\t%.3g\t%s", cases[n].name,
-                        result->crossings_per_s / plain, 1e9 / result->crossings_per_s,
-                        outcome_cells(result).text);
-        }
+        rounds[n] = (case_rounds){.runs = {.bench = bench, .one_thread = true}};
     }
-    series_free(&runs);
+    for (int turn = 0; turn < ROUNDS * LENGTH(cases); turn++) {
+        const int n = turn % LENGTH(cases);
+        take_round(&rounds[n], &cases[n], &kernel, histories);
+    }
+    const double plain = rounds[0].best.part != NULL ? rounds[0].best.crossings_per_s : NAN;
+    for (int n = 0; n < LENGTH(cases); n++) {
+        const outcome *best = &rounds[n].best;
+        if (best->part != NULL) {
+            session_row(bench, &one_thread_study, "%s\t%.3g\t%.3g\t%s", cases[n].name,
+                        best->crossings_per_s / plain, 1e9 / best->crossings_per_s,
+                        outcome_cells(best).text);
+        }
+        series_free(&rounds[n].runs);
+    }
 }
 
 const study one_thread_study = {
