@@ -36,8 +36,9 @@ struct tt_launch_shape {
 };
 
 /* Hopper's programmatic dependent launch: a kernel's blocks may start while the last blocks of the
- * one before it still run, which saves a short kernel a few microseconds. Until this call it must
- * touch no memory that a kernel writes. */
+ * one before it still run, which saves a short kernel a few microseconds. Early starts chain, so
+ * until this call it may read what a kernel wrote only if an ordinary launch or a wait on the host
+ * has come between, and it may write no global memory. */
 static __device__ __forceinline__ void tt_await_earlier_kernels()
 {
 #if __CUDA_ARCH__ >= 900

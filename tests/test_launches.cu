@@ -10,12 +10,11 @@ TT_END_C
 
 #include <cstdlib>
 #include <initializer_list>
-#include <random>
 
 namespace
 {
 
-/* The bank is long enough for shared claims on any GPU. */
+/* The bank is long enough for shared claims on up to 290 processors. */
 constexpr int64_t DISTINCT = 50000, REPEATS = 240, BANK = DISTINCT * REPEATS;
 constexpr int THREADS = 128;
 
@@ -43,7 +42,7 @@ __global__ void append(tt_appender to, tt_arrays from)
 
 /* `feed` returns how many segments it gave. Other tests hold the naive kernel to the reference. */
 template <typename Feed>
-void expect_as_naive(unsigned path, Feed feed)
+void expect_as_naive(unsigned path, Feed feed, unsigned disabled = 0)
 {
     if (tt_device_count() == 0) {
         skip();
@@ -57,7 +56,7 @@ void expect_as_naive(unsigned path, Feed feed)
         tt_tally_options options = {};
         options.mesh = mesh;
         options.kernel = tuned ? "cuda-track" : "cuda-track-naive";
-        tt_tally *tally = make_tally(&options);
+        tt_tally *tally = make_tuned_tally(&options, {disabled, false});
         const int64_t given = feed(tally, bank);
         EXPECT_OK(tt_tally_end_batch(tally, 1, &error));
         assert_int_equal(summary_of(tally).counts.segments, given);
@@ -79,16 +78,17 @@ tt_segments first_of(const tt_buffer &bank, int64_t count)
 }
 
 /* The first call allocates and surveys, which would wait in any case. */
-void expect_to_wait(unsigned path, int64_t count)
+void expect_to_wait(unsigned path, int64_t count, unsigned disabled = 0)
 {
-    expect_as_naive(path, [&](tt_tally *tally, const tt_buffer &bank) {
+    const auto feed = [&](tt_tally *tally, const tt_buffer &bank) {
         const tt_segments call = first_of(bank, count);
         for (const double weight : {1, 2, 3, 4}) {
             write_late<<<1, THREADS>>>(bank.weight, count, weight);
             EXPECT_OK(tt_tally_score(tally, &call, &error));
         }
         return 4 * count;
-    });
+    };
+    expect_as_naive(path, feed, disabled);
 }
 
 void a_gathered_call_waits_for_its_writer(void ** /*state*/)
@@ -96,18 +96,23 @@ void a_gathered_call_waits_for_its_writer(void ** /*state*/)
     expect_to_wait(TT_GATHER, DISTINCT);
 }
 
-void a_call_scored_in_place_waits_for_its_writer(void ** /*state*/)
+void a_cached_call_waits_for_its_writer(void ** /*state*/)
 {
-    expect_to_wait(TT_TRACK_QUEUE, 10 * DISTINCT);
+    expect_to_wait(TT_HOT_CACHE, 10 * DISTINCT);
+}
+
+void an_uncached_call_waits_for_its_writer(void ** /*state*/)
+{
+    expect_to_wait(TT_SECTOR_MERGE, 10 * DISTINCT, TT_HOT_CACHE);
 }
 
 void long_launches_of_any_length_miss_nothing(void ** /*state*/)
 {
     expect_as_naive(TT_SHARED_CLAIMS, [](tt_tally *tally, const tt_buffer &bank) {
-        std::minstd_rand draw(1);
+        random_stream draws = {1};
         int64_t given = 0;
         for (int n = 0; n < 12; n++) {
-            const tt_segments call = first_of(bank, BANK - n * static_cast<int64_t>(draw() % 999));
+            const tt_segments call = first_of(bank, BANK - n * random_integer(&draws, 1, 999));
             EXPECT_OK(tt_tally_score(tally, &call, &error));
             given += call.count;
         }
@@ -136,7 +141,8 @@ void a_long_launch_ends_where_the_device_says(void ** /*state*/)
 int main()
 {
     const CMUnitTest tests[] = {cmocka_unit_test(a_gathered_call_waits_for_its_writer),
-                                cmocka_unit_test(a_call_scored_in_place_waits_for_its_writer),
+                                cmocka_unit_test(a_cached_call_waits_for_its_writer),
+                                cmocka_unit_test(an_uncached_call_waits_for_its_writer),
                                 cmocka_unit_test(long_launches_of_any_length_miss_nothing),
                                 cmocka_unit_test(a_long_launch_ends_where_the_device_says)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);

@@ -75,7 +75,7 @@ struct track_queue {
     using entry = track<Cursor, typename Sink::load_type>;
     static_assert(sizeof(entry) <= QUEUED_BYTES<Cursor>);
     static constexpr unsigned FEATURES = Sink::FEATURES;
-    /* It serves sorted segments, and would make kernels that do more than this spill. */
+    /* Only stored segments are sorted. In kernels that do more, taking turns spills registers. */
     static constexpr bool CLAIMS_IN_TURN = std::is_same_v<Source, stored_source> &&
                                            (Cursor::TECHNIQUES & TT_SLAB_TABLE) != 0 &&
                                            (FEATURES & ~(TT_FOR_SHARED | TT_FOR_GROUPS)) == 0;

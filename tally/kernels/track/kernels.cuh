@@ -40,8 +40,10 @@ constexpr int CURVED_THREADS<tet_cursor<Bin>> = tet_cursor<Bin>::MOST_THREADS;
 /* Where the cache takes less of the visits than this, L2 is the limit and its misses are merged. */
 constexpr float UNMERGED_SHARE = 0.5F;
 
-/* The cache and the stages begin at the same place, since only one is used. It reads the map before
- * it awaits earlier kernels, so it may not start early after a survey. */
+/* The cache and the stages begin at the same place, since only one is used.
+ *
+ * The map is read before earlier kernels are awaited, so a survey must be followed by an ordinary
+ * launch or a wait. */
 template <unsigned FEATURES, typename Source>
 __global__ void __launch_bounds__(Source::MOST_THREADS, 1)
     score_carried(const __grid_constant__ tt_job job, const __grid_constant__ Source source,

@@ -85,7 +85,7 @@ struct work_range {
 
     /* Counters drift apart unless warps take them IN_TURN, and sorted segments then need several
      * buckets' sums in L2. A block's first warp keeps its counter, so that none is left with
-     * chunks. So does a warp at the end, since its last claim is dropped. */
+     * chunks. A warp drops its last claim, so it makes that of the counter that has run out. */
     template <bool IN_TURN>
     __device__ __forceinline__ void advance(const work_list &list, uint32_t items)
     {
@@ -158,7 +158,7 @@ struct stored_source {
         }
     }
 
-    /* The first chunks of a short launch. L2 keeps them up to date, should they yet be written. */
+    /* The first chunks of a short launch. Later writes reach L2 too, so this cannot be too soon. */
     template <unsigned FEATURES>
     __device__ __forceinline__ void prefetch_start() const
     {
