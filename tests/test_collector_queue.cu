@@ -66,9 +66,7 @@ struct collecting {
 
 void feeders_wait_for_a_slow_gpu_only_when_they_must(void **)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const collecting code;
     gate closed(code.stream);
     assert_int_equal(code.feed(0, TWO_PARTS), TT_OK);
@@ -95,9 +93,7 @@ void feeders_wait_for_a_slow_gpu_only_when_they_must(void **)
 
 void a_feeders_thread_is_left_without_a_context(void **)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const collecting code;
     void *context = &context;
     const auto feed_all = [&] {

@@ -66,9 +66,7 @@ struct transport {
 template <typename Feed>
 void expect_as_ungathered(Feed feed)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const transport code;
     uint64_t digests[2] = {};
     for (const bool gathers : {false, true}) {

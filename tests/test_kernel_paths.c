@@ -214,9 +214,7 @@ static void check(const scenario *which, bool exact)
 
 static void check_all(bool exact)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     for (size_t n = 0; n < sizeof scenarios / sizeof *scenarios; n++) {
         check(&scenarios[n], exact);
     }
@@ -251,9 +249,7 @@ static unsigned paths_of_call(tt_tally *tally, const scenario *which, int64_t ti
 static void a_new_batch_finds_its_source_again(void **state)
 {
     (void)state;
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const scenario *at_source = &scenarios[0];
     const scenario *spread = &scenarios[3];
     tt_tally *tally = make_for(spread, "cuda-track", false, 0);
@@ -269,9 +265,7 @@ static void a_new_batch_finds_its_source_again(void **state)
 static void a_walk_gets_the_sink_that_its_tracks_would(void **state)
 {
     (void)state;
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     tt_walk_options options = tt_walk_defaults();
     options.mean_free_path = 1;
     tt_walk *walk = make_walk(&options);

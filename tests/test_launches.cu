@@ -44,9 +44,7 @@ __global__ void append(tt_appender to, tt_arrays from)
 template <typename Feed>
 void expect_as_naive(unsigned path, Feed feed, unsigned disabled = 0)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     tt_mesh *mesh = make_cube(21, 0.5);
     tt_buffer drawn = random_segments(1, DISTINCT, 4, 3);
     const tt_segments once = tt_buffer_segments(&drawn);

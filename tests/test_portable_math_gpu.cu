@@ -34,9 +34,7 @@ __global__ void evaluate_all(values *results)
 
 void gpu_gives_the_same_bits(void ** /*state*/)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const size_t bytes = SAMPLES * sizeof(values);
     std::vector<values> from_gpu(SAMPLES);
     void *results = nullptr;

@@ -65,8 +65,8 @@ static int tear_down(void **state)
 
 static const bank *send(void)
 {
-    if (sent.memory == TT_DEVICE && tt_device_count() == 0) {
-        skip();
+    if (sent.memory == TT_DEVICE) {
+        need_gpu();
     }
     EXPECT_OK(tt_block_reserve(&sent, sizeof *host, NULL, &error));
     EXPECT_OK(tt_memory_copy(sent.memory, sent.data, TT_HOST, host, sizeof *host, NULL, &error));

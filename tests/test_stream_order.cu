@@ -187,13 +187,6 @@ struct transport {
     }
 };
 
-void need_gpu()
-{
-    if (tt_device_count() == 0) {
-        skip();
-    }
-}
-
 tt_tally_options options_with(bool exact, bool groups)
 {
     tt_tally_options options = {};

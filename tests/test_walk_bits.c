@@ -152,9 +152,7 @@ static void a_stream_cuts_long_histories_and_changes_nothing(void **state)
 
 static void gpu_gives_the_same_bits(void **state)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     expect_recorded_bits(*state, TT_DEVICE);
     expect_chunks_to_match_host(*state, TT_DEVICE, 30000);
 }
@@ -162,9 +160,7 @@ static void gpu_gives_the_same_bits(void **state)
 /* More histories than a GPU has threads, so that each thread walks several. */
 static void gpu_threads_take_many_histories(void **state)
 {
-    if (tt_device_count() == 0) {
-        skip();
-    }
+    need_gpu();
     const tt_walk *walk = ((tt_walk **)*state)[3];
     assert_int_equal(digest(walk_into(TT_DEVICE, walk, 0, 700000)),
                      digest(walk_into(TT_HOST, walk, 0, 700000)));

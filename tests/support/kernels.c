@@ -52,6 +52,13 @@ int run_kernel_tests(const char *group, const kernel_test *tests, size_t count)
     return cmocka_run_group_tests_name(group, units, NULL, NULL);
 }
 
+void need_gpu(void)
+{
+    if (tt_device_count() == 0) {
+        skip();
+    }
+}
+
 int64_t many_segments(const tt_kernel_info *kernel)
 {
     /* The naive kernels have one path, and one of them costs voxels times segments. */

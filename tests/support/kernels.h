@@ -38,6 +38,8 @@ typedef struct kernel_test {
  * Returns the number of failures. */
 int run_kernel_tests(const char *group, const kernel_test *tests, size_t count);
 
+/* Skips the test if there is no GPU. */
+void need_gpu(void);
 /* How many segments it takes for a kernel's tuned paths to run: a million on a GPU. */
 int64_t many_segments(const tt_kernel_info *kernel);
 /* Whether TT_TEST_SEGMENTS is set, so that some paths are out of reach. */
